@@ -1,0 +1,140 @@
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/fsmgen/fsmgen/gen"
+	"github.com/fsmgen/fsmgen/gen/diag"
+)
+
+//go:embed doc.go
+var manual string
+
+// help returns the package comment as plain text.
+func help() string {
+	comment, _, _ := strings.Cut(manual, "package main")
+	return strings.NewReplacer("\n// # ", "\n", "\n// ", "\n", "\n//", "\n").Replace("\n" + comment)[1:]
+}
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+type options struct {
+	gen.Config
+	check, verbose, version bool
+	diagram, machine        string
+	patterns                []string
+}
+
+func run(args []string) int {
+	o, err := parseFlags(args)
+	var problems diag.List
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(help())
+		return 0
+	case err != nil:
+		err = fmt.Errorf("%w (fsmgen -h shows the usage)", err)
+	case o.version:
+		info, _ := debug.ReadBuildInfo()
+		fmt.Println("fsmgen", info.Main.Version, runtime.Version())
+	case o.diagram != "":
+		problems, err = o.draw()
+	default:
+		problems, err = o.generate()
+	}
+	for _, problem := range problems {
+		problem.Pos.Filename = relative(problem.Pos.Filename)
+		fmt.Fprintln(os.Stderr, problem)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "fsmgen:", err)
+		return 2
+	}
+	return min(len(problems), 1)
+}
+
+func parseFlags(args []string) (o options, err error) {
+	flags := flag.NewFlagSet("fsmgen", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.BoolVar(&o.check, "check", false, "")
+	flags.BoolVar(&o.verbose, "v", false, "")
+	flags.BoolVar(&o.version, "version", false, "")
+	flags.StringVar(&o.diagram, "diagram", "", "")
+	flags.StringVar(&o.machine, "machine", "", "")
+	flags.StringVar(&o.Tags, "tags", "", "")
+	if err := flags.Parse(args); err != nil {
+		return o, err
+	}
+	o.patterns = flags.Args()
+	switch i := slices.IndexFunc(o.patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); {
+	case i >= 0:
+		err = fmt.Errorf("%s must come before the packages", o.patterns[i])
+	case o.check && o.diagram != "":
+		err = errors.New("-check and -diagram cannot be combined")
+	case o.machine != "" && o.diagram == "":
+		err = errors.New("-machine needs -diagram")
+	}
+	return o, err
+}
+
+func (o options) draw() (diag.List, error) {
+	diagrams, problems, err := gen.Draw(o.Config, o.diagram, o.machine, o.patterns...)
+	if err == nil {
+		_, err = os.Stdout.Write(bytes.Join(diagrams, []byte("\n")))
+	}
+	return problems, err
+}
+
+func (o options) generate() (diag.List, error) {
+	result, err := gen.Generate(o.Config, o.patterns...)
+	if err != nil {
+		return nil, err
+	}
+	if o.check {
+		for _, f := range result.Files {
+			o.log("checked", f.Path)
+		}
+		stale, err := result.Stale()
+		problems := append(result.Problems, stale...)
+		problems.Sort()
+		return problems, err
+	}
+	signal.Ignore(os.Interrupt, syscall.SIGTERM) // writing takes a moment, and is best finished
+	changed, err := result.Write()
+	for _, path := range changed {
+		if slices.Contains(result.Orphans, path) {
+			o.log("removed", path)
+		} else {
+			o.log("wrote", path)
+		}
+	}
+	return result.Problems, err
+}
+
+func (o options) log(verb, path string) {
+	if o.verbose {
+		fmt.Fprintln(os.Stderr, verb, relative(path))
+	}
+}
+
+// relative returns a path as seen from the working directory.
+func relative(path string) string {
+	dir, _ := os.Getwd() // without one, Rel fails too
+	if short, err := filepath.Rel(dir, path); err == nil {
+		return short
+	}
+	return path
+}

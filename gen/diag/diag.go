@@ -1,0 +1,75 @@
+// Package diag holds the problems that fsmgen reports, as data.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// A Code names a kind of problem. docs/diagnostics.md describes each.
+type Code string
+
+const (
+	Syntax      Code = "syntax"
+	Name        Code = "name"
+	Type        Code = "type"
+	Structure   Code = "structure"
+	Unreachable Code = "unreachable"
+	Missing     Code = "missing"
+	DeadEnd     Code = "dead-end"
+	Shadowed    Code = "shadowed"
+	Stack       Code = "stack"
+	Never       Code = "never"
+	Home        Code = "home"
+	Limit       Code = "limit"
+	Stale       Code = "stale"
+)
+
+// A Diagnostic is one problem at one place.
+type Diagnostic struct {
+	Pos     token.Position
+	Code    Code
+	Message string
+	Details []string // a path, a suggestion or a line to paste
+}
+
+// Detail adds a line below the message.
+func (d *Diagnostic) Detail(format string, args ...any) *Diagnostic {
+	d.Details = append(d.Details, fmt.Sprintf(format, args...))
+	return d
+}
+
+// String returns "file:line:col: message [code]", with the details indented below.
+func (d *Diagnostic) String() string {
+	head := fmt.Sprintf("%s: %s [%s]", d.Pos, d.Message, d.Code)
+	return strings.Join(append([]string{head}, d.Details...), "\n\t")
+}
+
+// A List collects diagnostics.
+type List []*Diagnostic
+
+// Add appends a diagnostic and returns it, so that details can follow.
+func (l *List) Add(pos token.Position, code Code, format string, args ...any) *Diagnostic {
+	d := &Diagnostic{Pos: pos, Code: code, Message: fmt.Sprintf(format, args...)}
+	*l = append(*l, d)
+	return d
+}
+
+// Sort orders the list by position and drops repeats.
+func (l *List) Sort() {
+	slices.SortStableFunc(*l, compare)
+	*l = slices.CompactFunc(*l, func(a, b *Diagnostic) bool { return compare(a, b) == 0 })
+}
+
+func compare(a, b *Diagnostic) int {
+	return cmp.Or(
+		cmp.Compare(a.Pos.Filename, b.Pos.Filename),
+		cmp.Compare(a.Pos.Line, b.Pos.Line),
+		cmp.Compare(a.Pos.Column, b.Pos.Column),
+		cmp.Compare(a.Code, b.Code),
+		cmp.Compare(a.Message, b.Message),
+	)
+}

@@ -1,0 +1,323 @@
+package bind
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// A machineBinder builds one machine.
+type machineBinder struct {
+	*pkgBinder
+	*machine.Machine
+	decl    annotated
+	spelt   map[*parse.Directive]*fragment // the types that its directives spell
+	methods map[string]token.Position
+
+	typ            *types.Named
+	pointer        types.Type // to typ
+	holders        map[types.Type]bool
+	states, events *enum
+	context        []*types.Var
+	clock          types.Type
+	eventParams    map[*machine.Event][]*types.Var
+	stateOf        map[*types.Const]*machine.State
+	eventOf        map[*types.Const]*machine.Event
+	declOf         map[*machine.State]annotated
+
+	scratchFor map[*load.File]*scratchFile
+	pending    []pendingCode
+
+	unsound     bool // a problem was reported, so the validator would report its echoes
+	shapeless   bool // the problem may hide a parent or an initial state
+	unreadable  bool // the problem is in what all directives depend on
+	lacksEvents bool // the problem is a missing //fsm:events, which is reported once
+}
+
+const defaultQueueSize = 8
+
+// addMachine starts a machine: it declares the generated type, and queues the types that the directives spell.
+func (p *pkgBinder) addMachine(decl annotated) {
+	d := decl.First("machine")
+	if d == nil {
+		if !decl.Broken && !decl.file.Directives.Strays {
+			p.report(decl.Directives[0].Pos, diag.Structure, "type %s has directives, but no //fsm:machine", decl.Name.Name).
+				Detail("add //fsm:machine Name, where Name is the type to generate")
+		}
+		return
+	}
+	m := &machineBinder{
+		pkgBinder: p, decl: decl, spelt: map[*parse.Directive]*fragment{}, scratchFor: map[*load.File]*scratchFile{}, holders: map[types.Type]bool{},
+		Machine: &machine.Machine{
+			Name: d.Names[0].Name, Package: p.pkg.Name, Pos: p.position(decl.Name.Pos()),
+			QueueSize: defaultQueueSize, Save: decl.First("save") != nil,
+			Names: machine.Names{Used: map[string]bool{}, Imports: map[string]machine.Import{}},
+		},
+	}
+	m.File, m.Constraint = outputName(m.Name, decl.file.Path), decl.file.Constraint()
+	m.unsound, m.unreadable = decl.Broken, decl.Broken
+	s := p.newScratch(decl.file, []*parse.Decl{decl.Decl})
+	if m.claimName(d.Names[0]) {
+		s.add(m, fmt.Sprintf("type %s struct{ _ bool }", m.Name), "")
+		m.checkFileName(d.Names[0])
+	} else {
+		m.unreadable = true
+	}
+	p.machines = append(p.machines, m)
+	for _, d := range decl.Directives {
+		switch d.Verb {
+		case "events", "clock", "crowd":
+			m.spelt[d] = s.typeName(d.Go, m)
+		case "context":
+			m.spelt[d] = s.parameters(d.Go, m)
+		case "queue":
+			m.QueueSize = d.Number
+		case "import":
+			m.checkImport(d)
+		}
+	}
+}
+
+func (m *machineBinder) fail(pos token.Pos, code diag.Code, format string, args ...any) *diag.Diagnostic {
+	m.unsound = true
+	return m.report(pos, code, format, args...)
+}
+
+func (m *machineBinder) checkImport(d *parse.Directive) {
+	if pkg := m.prog.Import(d.Path); pkg == nil || pkg.Err != nil || pkg.Name == "" {
+		problem := m.fail(d.Pos, diag.Name, "cannot find package %q", d.Path)
+		if pkg != nil && pkg.Err != nil {
+			problem.Details = strings.Split(pkg.Err.Error(), "\n")
+		}
+		m.unreadable = true
+	}
+}
+
+// declare works out the machine's states, events and parameters, and from those its API.
+func (m *machineBinder) declare() {
+	m.declareStates()
+	m.clock = m.duration()
+	for _, d := range m.decl.Directives {
+		switch d.Verb {
+		case "events":
+			m.declareEvents(d)
+		case "context":
+			var ok bool
+			m.context, ok = m.spelt[d].variables()
+			m.unreadable = m.unreadable || !ok
+			m.Context = m.paramsOf(m.context)
+		case "clock":
+			m.declareClock(d)
+		}
+	}
+	if m.unreadable {
+		m.unsound = true
+		return
+	}
+	if m.usesTime() {
+		kind, _ := kindOf(m.clock)
+		m.Clock = &machine.Clock{Go: m.typeString(m.clock), Kind: kind, Bits: bitsOf(m.clock), Duration: types.Identical(m.clock, m.duration())}
+	}
+	m.declareAPI()
+}
+
+func (m *machineBinder) declareStates() {
+	name := m.decl.Name
+	if obj := m.types.Scope().Lookup(name.Name); obj != nil {
+		m.states = m.enumOf(obj.Type())
+	}
+	switch {
+	case m.states == nil || m.states.home != m.pkgBinder:
+		m.fail(name.Pos(), diag.Type, "%s cannot hold states: a machine goes on an integer or string type that this package defines", name.Name).
+			Detail("for example: type State uint8")
+		m.states, m.unreadable = nil, true
+		return
+	case len(m.states.members) > machine.MaxStates:
+		m.fail(name.Pos(), diag.Limit, "%s has %d states, and the limit is %d", m.Name, len(m.states.members), machine.MaxStates)
+		m.unreadable = true
+	}
+	if i := slices.IndexFunc(m.machines, func(other *machineBinder) bool { return other.states == m.states }); m.machines[i] != m {
+		m.fail(name.Pos(), diag.Structure, "%s is the state type of %s already", name.Name, m.machines[i].Name)
+		m.unreadable = true
+	}
+	m.unreadable = m.unreadable || m.states.unsound
+	m.StateType = m.states.model(m)
+}
+
+func (m *machineBinder) declareEvents(d *parse.Directive) {
+	typ := m.spelt[d].typ()
+	if typ != nil {
+		m.events = m.enumOf(typ)
+	}
+	switch {
+	case typ == nil:
+	case m.events == nil:
+		m.fail(d.Go.Pos, diag.Type, "%s cannot hold events: they are the constants of a defined integer or string type", d.Go.Text)
+	case m.events == m.states:
+		m.fail(d.Go.Pos, diag.Type, "%s is the state type: events need a type of their own", d.Go.Text)
+	case len(m.events.members) == 0 && !m.events.unsound:
+		m.fail(d.Go.Pos, diag.Structure, "there are no constants of type %s, so there are no events", d.Go.Text).
+			Detail("the first constant of a group needs the type: Jump %s = iota", d.Go.Text)
+	case len(m.events.members) > machine.MaxEvents:
+		m.fail(m.decl.Name.Pos(), diag.Limit, "%s has %d events, and the limit is %d", m.Name, len(m.events.members), machine.MaxEvents)
+	default:
+		m.EventType = new(m.events.model(m))
+		m.addEvents(d)
+		m.unreadable = m.unreadable || m.events.unsound
+		return
+	}
+	m.events, m.unreadable = nil, true
+}
+
+func (m *machineBinder) addEvents(d *parse.Directive) {
+	m.eventOf, m.eventParams = map[*types.Const]*machine.Event{}, map[*machine.Event][]*types.Var{}
+	home := m.events.home
+	for i, c := range m.events.members {
+		e := &machine.Event{Name: c.Name(), Source: c.Name(), Go: c.Name(), Index: i, Value: c.Val()}
+		if home != m.pkgBinder {
+			e.Go = m.qualifier(c.Pkg()) + "." + c.Name()
+			e.Source = m.spelling(m.decl.file, c)
+		}
+		m.Events, m.eventOf[c] = append(m.Events, e), e
+		m.Names.Used[c.Name()] = true
+		decl := home.decls[c.Name()].Decl
+		if decl == nil {
+			continue
+		}
+		ok := !decl.Broken
+		if list := home.params[decl]; list != nil && ok {
+			m.eventParams[e], ok = list.variables()
+			e.Params = m.paramsOf(m.eventParams[e])
+		}
+		if !ok && home != m.pkgBinder {
+			m.fail(d.Go.Pos, diag.Type, "the directives on %s have errors", e.Source).Detail("run fsmgen on %s to see them", home.pkg.Path)
+		}
+		m.unreadable = m.unreadable || !ok
+	}
+}
+
+func (m *machineBinder) declareClock(d *parse.Directive) {
+	typ := m.spelt[d].typ()
+	if typ == nil {
+		m.unreadable = true
+		return
+	}
+	if kind, ok := kindOf(typ); !ok || kind == machine.String || bitsOf(typ) == 8 || bitsOf(typ) == 16 {
+		m.fail(d.Go.Pos, diag.Type, "%s cannot be a clock: use time.Duration, or an integer or float type of 32 bits or more", d.Go.Text)
+		m.unreadable = true
+	}
+	m.clock = typ
+}
+
+// bitsOf returns the size of a number type, or 0 if it depends on the platform.
+func bitsOf(typ types.Type) int {
+	switch typ.Underlying().(*types.Basic).Kind() {
+	case types.Int8, types.Uint8:
+		return 8
+	case types.Int16, types.Uint16:
+		return 16
+	case types.Int32, types.Uint32, types.Float32:
+		return 32
+	case types.Int64, types.Uint64, types.Float64:
+		return 64
+	}
+	return 0
+}
+
+// directives yields the directives on the state type and on its constants.
+func (m *machineBinder) directives(yield func(*parse.Directive) bool) {
+	decls := []*parse.Decl{m.decl.Decl}
+	for _, c := range m.states.members {
+		if decl := m.decls[c.Name()].Decl; decl != nil {
+			decls = append(decls, decl)
+		}
+	}
+	for _, decl := range decls {
+		for _, d := range decl.Directives {
+			if !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+func (m *machineBinder) has(is func(*parse.Directive) bool) bool {
+	for d := range m.directives {
+		if is(d) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *machineBinder) hasVerb(verbs ...string) bool {
+	return m.has(func(d *parse.Directive) bool { return slices.Contains(verbs, d.Verb) })
+}
+
+func (m *machineBinder) pushes() bool {
+	return m.has(func(d *parse.Directive) bool { return d.Target != nil && d.Target.Stack == "push" })
+}
+
+func (m *machineBinder) usesTime() bool {
+	hidden := m.eventWith("elapsed") != "" || slices.ContainsFunc(m.context, func(v *types.Var) bool { return v.Name() == "elapsed" })
+	return m.hasVerb("clock", "update", "when", "crowd") || m.has(func(d *parse.Directive) bool {
+		return d.Time != nil || !hidden && d.Verb != "observe" &&
+			slices.ContainsFunc(d.Mentions, func(n parse.Name) bool { return n.String() == "elapsed" })
+	})
+}
+
+// eventWith returns the name of an event that has the parameter, or "".
+func (m *machineBinder) eventWith(param string) string {
+	if m != nil {
+		for _, e := range m.Events {
+			if slices.ContainsFunc(e.Params, func(p machine.Param) bool { return p.Name == param }) {
+				return e.Source
+			}
+		}
+	}
+	return ""
+}
+
+// typ returns the type that a fragment spells, or nil if that was reported as wrong.
+func (f *fragment) typ() types.Type {
+	if f.failed {
+		return nil
+	}
+	f.checkValid(f.spelled())
+	typ := f.scratch.binder.info.TypeOf(f.spelled())
+	if isInvalid(typ) && !f.failed {
+		f.fail(f.spelled().Pos(), "this type depends on C, which generated code cannot name")
+	}
+	if f.failed {
+		return nil
+	}
+	return typ
+}
+
+// variables returns the parameters that a fragment lists, placed in their directive.
+func (f *fragment) variables() (vars []*types.Var, ok bool) {
+	signature, ok := f.typ().(*types.Signature)
+	if !ok {
+		return nil, false
+	}
+	for v := range signature.Params().Variables() {
+		vars = append(vars, types.NewParam(f.origin(v.Pos()), v.Pkg(), v.Name(), v.Type()))
+	}
+	return vars, true
+}
+
+func (m *machineBinder) paramsOf(vars []*types.Var) []machine.Param {
+	params := make([]machine.Param, len(vars))
+	for i, v := range vars {
+		params[i] = machine.Param{Name: v.Name(), Type: m.typeString(v.Type())}
+		m.Names.Used[v.Name()] = true
+	}
+	return params
+}

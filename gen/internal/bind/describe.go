@@ -1,0 +1,234 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// An edit replaces a node of a snippet on its way to the generated file.
+type edit struct {
+	node ast.Node
+	text string
+}
+
+// describe fills in the model's view of checked code.
+func (c pendingCode) describe() {
+	m, code := c.owner, c.code
+	var edits []edit
+	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
+		code.Reenters = code.Reenters || c.reenters(n)
+		switch n := n.(type) {
+		case *ast.LabeledStmt:
+			code.Isolate = true
+		case *ast.Ident:
+			if e := c.reference(n, around[len(around)-1]); e.node != nil {
+				edits = append(edits, e)
+			}
+		}
+		return true
+	})
+	c.rewrite(edits)
+	if c.role == statements {
+		for _, stmt := range c.body().List {
+			assign, isAssign := stmt.(*ast.AssignStmt)
+			_, isDecl := stmt.(*ast.DeclStmt)
+			code.Declares = code.Declares || isDecl || isAssign && assign.Tok == token.DEFINE
+			code.Isolate = code.Isolate || mayNeverEnd(stmt)
+		}
+		return
+	}
+	x := c.expression()
+	code.Value = m.info.Types[x].Value
+	if c.role == condition {
+		c.rule.Formula = c.formula(x)
+		binary, _ := x.(*ast.BinaryExpr)
+		code.Loose = binary != nil && binary.Op == token.LOR
+		if _, defined := types.Unalias(m.info.TypeOf(x)).(*types.Named); defined {
+			code.Go, code.Loose = "bool("+code.Go+")", false
+		} else if c.pieces[0].Braces {
+			code.Go, code.Loose = "("+code.Go+")", false
+		}
+	}
+}
+
+// reference notes what an identifier refers to, and returns the edit that it needs, if any.
+func (c pendingCode) reference(id *ast.Ident, parent ast.Node) edit {
+	m := c.owner
+	selector, _ := parent.(*ast.SelectorExpr)
+	if selector != nil && selector.Sel == id {
+		return edit{}
+	}
+	obj := m.info.Uses[id]
+	if name, ok := obj.(*types.PkgName); ok && selector != nil {
+		m.noteImport(name.Imported(), id.Name)
+		return edit{selector, machine.Package(name.Imported().Path()) + "." + selector.Sel.Name}
+	}
+	if obj != nil && obj.Pkg() != nil && obj.Pkg() != m.types && obj.Pkg().Scope().Lookup(id.Name) == obj {
+		return edit{id, m.qualifier(obj.Pkg()) + "." + id.Name} // from a dot import
+	}
+	if value, err := time.ParseDuration(id.Name); err == nil {
+		return edit{id, m.durationText(value, id, parent)}
+	}
+	if c.given(id) == "" {
+		m.Names.Used[id.Name] = true
+		c.code.Shadows = c.code.Shadows || obj == nil && c.isGiven(id.Name)
+	} else if !c.code.Reads(id.Name) {
+		c.code.Uses = append(c.code.Uses, id.Name)
+	}
+	return edit{}
+}
+
+// durationText spells a duration in the largest unit that divides it.
+func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, parent ast.Node) string {
+	unit, name := time.Hour, "Hour"
+	for _, smaller := range []struct {
+		unit time.Duration
+		name string
+	}{{time.Minute, "Minute"}, {time.Second, "Second"}, {time.Millisecond, "Millisecond"}, {time.Microsecond, "Microsecond"}, {1, "Nanosecond"}} {
+		if value%unit != 0 || value == 0 && unit > time.Second {
+			unit, name = smaller.unit, smaller.name
+		}
+	}
+	text := m.qualifier(m.duration().(*types.Named).Obj().Pkg()) + "." + name
+	if value == unit {
+		return text
+	}
+	text = fmt.Sprintf("%d*%s", value/unit, text)
+	switch parent := parent.(type) {
+	case *ast.BinaryExpr:
+		if parent.Y != id || parent.Op.Precedence() < token.MUL.Precedence() {
+			return text
+		}
+	case *ast.UnaryExpr:
+		if parent.Op == token.SUB {
+			return text
+		}
+	case *ast.SelectorExpr:
+	default:
+		return text
+	}
+	return "(" + text + ")"
+}
+
+// rewrite sets the code's text, as written and with the edits made.
+func (c pendingCode) rewrite(edits []edit) {
+	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
+	var lines []string
+	for _, piece := range c.pieces {
+		offset := func(pos token.Pos) int { return c.scratch.file.Offset(pos) - piece.offset }
+		var line strings.Builder
+		done := 0
+		for ; len(edits) > 0 && offset(edits[0].node.Pos()) < len(piece.Text); edits = edits[1:] {
+			if start := offset(edits[0].node.Pos()); start >= done {
+				line.WriteString(piece.Text[done:start] + edits[0].text)
+				done = offset(edits[0].node.End())
+			}
+		}
+		lines = append(lines, line.String()+piece.Text[done:])
+		c.code.Source = append(c.code.Source, piece.Text)
+	}
+	c.code.Go = strings.Join(lines, "\n")
+}
+
+// queries are the generated methods that only look at the machine.
+var queries = []string{"In", "State", "Previous", "Done", "Leaf", "Suspended", "Elapsed", "ElapsedIn"}
+
+// reenters reports whether n may run code that fires at the machine, or may overwrite the machine.
+func (c pendingCode) reenters(n ast.Node) bool {
+	m := c.owner
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		switch callee := typeutil.Callee(m.info, n).(type) {
+		case *types.Builtin:
+			return false
+		case *types.Func:
+			if recv := callee.Signature().Recv(); recv != nil {
+				return !types.Identical(recv.Type(), m.duration()) && (!types.Identical(recv.Type(), m.pointer) || !slices.Contains(queries, callee.Name()))
+			}
+			return callee.Pkg().Path() != "math"
+		}
+		return !m.info.Types[n.Fun].IsType()
+	case *ast.RangeStmt:
+		if typ := m.info.TypeOf(n.X); typ != nil {
+			if _, overFunc := typ.Underlying().(*types.Signature); overFunc {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.holdsMachine(m.info.TypeOf(x)) })
+}
+
+// mayNeverEnd reports whether go vet may take code after the statement for unreachable.
+func mayNeverEnd(stmt ast.Stmt) bool {
+	switch stmt := stmt.(type) {
+	case *ast.ExprStmt:
+		call, ok := stmt.X.(*ast.CallExpr)
+		return ok && types.ExprString(call.Fun) == "panic"
+	case *ast.ForStmt:
+		return stmt.Cond == nil
+	case *ast.BlockStmt:
+		return slices.ContainsFunc(stmt.List, mayNeverEnd)
+	case *ast.IfStmt:
+		return stmt.Else != nil && mayNeverEnd(stmt.Body) && mayNeverEnd(stmt.Else)
+	case *ast.SwitchStmt:
+		return allNeverEnd(stmt.Body)
+	case *ast.TypeSwitchStmt:
+		return allNeverEnd(stmt.Body)
+	case *ast.SelectStmt:
+		return allNeverEnd(stmt.Body)
+	case *ast.CaseClause:
+		return slices.ContainsFunc(stmt.Body, mayNeverEnd)
+	case *ast.CommClause:
+		return slices.ContainsFunc(stmt.Body, mayNeverEnd)
+	}
+	return false
+}
+
+func allNeverEnd(clauses *ast.BlockStmt) bool {
+	return !slices.ContainsFunc(clauses.List, func(clause ast.Stmt) bool { return !mayNeverEnd(clause) })
+}
+
+var connectives = map[token.Token]machine.Op{token.LAND: machine.And, token.LOR: machine.Or, token.EQL: machine.Equal, token.NEQ: machine.Equal}
+
+// formula reduces a condition to its constants and fsm.In tests.
+func (c pendingCode) formula(x ast.Expr) *machine.Formula {
+	m := c.owner
+	if value := m.info.Types[x].Value; value != nil && value.Kind() == constant.Bool {
+		return &machine.Formula{Truth: machine.Known(constant.BoolVal(value))}
+	}
+	switch x := ast.Unparen(x).(type) {
+	case *ast.UnaryExpr:
+		if x.Op == token.NOT {
+			return &machine.Formula{Op: machine.Not, X: c.formula(x.X)}
+		}
+	case *ast.BinaryExpr:
+		if op, ok := connectives[x.Op]; ok {
+			f := &machine.Formula{Op: op, X: c.formula(x.X), Y: c.formula(x.Y)}
+			if op == machine.Equal && (f.X.Allows(true) && f.X.Allows(false) || f.Y.Allows(true) && f.Y.Allows(false)) {
+				break
+			}
+			if x.Op == token.NEQ {
+				return &machine.Formula{Op: machine.Not, X: f}
+			}
+			return f
+		}
+	case *ast.CallExpr:
+		if fun, ok := x.Fun.(*ast.SelectorExpr); ok && c.given(fun.X) == "fsm" && fun.Sel.Name == "In" {
+			if value := m.info.Types[x.Args[0]].Value; value != nil && m.states.byValue[value.ExactString()] != nil {
+				return &machine.Formula{Op: machine.In, State: m.stateOf[m.states.byValue[value.ExactString()]]}
+			}
+		}
+	}
+	return &machine.Formula{Truth: machine.Maybe}
+}

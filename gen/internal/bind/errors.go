@@ -1,0 +1,201 @@
+package bind
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
+)
+
+// fail reports a type error at a place in the fragment.
+func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnostic {
+	f.failed = true
+	if f.owner != nil {
+		f.owner.unsound = true
+	}
+	return f.scratch.binder.report(f.origin(pos), diag.Type, format, args...)
+}
+
+// typeError reports an error of go/types if it lies in a directive.
+func (p *pkgBinder) typeError(err error) {
+	e := err.(types.Error)
+	if strings.HasPrefix(e.Msg, "\t") { // the second half of the previous error
+		return
+	}
+	f, inScratch := p.fragmentAt(e.Pos)
+	if f == nil {
+		if !e.Soft && (!inScratch || strings.Contains(e.Msg, "could not import")) {
+			p.broken = append(p.broken, e)
+		}
+		return
+	}
+	message := strings.Replace(e.Msg, " in variable declaration", "", 1)
+	lines := strings.Split(strings.ReplaceAll(message, "\t", ""), "\n")
+	problem := f.fail(e.Pos, "%s", lines[0])
+	problem.Details = lines[1:]
+	p.hints = append(p.hints, func() { f.hint(problem, e.Pos) })
+}
+
+var scopes = map[string]string{
+	"dt":        "dt is in scope only in update, when and after",
+	"elapsed":   "elapsed is not in scope in observe",
+	"suspended": "suspended is in scope only in exit",
+	"resumed":   "resumed is in scope only in enter",
+	"from":      "from is in scope only in observe",
+	"to":        "to is in scope only in observe",
+}
+
+// hint adds a way to mend a type error, once the checker has recorded the types around it.
+func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
+	info := f.scratch.binder.info
+	qualifiers := map[*ast.Ident]bool{}
+	for n := range ast.Preorder(f.decl) {
+		switch n := n.(type) {
+		case *ast.ExprStmt:
+			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, "is not used") {
+				problem.Detail("to call it, write %s()", f.source(n.X))
+			}
+		case *ast.SelectorExpr:
+			if x, ok := n.X.(*ast.Ident); ok {
+				qualifiers[x] = true
+			}
+			if n.Sel.Pos() == pos && strings.Contains(problem.Message, "undefined") {
+				suggest(problem, n.Sel.Name, f.selectable(n.X))
+			}
+		case *ast.Ident:
+			if n.Pos() == pos && problem.Message == "undefined: "+n.Name {
+				f.hintUndefined(problem, n, qualifiers[n])
+			}
+		}
+	}
+}
+
+func (f *fragment) hintUndefined(problem *diag.Diagnostic, id *ast.Ident, qualifies bool) {
+	p := f.scratch.binder
+	known := slices.Concat(p.pkg.Declared(), p.pkg.ImportNames())
+	if fn, ok := f.decl.(*ast.FuncDecl); ok {
+		for _, field := range fn.Type.Params.List {
+			known = append(known, field.Names[0].Name)
+		}
+	}
+	switch carrier := f.owner.eventWith(id.Name); {
+	case carrier != "":
+		problem.Detail("%s is a parameter of %s: only a rule all of whose events have it, with one type, sees it", id.Name, carrier)
+	case scopes[id.Name] != "":
+		problem.Detail("%s", scopes[id.Name])
+	case suggest(problem, id.Name, known):
+	case qualifies:
+		problem.Detail("on the state type, declare a variable with //fsm:context %s *T, or a package with //fsm:import", id.Name)
+	}
+}
+
+// selectable lists what may follow x and a dot.
+func (f *fragment) selectable(x ast.Expr) []string {
+	p := f.scratch.binder
+	if id, ok := x.(*ast.Ident); ok {
+		if name, ok := p.info.Uses[id].(*types.PkgName); ok {
+			return slices.DeleteFunc(p.prog.Import(name.Imported().Path()).Declared(), func(s string) bool { return !token.IsExported(s) })
+		}
+	}
+	typ := p.info.TypeOf(x)
+	if typ == nil {
+		return nil
+	}
+	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
+		typ = pointer.Elem()
+	}
+	var names []string
+	for _, receiver := range []types.Type{typ, types.NewPointer(typ)} {
+		for method := range types.NewMethodSet(receiver).Methods() {
+			names = append(names, method.Obj().Name())
+		}
+	}
+	if s, ok := typ.Underlying().(*types.Struct); ok {
+		for field := range s.Fields() {
+			names = append(names, field.Name())
+		}
+	}
+	return names
+}
+
+func suggest(problem *diag.Diagnostic, typo string, candidates []string) bool {
+	nearest := words.Nearest(typo, candidates)
+	if nearest != "" {
+		problem.Detail("did you mean %s?", nearest)
+	}
+	return nearest != ""
+}
+
+// checkValid reports an operand whose type is unknown because its declaration
+// is broken. go/types says nothing about those, nor about anything made from them.
+func (f *fragment) checkValid(root ast.Node) {
+	p := f.scratch.binder
+	if len(p.broken) == 0 {
+		return // any unknown type comes from C, and is left to the compiler
+	}
+	var unknown ast.Expr
+	ast.Inspect(root, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if p.isUnknown(n.Sel) {
+				unknown = n
+			}
+		case *ast.Ident:
+			if p.info.Uses[n] != nil && p.isUnknown(n) && (unknown == nil || n.End() < unknown.End()) {
+				unknown = n
+			}
+		}
+		_, selected := n.(*ast.SelectorExpr)
+		return unknown == nil || selected
+	})
+	if unknown == nil || f.failed {
+		return
+	}
+	cause, near := p.causeOf(unknown)
+	if p.cgo && !near {
+		return
+	}
+	problem := f.fail(unknown.Pos(), "the type of %s is unknown, because of an error elsewhere", f.source(unknown))
+	if at := p.position(cause.Pos); at.Filename == "" {
+		problem.Detail("%s", cause.Msg)
+	} else {
+		problem.Detail("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, cause.Msg)
+	}
+}
+
+func (p *pkgBinder) isUnknown(id *ast.Ident) bool {
+	switch obj := p.info.Uses[id].(type) {
+	case *types.PkgName, *types.Builtin, *types.Label:
+		return false
+	case nil:
+		return true
+	default:
+		return isInvalid(obj.Type())
+	}
+}
+
+func isInvalid(typ types.Type) bool {
+	return typ == nil || typ.Underlying() == types.Typ[types.Invalid] || strings.Contains(typ.String(), "invalid type")
+}
+
+// causeOf picks the error that most likely makes x unknown, and reports whether it is in the file that declares x.
+func (p *pkgBinder) causeOf(x ast.Expr) (cause types.Error, near bool) {
+	id, ok := x.(*ast.Ident)
+	if !ok {
+		id = x.(*ast.SelectorExpr).Sel
+	}
+	cause = p.broken[len(p.broken)-1]
+	if obj := p.info.Uses[id]; obj != nil {
+		for _, e := range p.broken {
+			if p.prog.Fset.File(e.Pos) == p.prog.Fset.File(obj.Pos()) && (!near || cause.Pos < obj.Pos()) {
+				cause, near = e, true
+			}
+		}
+	}
+	return cause, near
+}

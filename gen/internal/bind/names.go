@@ -1,0 +1,235 @@
+package bind
+
+import (
+	"go/build"
+	"go/token"
+	"go/types"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
+)
+
+// outputName returns the name of the generated file, with the _linux or _test suffixes of its source.
+func outputName(machineName, source string) string {
+	base, _, _ := strings.Cut(filepath.Base(source), ".")
+	base, test := strings.CutSuffix(base, "_test")
+	parts := strings.Split(base, "_")[1:]
+	suffix := ""
+	for n := 1; n <= min(2, len(parts)); n++ {
+		// The last n parts count if a build that satisfies all but the first of them leaves the file out.
+		tail := parts[len(parts)-n:]
+		context := build.Context{
+			Compiler: "gc", BuildTags: tail[1:],
+			OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil },
+		}
+		candidate := "_" + strings.Join(tail, "_")
+		if match, _ := context.MatchFile("", "x"+candidate+".go"); match {
+			break
+		}
+		suffix = candidate
+	}
+	if test {
+		suffix += "_test"
+	}
+	return strings.TrimLeft(strings.ToLower(machineName), "_") + "_fsm" + suffix + ".go"
+}
+
+// claimName reserves a package-level name that the user chose for generated code.
+func (m *machineBinder) claimName(name parse.Name) bool {
+	pos, taken := m.generated[name.Name]
+	if !taken {
+		pos = m.pkg.Declaration(name.Name)
+	}
+	switch {
+	case name.Name == m.decl.Name.Name:
+		m.fail(name.Pos, diag.Name, "%s is the state type, and fsmgen needs a new name for what it generates", name.Name).
+			Detail("for example: //fsm:machine %sMachine", name.Name)
+	case pos.IsValid():
+		at := m.position(pos)
+		m.fail(name.Pos, diag.Name, "cannot generate %s: the name is taken at %s:%d", name.Name, filepath.Base(at.Filename), at.Line)
+	case strings.Trim(name.Name, "_") == "" || name.Name == "init" || name.Name == "main" || slices.Contains(reserved, name.Name) || types.Universe.Lookup(name.Name) != nil:
+		m.fail(name.Pos, diag.Name, "cannot generate %s: the name has a meaning of its own", name.Name)
+	case slices.Contains(m.pkg.ImportNames(), name.Name):
+		m.fail(name.Pos, diag.Name, "cannot generate %s: the package imports a package by that name", name.Name)
+	default:
+		m.generated[name.Name] = name.Pos
+		return true
+	}
+	return false
+}
+
+func (m *machineBinder) checkFileName(name parse.Name) {
+	for _, other := range m.machines {
+		if other.File == m.File {
+			m.fail(name.Pos, diag.Name, "%s and %s would both be written to %s: rename one", other.Name, m.Name, m.File)
+		}
+	}
+}
+
+// reserved holds the names that directives see wherever generated code names a state, an event or a type.
+var reserved = []string{"fsm", "elapsed", "dt"}
+
+// predeclared holds the names that generated code needs from Go itself.
+var predeclared = []string{
+	"append", "bool", "byte", "error", "false", "int", "int64", "len", "make", "nil", "panic", "string", "true",
+	"uint8", "uint16", "uint32", "uint64", "float64",
+}
+
+// checkNames reports the user's names that would hide something that generated code or directives need.
+func (m *machineBinder) checkNames() {
+	for _, name := range predeclared {
+		if m.pkg.Declares(name) {
+			m.fail(m.pkg.Declaration(name), diag.Name, "this hides Go's own %s, which generated code needs: rename it", name)
+		}
+	}
+	members := map[string]bool{}
+	for _, e := range []*enum{m.states, m.events} {
+		if e == nil || e.home != m.pkgBinder {
+			continue
+		}
+		for _, c := range e.members {
+			members[c.Name()] = true
+		}
+		for _, name := range reserved {
+			if members[name] || e.typ.Obj().Name() == name {
+				m.fail(m.pkg.Declaration(name), diag.Name, "in directives, %s has a meaning of its own: rename this", name)
+			}
+		}
+	}
+	needed := map[string]bool{
+		"fsm": true, "true": true, "false": true, "nil": true, "elapsed": m.Clock != nil,
+		"dt": m.hasVerb("update", "when", "after"), "from": m.hasVerb("observe"), "to": m.hasVerb("observe"),
+		"suspended": m.pushes() && m.hasVerb("exit"), "resumed": m.pushes() && m.hasVerb("enter"),
+	}
+	check := func(v *types.Var, pos token.Pos) {
+		switch name := v.Name(); {
+		case members[name]:
+			m.fail(pos, diag.Name, "the parameter %s hides the constant %s: rename it", name, name)
+		case needed[name]:
+			m.fail(pos, diag.Name, "the parameter %s hides the %s that directives see: rename it", name, name)
+		default:
+			return
+		}
+		m.unreadable = true
+	}
+	for _, v := range m.context {
+		check(v, v.Pos())
+	}
+	for _, name := range []string{"dt", "from", "to", "suspended", "resumed"} { // none is in scope beside an event's parameters
+		delete(needed, name)
+	}
+	methods := map[string]string{}
+	for _, e := range m.Events {
+		for i, v := range m.eventParams[e] {
+			check(v, v.Pos())
+			m.checkParam(e, v)
+			if method := "Fire" + words.Upper(e.Name); i == 0 && methods[method] != "" {
+				m.fail(v.Pos(), diag.Name, "the events %s and %s would both get the method %s: rename one", methods[method], e.Name, method)
+			} else {
+				methods[method] = e.Name
+			}
+		}
+	}
+}
+
+func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
+	if v.Name() != "_" && slices.ContainsFunc(m.context, func(c *types.Var) bool { return c.Name() == v.Name() }) {
+		m.fail(v.Pos(), diag.Name, "%s is both a parameter of %s and a context parameter of %s: rename one", v.Name(), e.Name, m.Name)
+		m.unreadable = true
+	}
+	if m.holdsMachine(v.Type()) {
+		m.fail(v.Pos(), diag.Type, "%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
+			Detail("pass a pointer: %s *%s", v.Name(), m.relative(v.Type()))
+	}
+	for _, ref := range machine.Qualified.FindAllStringSubmatch(m.typeString(v.Type()), -1) {
+		parent, _, internal := strings.Cut(ref[1]+"/", "/internal/")
+		if !token.IsExported(ref[2]) || internal && !strings.HasPrefix(m.pkg.Path+"/", parent+"/") {
+			m.fail(v.Pos(), diag.Type, "package %s cannot name %s, the type of %s", m.pkg.Name, ref[2], v.Name())
+		}
+	}
+}
+
+// holdsMachine reports whether a value of the type has the machine inside it.
+func (m *machineBinder) holdsMachine(typ types.Type) bool {
+	holds, known := m.holders[typ]
+	if known || typ == nil {
+		return holds
+	}
+	m.holders[typ] = false // ends a cycle, which only a broken type has
+	switch under := typ.Underlying().(type) {
+	case *types.Array:
+		holds = m.holdsMachine(under.Elem())
+	case *types.Struct:
+		holds = types.Identical(typ, m.typ)
+		for field := range under.Fields() {
+			holds = holds || m.holdsMachine(field.Type())
+		}
+	}
+	m.holders[typ] = holds
+	return holds
+}
+
+var identifier = regexp.MustCompile(`[\pL_][\pL\p{Nd}_]*`)
+
+// typeString spells a type for the generated file.
+func (m *machineBinder) typeString(typ types.Type) string {
+	spelt := types.TypeString(typ, m.qualifier)
+	for _, name := range identifier.FindAllString(machine.Qualified.ReplaceAllString(spelt, ""), -1) {
+		m.Names.Used[name] = true
+	}
+	return spelt
+}
+
+// qualifier notes that generated code refers to pkg, and returns what stands for its name.
+func (m *machineBinder) qualifier(pkg *types.Package) string {
+	if pkg == m.types {
+		return ""
+	}
+	m.noteImport(pkg, m.localName(m.decl.file, pkg))
+	return machine.Package(pkg.Path())
+}
+
+func (m *machineBinder) noteImport(pkg *types.Package, alias string) {
+	if _, known := m.Names.Imports[pkg.Path()]; !known {
+		if alias == "." {
+			alias = pkg.Name()
+		}
+		m.Names.Imports[pkg.Path()] = machine.Import{Name: pkg.Name(), Alias: alias}
+	}
+}
+
+// localName returns the name by which directives in f know pkg.
+func (m *machineBinder) localName(f *load.File, pkg *types.Package) string {
+	for _, i := range f.DirectiveImports([]*parse.Decl{m.decl.Decl}) {
+		if i.Path == pkg.Path() && i.Name != "" {
+			return i.Name
+		}
+	}
+	return pkg.Name()
+}
+
+// spelling returns how a directive in f names a constant of another package.
+func (m *machineBinder) spelling(f *load.File, c *types.Const) string {
+	if name := m.localName(f, c.Pkg()); name != "." {
+		return name + "." + c.Name()
+	}
+	return c.Name()
+}
+
+// relative spells a type for a message.
+func (m *machineBinder) relative(typ types.Type) string {
+	return types.TypeString(typ, func(pkg *types.Package) string {
+		if pkg == m.types {
+			return ""
+		}
+		return pkg.Name()
+	})
+}

@@ -1,0 +1,192 @@
+package bind
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+var histories = map[string]machine.History{"history": machine.Shallow, "deep history": machine.Deep}
+
+func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
+	file := m.declOf[owner].file
+	r := &machine.Rule{Kind: machine.RuleKind(d.Verb), Pos: m.position(d.Pos), Source: d.Source, Owner: owner, All: d.All}
+	resolved := true
+	for _, name := range d.Names {
+		switch e := m.event(file, name); {
+		case e == nil:
+			resolved = false
+		case slices.Contains(r.Events, e):
+			m.fail(name.Pos, diag.Syntax, "%s is listed twice", name)
+		default:
+			r.Events = append(r.Events, e)
+			m.checkFallback(r, e, name)
+		}
+	}
+	if t := d.Target; t != nil && t.Stack == "pop" {
+		r.Stack = machine.Pop
+	} else if t != nil {
+		if r.Target = m.state(t.State); r.Target != nil {
+			r.Stack, r.History = machine.StackOp(t.Stack), histories[t.History]
+		}
+	}
+	if resolved {
+		m.addRuleCode(r, d, file)
+	}
+	switch r.Kind {
+	case machine.On:
+		owner.On = append(owner.On, r)
+	case machine.When, machine.After:
+		owner.Polls = append(owner.Polls, r)
+	default:
+		i := len(owner.Fallback)
+		if owner.IgnoresAll() {
+			i--
+		}
+		owner.Fallback = slices.Insert(owner.Fallback, i, r)
+	}
+}
+
+// checkFallback checks one event of an ignore or a buffer against the owner's others.
+func (m *machineBinder) checkFallback(r *machine.Rule, e *machine.Event, name parse.Name) {
+	if r.Kind == machine.On {
+		return
+	}
+	if r.Kind == machine.Buffer && len(e.Params) > 0 {
+		m.fail(name.Pos, diag.Structure, "%s has parameters, so it cannot be buffered", name)
+	}
+	for _, other := range r.Owner.Fallback {
+		switch {
+		case !slices.Contains(other.Events, e):
+		case other.Kind != r.Kind:
+			m.fail(name.Pos, diag.Structure, "%s cannot both ignore and buffer %s", r.Owner.Name, name)
+		case r.Kind == machine.Buffer:
+			m.fail(name.Pos, diag.Structure, "%s buffers %s already, on line %d", r.Owner.Name, name, other.Pos.Line)
+		}
+	}
+}
+
+// checkRules checks what depends on where the states lie in the tree.
+func (m *machineBinder) checkRules() {
+	var firstOnStack *machine.Rule
+	for _, r := range m.Rules {
+		fail := func(format string, args ...any) *diag.Diagnostic {
+			m.unsound = true
+			return m.problems.Add(r.Pos, diag.Structure, format, args...)
+		}
+		switch {
+		case r.Moves() && r.Owner.Final:
+			fail("%s is final, so its rules can have no target", r.Owner.Name)
+		case r.CrossesRegions():
+			around := r.Scope().Around
+			fail("this rule leads from the region %s into its sibling %s", around.Toward(r.Owner).Name, around.Toward(r.Target).Name).
+				Detail("let %s take the event itself, or watch with //fsm:when fsm.In(…)", around.Toward(r.Target).Name)
+		case r.History != machine.Afresh && r.Target.IsLeaf():
+			fail("%s has no children, so it has no history", r.Target.Name)
+		case r.Stack == machine.Plain:
+		case r.Target != nil && r.Target.Region() != r.Owner.Region():
+			fail("a stack rule stays in one region, but %s lies %s and %s lies %s", r.Owner.Name, where(r.Owner), r.Target.Name, where(r.Target))
+		case firstOnStack == nil:
+			firstOnStack = r
+		case r.Owner.Region() != firstOnStack.Owner.Region():
+			fail("a machine has one stack: this rule lies %s, but that of %s lies %s", where(r.Owner), firstOnStack.Owner.Name, where(firstOnStack.Owner))
+		}
+	}
+}
+
+func where(s *machine.State) string {
+	if region := s.Region(); region.Parent != nil {
+		return "in the region " + region.Name
+	}
+	return "outside every region"
+}
+
+// member returns the member of the enum that obj is, or is another name for.
+func (e *enum) member(obj types.Object) *types.Const {
+	if c, ok := obj.(*types.Const); ok && e != nil && types.Identical(c.Type(), e.typ) && e.home.decls[c.Name()].First("skip") == nil {
+		return e.byValue[c.Val().ExactString()]
+	}
+	return nil
+}
+
+// state resolves a name to a state, or reports why it is none.
+func (m *machineBinder) state(name parse.Name) *machine.State {
+	obj := m.lookup(m.decl.file, name)
+	if s := m.stateOf[m.states.member(obj)]; s != nil {
+		return s
+	}
+	if m.events.member(obj) != nil {
+		m.fail(name.Pos, diag.Name, "%s is an event, but a state belongs here", name)
+	} else {
+		m.notMember(name, obj, "state", m.states, machine.NamesOf(m.States))
+	}
+	return nil
+}
+
+// event resolves a name to an event, or reports why it is none.
+func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
+	obj := m.lookup(file, name)
+	if e := m.eventOf[m.events.member(obj)]; e != nil {
+		return e
+	}
+	switch {
+	case m.states.member(obj) != nil:
+		m.fail(name.Pos, diag.Name, "%s is a state, but an event belongs here", name)
+	case m.events != nil:
+		var spellings []string
+		for _, e := range m.Events {
+			if spellings = append(spellings, e.Source); e.Name == name.Name && e.Source != name.String() {
+				m.fail(name.Pos, diag.Name, "%s has no event %s", m.Name, name).Detail("did you mean %s?", e.Source)
+				return nil
+			}
+		}
+		m.notMember(name, obj, "event", m.events, spellings)
+	case !m.lacksEvents:
+		m.lacksEvents = true
+		typeName := "T"
+		if c, ok := obj.(*types.Const); ok {
+			typeName = m.relative(c.Type())
+		}
+		m.fail(name.Pos, diag.Name, "%s is no event, because %s has no event type", name, m.Name).
+			Detail("add //fsm:events %s above type %s", typeName, m.StateType.Name)
+	}
+	return nil
+}
+
+func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string, e *enum, members []string) {
+	problem := m.fail(name.Pos, diag.Name, "%s has no %s %s", m.Name, kind, name)
+	c, isConst := obj.(*types.Const)
+	switch {
+	case isConst && types.Identical(c.Type(), e.typ):
+		problem.Detail("//fsm:skip leaves it out")
+	case isConst:
+		problem.Detail("the constant %s is of type %s, not %s", name, m.relative(c.Type()), m.relative(e.typ))
+	case name.Qualifier != "" && obj == nil && slices.Contains(members, name.String()):
+		problem.Detail("this file does not import %s: add //fsm:import %q", name.Qualifier, e.home.pkg.Path)
+	default:
+		suggest(problem, name.String(), members)
+	}
+}
+
+// lookup finds a package-level name as a directive in the file sees it.
+func (m *machineBinder) lookup(file *load.File, name parse.Name) types.Object {
+	qualifier := name.Qualifier
+	if qualifier == "" {
+		if obj := m.types.Scope().Lookup(name.Name); obj != nil {
+			return obj
+		}
+		qualifier = "."
+	}
+	for _, i := range file.DirectiveImports([]*parse.Decl{m.decl.Decl}) {
+		if pkg := m.prog.Import(i.Path); pkg != nil && pkg.IsReached() && i.LocalName(pkg) == qualifier {
+			if obj := m.pkgBinder.declare(pkg).types.Scope().Lookup(name.Name); obj != nil {
+				return obj
+			}
+		}
+	}
+	return nil
+}

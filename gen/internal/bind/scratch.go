@@ -1,0 +1,218 @@
+package bind
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// A scratchFile is Go source that exists only to have the Go in directives
+// type-checked, among the imports of the file that they stand in.
+type scratchFile struct {
+	binder    *pkgBinder
+	text      strings.Builder
+	fragments []*fragment // one for each declaration after the imports
+	file      *token.File // once parsed
+}
+
+// A fragment is one declaration of a scratch file, made around some snippets.
+type fragment struct {
+	scratch *scratchFile
+	owner   *machineBinder // nil for an event's parameters
+	offset  int
+	pieces  []piece
+	decl    ast.Decl
+	failed  bool
+}
+
+// A piece is a snippet, at an offset in its scratch file.
+type piece struct {
+	*parse.Snippet
+	offset int
+}
+
+func (p *pkgBinder) newScratch(f *load.File, machines []*parse.Decl) *scratchFile {
+	s := &scratchFile{binder: p}
+	p.scratch = append(p.scratch, s)
+	fmt.Fprintf(&s.text, "package %s\nimport (\n", p.pkg.Name)
+	seen := map[load.Import]bool{}
+	for _, i := range f.DirectiveImports(machines) {
+		pkg := p.prog.Import(i.Path)
+		if pkg == nil || !pkg.IsReached() {
+			continue
+		}
+		key := load.Import{Name: i.LocalName(pkg)}
+		if key.Name == "." {
+			key.Path = i.Path
+		}
+		if !seen[key] && !p.pkg.Declares(key.Name) && (key.Name == "." || token.IsIdentifier(key.Name)) {
+			fmt.Fprintf(&s.text, "%s %q\n", key.Name, i.Path)
+		}
+		seen[key] = true
+	}
+	s.text.WriteString(")\n")
+	return s
+}
+
+// add writes a declaration: the snippets, each on its own line, between two strings.
+func (s *scratchFile) add(owner *machineBinder, before, after string, snippets ...*parse.Snippet) *fragment {
+	f := &fragment{scratch: s, owner: owner, offset: s.text.Len()}
+	s.fragments = append(s.fragments, f)
+	s.text.WriteString(before)
+	for i, snippet := range snippets {
+		if i > 0 {
+			s.text.WriteByte('\n')
+		}
+		f.pieces = append(f.pieces, piece{snippet, s.text.Len()})
+		s.text.WriteString(snippet.Masked())
+	}
+	s.text.WriteString(after + "\n")
+	return f
+}
+
+func (s *scratchFile) parameters(list *parse.Snippet, owner *machineBinder) *fragment {
+	return s.add(owner, "var _ *[]func(", ")", list)
+}
+
+func (s *scratchFile) typeName(name *parse.Snippet, owner *machineBinder) *fragment {
+	return s.add(owner, "var _ *[](", ")", name)
+}
+
+// spelled returns the type expression of a fragment made by parameters or typeName.
+func (f *fragment) spelled() ast.Expr {
+	return f.decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Type.(*ast.StarExpr).X.(*ast.ArrayType).Elt
+}
+
+// check type-checks the files together with the scratch files that are waiting.
+func (p *pkgBinder) check(files []*ast.File) {
+	for _, s := range p.scratch {
+		if s.file == nil {
+			files = append(files, s.parse())
+		}
+	}
+	_ = p.checker.Files(files) // every error has gone to typeError
+	for _, hint := range p.hints {
+		hint()
+	}
+	p.hints = nil
+}
+
+func (s *scratchFile) parse() *ast.File {
+	fset := s.binder.prog.Fset
+	file, err := parser.ParseFile(fset, "", s.text.String(), parser.SkipObjectResolution|parser.AllErrors)
+	s.file = fset.File(file.FileStart)
+	if err != nil {
+		// Each snippet parses alone, so one is the wrong kind of thing here, such as a value for a type.
+		return s.withoutBadFragments()
+	}
+	for i, f := range s.fragments {
+		if !f.failed {
+			f.decl = file.Decls[i+1]
+			f.unmaskDurations()
+		}
+	}
+	return file
+}
+
+// withoutBadFragments reports the fragments that do not parse, and parses the file with those blanked out.
+func (s *scratchFile) withoutBadFragments() *ast.File {
+	text := s.text.String()
+	s.text.Reset()
+	s.text.WriteString(text[:s.fragments[0].offset])
+	for i, f := range s.fragments {
+		end := len(text)
+		if i+1 < len(s.fragments) {
+			end = s.fragments[i+1].offset
+		}
+		source := text[f.offset:end]
+		if _, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+source, parser.SkipObjectResolution); err != nil {
+			f.fail(s.file.Pos(f.offset), "%s is not valid here", f.pieces[0].Text)
+			source = fmt.Sprintf("%-*s\n", len(source)-1, "var _ int")
+		}
+		s.text.WriteString(source)
+	}
+	return s.parse()
+}
+
+// unmaskDurations turns the stand-in for each duration into a constant that is named as the duration is spelt.
+func (f *fragment) unmaskDurations() {
+	p := f.scratch.binder
+	spellings := map[token.Pos]string{}
+	for _, piece := range f.pieces {
+		for _, d := range piece.Durations {
+			name := piece.Text[d.Start:d.End]
+			spellings[f.scratch.file.Pos(piece.offset+d.Start)] = name
+			p.types.Scope().Insert(types.NewConst(token.NoPos, p.types, name, p.duration(), constant.MakeInt64(int64(d.Value))))
+		}
+	}
+	if len(spellings) == 0 {
+		return
+	}
+	astutil.Apply(f.decl, func(c *astutil.Cursor) bool {
+		if lit, ok := c.Node().(*ast.BasicLit); ok && spellings[lit.Pos()] != "" && c.Name() != "Tag" {
+			c.Replace(&ast.Ident{NamePos: lit.Pos(), Name: spellings[lit.Pos()]})
+		}
+		return true
+	}, nil)
+}
+
+func (p *pkgBinder) duration() types.Type {
+	return p.declare(p.prog.Import("time")).types.Scope().Lookup("Duration").Type()
+}
+
+// spell returns a name for typ that scratch files can use, whatever they import.
+func (p *pkgBinder) spell(typ types.Type) string {
+	if p.aliases[typ] == "" {
+		p.aliases[typ] = fmt.Sprintf("_fsmgenType%d", len(p.aliases))
+		p.types.Scope().Insert(types.NewTypeName(token.NoPos, p.types, p.aliases[typ], typ))
+	}
+	return p.aliases[typ]
+}
+
+// fragmentAt returns the fragment around pos, and whether pos is in a scratch file at all.
+func (p *pkgBinder) fragmentAt(pos token.Pos) (*fragment, bool) {
+	file := p.prog.Fset.File(pos)
+	for _, s := range p.scratch {
+		if s.file == file && file != nil {
+			i, _ := slices.BinarySearchFunc(s.fragments, file.Offset(pos)+1, func(f *fragment, offset int) int { return f.offset - offset })
+			if i == 0 || len(s.fragments[i-1].pieces) == 0 {
+				return nil, true
+			}
+			return s.fragments[i-1], true
+		}
+	}
+	return nil, false
+}
+
+// origin returns the place in a directive that a place in the fragment stands for.
+func (f *fragment) origin(pos token.Pos) token.Pos {
+	offset := f.scratch.file.Offset(pos)
+	at := f.pieces[0]
+	for _, piece := range f.pieces {
+		if piece.offset <= offset {
+			at = piece
+		}
+	}
+	return at.Pos + token.Pos(max(0, min(offset-at.offset, len(at.Text))))
+}
+
+// source returns the text of a node as the directive has it.
+func (f *fragment) source(n ast.Node) string {
+	start, end := f.scratch.file.Offset(n.Pos()), f.scratch.file.Offset(n.End())
+	for _, piece := range f.pieces {
+		if piece.offset <= start && end <= piece.offset+len(piece.Text) {
+			return piece.Text[start-piece.offset : end-piece.offset]
+		}
+	}
+	return f.pieces[0].Text
+}

@@ -1,0 +1,146 @@
+package bind
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// vet reports Go that type-checks, but that a directive may not hold.
+func (c pendingCode) vet() {
+	switch c.role {
+	case condition:
+		c.vetCondition(c.expression())
+	case period:
+		c.vetUnit(c.expression())
+	}
+	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
+		inHook := !slices.ContainsFunc(around, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+		switch n := n.(type) {
+		case *ast.ReturnStmt:
+			c.vetJump(inHook, n, "return")
+		case *ast.DeferStmt:
+			c.vetJump(inHook, n, "defer")
+		case *ast.BranchStmt:
+			c.vetJump(inHook && n.Tok == token.GOTO, n, "goto")
+		case *ast.ExprStmt:
+			c.vetDroppedError(n.X)
+		case *ast.BinaryExpr:
+			c.vetComparison(n)
+		}
+		for _, target := range assigned(n) {
+			if name := c.given(c.variableOf(target)); name != "" {
+				c.fail(target.Pos(), "cannot assign to %s: %s is a copy, and the change would be lost", c.source(target), name)
+			}
+		}
+		return true
+	})
+}
+
+func (c pendingCode) vetCondition(x ast.Expr) {
+	typ := c.owner.info.TypeOf(x)
+	if isInvalid(typ) {
+		return
+	}
+	if basic, ok := typ.Underlying().(*types.Basic); ok && basic.Info()&types.IsBoolean != 0 {
+		return
+	}
+	problem := c.fail(x.Pos(), "a condition is a bool, but %s is of type %s", c.source(x), c.owner.relative(typ))
+	if _, isFunc := typ.Underlying().(*types.Signature); isFunc {
+		problem.Detail("to call it, write %s()", c.source(x))
+	} else if types.Identical(typ, c.owner.states.typ) {
+		problem.Detail("to test for a state, write fsm.In(%s)", c.source(x))
+	}
+}
+
+func (c pendingCode) vetJump(jumps bool, n ast.Node, keyword string) {
+	if jumps {
+		c.fail(n.Pos(), "a directive cannot use %s, because it runs inside generated code", keyword).
+			Detail("use if, or move the code into a function and call that")
+	}
+}
+
+func (c pendingCode) vetDroppedError(x ast.Expr) {
+	call, ok := ast.Unparen(x).(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	results, ok := c.owner.info.TypeOf(call).(*types.Tuple)
+	if !ok {
+		results = types.NewTuple(vars(c.owner.info.TypeOf(call))...)
+	}
+	for result := range results.Variables() {
+		if result.Type() != nil && types.Identical(result.Type(), errorType) {
+			blanks := "_"
+			for range results.Len() - 1 {
+				blanks += ", _"
+			}
+			c.fail(call.Pos(), "the error that %s returns is dropped", c.source(call.Fun)).
+				Detail("handle it, or discard it on purpose: %s = %s", blanks, c.source(call))
+			return
+		}
+	}
+}
+
+func (c pendingCode) vetComparison(x *ast.BinaryExpr) {
+	isTime := func(x ast.Expr) bool { return c.given(x) == "elapsed" || c.given(x) == "dt" }
+	switch {
+	case x.Op.Precedence() != token.LSS.Precedence():
+	case isTime(x.X):
+		c.vetUnit(x.Y)
+	case isTime(x.Y):
+		c.vetUnit(x.X)
+	}
+}
+
+// vetUnit reports a plain number where a time.Duration belongs: Go would take it for nanoseconds.
+func (c pendingCode) vetUnit(x ast.Expr) {
+	m := c.owner
+	value := m.info.Types[x].Value
+	if m.Clock == nil || !m.Clock.Duration || value == nil || constant.Sign(value) == 0 {
+		return
+	}
+	for n := range ast.Preorder(x) {
+		if id, ok := n.(*ast.Ident); ok && m.info.Uses[id] != nil && types.Identical(m.info.Uses[id].Type(), m.clock) {
+			return
+		}
+	}
+	if constant.Compare(value, token.GEQ, constant.MakeInt64(1e6)) {
+		return // a millisecond or more: nanoseconds are meant
+	}
+	c.fail(x.Pos(), "%s has no unit, so it would mean %s nanoseconds", c.source(x), value).
+		Detail("write %sms or %ss; to count frames, add //fsm:clock int32", value, value)
+}
+
+// assigned returns what a statement assigns to.
+func assigned(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		return slices.DeleteFunc([]ast.Expr{n.Key, n.Value}, func(x ast.Expr) bool { return x == nil })
+	}
+	return nil
+}
+
+// variableOf returns the variable that x is a part of, unless a pointer, slice or map lies between.
+func (c pendingCode) variableOf(x ast.Expr) ast.Expr {
+	info := c.owner.info
+	switch x := ast.Unparen(x).(type) {
+	case *ast.SelectorExpr:
+		if selection := info.Selections[x]; selection != nil && !selection.Indirect() {
+			return c.variableOf(x.X)
+		}
+	case *ast.IndexExpr:
+		if typ := info.TypeOf(x.X); typ != nil {
+			if _, isArray := typ.Underlying().(*types.Array); isArray {
+				return c.variableOf(x.X)
+			}
+		}
+	}
+	return x
+}

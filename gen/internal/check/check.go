@@ -1,0 +1,84 @@
+// Package check is the validator. It explores what a machine can do, and reports
+// what it cannot reach, what it leaves undecided and which claims are false.
+//
+// The explorer visits every configuration and is exact. Where there are too many,
+// the survey takes over: it follows one leaf at a time and assumes the best of all
+// other regions, so it may miss a fault but never invents one.
+package check
+
+import (
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A Report holds a machine's faults, as messages and as marks for a diagram.
+type Report struct {
+	Problems    diag.List
+	Unreachable map[*machine.State]bool
+	DeadEnd     map[*machine.State]bool
+	Missing     map[*machine.State][]*machine.Event
+}
+
+// facts is what runs of a machine can do, by the index of each state and rule.
+type facts struct {
+	entered, left []bool // left is for leaves, and counts only rules
+	taken         []bool
+	enabled       []bool // the rule's condition can hold while its owner is active
+	stacked       []bool // the stack can hold something while the rule's owner is active
+	depth         int    // of the deepest stack
+}
+
+func newFacts(m *machine.Machine) facts {
+	states, rules := len(m.States)+1, len(m.Rules)
+	return facts{
+		entered: make([]bool, states), left: make([]bool, states),
+		taken: make([]bool, rules), enabled: make([]bool, rules), stacked: make([]bool, rules),
+	}
+}
+
+type checker struct {
+	Report
+	m        *machine.Machine
+	index    *ruleIndex
+	stepwise *explorer // without shortcuts, once a path needs it
+}
+
+// Machine validates m, and sets its StackSize.
+func Machine(m *machine.Machine) Report {
+	return validate(m, quickBudget(m))
+}
+
+func validate(m *machine.Machine, quick budget) Report {
+	c := &checker{m: m, index: indexRules(m)}
+	c.Unreachable, c.DeadEnd, c.Missing = map[*machine.State]bool{}, map[*machine.State]bool{}, map[*machine.State][]*machine.Event{}
+	limit := quick
+	if len(m.Claims) > 0 {
+		limit = fullBudget
+	}
+	x := c.explore(limit, true)
+	var overflow *visit
+	found := *x.facts
+	if !x.complete {
+		s := c.survey(func(s *machine.State) bool { return s.External })
+		found, overflow = s.facts, s.overflow
+		if overflow != nil && !overflow.certain && len(x.leaks) == 0 && limit != fullBudget {
+			if x = c.explore(fullBudget, true); x.complete {
+				found, overflow = *x.facts, nil
+			}
+		}
+	}
+	if m.StackRegion != nil {
+		c.sizeStack(found.depth)
+	}
+	c.reportUnreachable(found)
+	c.reportMissing(found)
+	c.reportDeadEnds(found, c.reportUntaken(found))
+	c.reportStack(x, overflow)
+	c.reportClaims(x)
+	return c.Report
+}
+
+// choosable reports whether r is a rule that a step can take.
+func choosable(r *machine.Rule) bool {
+	return r.Kind != machine.Ignore && r.Kind != machine.Buffer
+}

@@ -1,0 +1,178 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// MaxConfigurations is the most that the proof of a claim may explore.
+const MaxConfigurations = 2_000_000
+
+// A budget bounds an exploration. Work counts states visited and words copied, which keeps the bound the same on every computer.
+type budget struct{ configs, work int }
+
+var fullBudget = budget{MaxConfigurations, 500_000_000}
+
+const (
+	maxWords = 32_000_000 // in all configs together
+	maxEdges = 60_000_000
+)
+
+// quickBudget is enough for any machine without many regions, histories or stacks.
+func quickBudget(m *machine.Machine) budget {
+	return budget{MaxConfigurations, 2_000_000 + 200*(len(m.States)+len(m.Rules))}
+}
+
+// An explorer visits a machine's configs breadth first.
+type explorer struct {
+	stepper
+	configs configSet
+	parents []int32 // the config that each was first reached from
+	from    int     // the config being expanded
+
+	// The configs that rules lead to from config i are edges[starts[i]:starts[i+1]]. They are kept only for a home claim.
+	edges, starts []int32
+	keepEdges     bool
+
+	leaks    []leak
+	complete bool // the facts are final
+	whole    bool // every config was visited
+
+	externals []*machine.State
+	seenEvent []int // by event: the last config in which it was tried, plus 1
+}
+
+// explore visits the machine's configs. With shortcuts it is much quicker on
+// regions, but may split what can happen in one step over several.
+func (c *checker) explore(limit budget, shortcuts bool) *explorer {
+	x := c.newExplorer(shortcuts)
+	x.maxWork = limit.work
+	limit.configs = min(limit.configs, maxWords/x.words)
+	x.arrive = x.add
+	needsAll := len(c.m.Claims) > 0 || c.m.StackRegion != nil
+	for ; x.from < x.configs.len(); x.from++ {
+		if !needsAll && x.unknown == 0 {
+			x.complete = true
+			return x
+		}
+		x.starts = append(x.starts, int32(len(x.edges)))
+		x.expand(x.from)
+		if x.work > limit.work || x.configs.len() > limit.configs || len(x.edges) > maxEdges {
+			return x
+		}
+	}
+	x.starts = append(x.starts, int32(len(x.edges)))
+	x.whole = len(x.leaks) == 0
+	if x.complete = x.whole; x.complete {
+		x.explainUntaken()
+	}
+	return x
+}
+
+func (c *checker) newExplorer(shortcuts bool) *explorer {
+	m := c.m
+	x := &explorer{seenEvent: make([]int, len(m.Events)), parents: []int32{-1}}
+	x.layout, x.facts, x.index = newLayout(m), new(newFacts(m)), c.index
+	x.configs.words, x.stacks.frames.words = x.words, x.words
+	x.moves, x.hearers = make([]move, len(m.Rules)), map[*machine.State][][]*machine.State{}
+	x.keepEdges = slices.ContainsFunc(m.Claims, func(claim machine.Claim) bool { return claim.Home })
+	for s := range m.Root.Tree() {
+		x.unknown++
+		if s.IsLeaf() && needsExit(s) {
+			x.unknown++
+		}
+		if s.External {
+			x.externals = append(x.externals, s)
+		}
+		if s.Parallel {
+			x.hearers[s] = make([][]*machine.State, len(m.Events))
+			for _, region := range s.Children {
+				for _, e := range m.Hears(region) {
+					x.hearers[s][e.Index] = append(x.hearers[s][e.Index], region)
+				}
+			}
+		}
+	}
+	if shortcuts && len(m.Lanes) > 1 {
+		x.forced = make([][]*machine.Rule, len(m.Events)+1)
+	}
+	for _, r := range m.Rules {
+		if choosable(r) {
+			x.unknown++
+		}
+		if x.forced != nil && r.Moves() && !r.Formula.Allows(false) {
+			for _, e := range r.Events {
+				x.forced[e.Index] = append(x.forced[e.Index], r)
+			}
+			if r.Kind == machine.When {
+				x.forced[len(m.Events)] = append(x.forced[len(m.Events)], r)
+			}
+		}
+	}
+	x.now = x.leaves(m.Root, m.Root)
+	x.configs.add(x.now)
+	for _, lane := range m.Lanes {
+		x.noteEntered(x.leaf(x.now, lane))
+	}
+	return x
+}
+
+// expand runs every step that can change a config.
+func (x *explorer) expand(id int) {
+	copy(x.now, x.configs.at(id))
+	var polls bool
+	for _, lane := range x.m.Lanes {
+		for s := x.leaf(x.now, lane); s != nil && s.Lane == lane; s = s.Parent {
+			polls = polls || len(s.Polls) > 0
+			for _, t := range x.index.on[s.Index] {
+				if x.seenEvent[t.event] != id+1 {
+					x.seenEvent[t.event] = id + 1
+					x.run(step{event: x.m.Events[t.event]})
+				}
+			}
+		}
+	}
+	x.work += len(x.m.Lanes)
+	if polls {
+		x.run(step{})
+	}
+	for _, s := range x.externals {
+		x.run(step{force: s})
+	}
+}
+
+func (x *explorer) add() {
+	if x.m.StackRegion != nil {
+		depth := x.stacks.depth(x.now.get(x.stack))
+		if depth > x.depthOf(x.from) && x.isLeak(depth) {
+			return
+		}
+		x.depth = max(x.depth, depth)
+	}
+	id, added := x.configs.add(x.now)
+	if added {
+		x.parents = append(x.parents, int32(x.from))
+	}
+	if x.keepEdges && x.step.force == nil && id != x.from {
+		x.edges = append(x.edges, int32(id))
+	}
+}
+
+func (x *explorer) depthOf(id int) int { return x.stacks.depth(x.configs.at(id).get(x.stack)) }
+
+// explainUntaken finds out, for each rule that no run takes, whether its own condition is to blame.
+func (x *explorer) explainUntaken() {
+	for _, r := range x.m.Rules {
+		if !choosable(r) || x.taken[r.Index] || !x.entered[r.Owner.Index] {
+			continue
+		}
+		for id := 0; id < x.configs.len() && !x.enabled[r.Index]; id++ {
+			copy(x.now, x.configs.at(id))
+			if x.active(x.now, r.Owner) && !x.finished(r.Owner) {
+				x.stacked[r.Index] = x.stacked[r.Index] || !x.stackEmpty()
+				x.enabled[r.Index] = truth(r, x) != machine.False
+			}
+		}
+	}
+}

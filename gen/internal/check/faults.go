@@ -1,0 +1,118 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
+)
+
+func (c *checker) reportUnreachable(f facts) {
+	leadsInto := map[*machine.State]*machine.Rule{}
+	for _, r := range slices.Backward(c.m.Rules) {
+		for s := r.Target; s != nil && !s.Contains(r.Owner); s = s.Parent {
+			leadsInto[s] = r
+		}
+	}
+	for _, s := range c.m.States {
+		if f.entered[s.Index] {
+			continue
+		}
+		c.Unreachable[s] = true
+		if !f.entered[s.Parent.Index] {
+			continue // its parent's message covers it
+		}
+		problem := c.Problems.Add(s.Pos, diag.Unreachable, "%s is unreachable: no run enters it", s.Name)
+		switch r := leadsInto[s]; {
+		case r == nil:
+			problem.Detail("add a rule with -> %s; or mark it //fsm:external if Force enters it, or //fsm:skip if it is no state", s.Name)
+		case !f.entered[r.Owner.Index]:
+			problem.Detail("%s leads here, but is unreachable itself", r.Owner.Name)
+		default:
+			problem.Detail("the rule of %s on line %d leads here, but is never taken", r.Owner.Name, r.Pos.Line)
+		}
+	}
+}
+
+// reportUntaken reports shadowed rules and pops that find nothing. It returns the owners of those that would have made a transition.
+func (c *checker) reportUntaken(f facts) map[*machine.State]bool {
+	owners := map[*machine.State]bool{}
+	pushes := c.m.HasRule(isPush)
+	pushIsReported := c.m.HasRule(func(r *machine.Rule) bool { return isPush(r) && !f.entered[r.Owner.Index] })
+	for _, r := range c.m.Rules {
+		switch {
+		case !choosable(r) || f.taken[r.Index] || !f.entered[r.Owner.Index]:
+			continue
+		case r.Stack == machine.Pop && !f.stacked[r.Index] && !pushIsReported:
+			problem := c.Problems.Add(r.Pos, diag.Stack, "this pop never finds anything: the stack is empty whenever %s is active", r.Owner.Name)
+			if !pushes || r.Owner != c.m.Root {
+				problem.Detail("enter the state that pops with -> push, or name a target in place of pop")
+			}
+		case f.enabled[r.Index]:
+			c.explainShadow(c.Problems.Add(r.Pos, diag.Shadowed, "this rule of %s is never taken, because others always come first", r.Owner.Name), r, f)
+		default:
+			continue
+		}
+		owners[r.Owner] = owners[r.Owner] || r.Moves()
+	}
+	return owners
+}
+
+func (c *checker) explainShadow(problem *diag.Diagnostic, r *machine.Rule, f facts) {
+	siblings := r.Owner.Polls
+	if r.Kind == machine.On {
+		siblings = r.Owner.On
+	}
+	for _, earlier := range siblings[:slices.Index(siblings, r)] {
+		competes := slices.ContainsFunc(r.Events, earlier.Covers) || r.Kind != machine.On && earlier.Moves() && (earlier.Kind == machine.When || r.Kind == machine.After)
+		if competes && f.taken[earlier.Index] && !earlier.Formula.Allows(false) {
+			problem.Detail("line %d comes first: //fsm:%s", earlier.Pos.Line, earlier.Source).Detail("rules are tried in the order written")
+			return
+		}
+	}
+	if r.Kind == machine.On {
+		problem.Detail("the states inside %s take, buffer or ignore its events first", r.Owner.Name)
+	} else {
+		problem.Detail("a when rule of a state around %s leaves it first", r.Owner.Name)
+	}
+}
+
+// needsExit reports whether a leaf that no rule leads out of is a dead end.
+func needsExit(leaf *machine.State) bool {
+	for s := leaf; s != nil; s = s.Parent {
+		if s.External {
+			return false
+		}
+	}
+	return !leaf.Final && !leaf.IsRegion()
+}
+
+func (c *checker) reportDeadEnds(f facts, faultyOwners map[*machine.State]bool) {
+	for _, s := range c.m.States {
+		if !s.IsLeaf() || !f.entered[s.Index] || f.left[s.Index] || !needsExit(s) {
+			continue
+		}
+		if c.DeadEnd[s] = true; faultyOwners[s] {
+			continue
+		}
+		problem := c.Problems.Add(s.Pos, diag.DeadEnd, "%s is a dead end: no rule leads out of it", s.Name)
+		if s.Parent == c.m.Root || s.Parent.IsRegion() {
+			problem.Detail("add a rule with a target; or mark it //fsm:final if it is the end, or //fsm:external if Force leaves it")
+		} else {
+			problem.Detail("add a rule with a target, or mark it //fsm:external if Force leaves it")
+		}
+	}
+}
+
+func (c *checker) reportMissing(f facts) {
+	for leaf, events := range c.m.Undecided() {
+		if !f.entered[leaf.Index] {
+			continue
+		}
+		c.Missing[leaf] = events
+		c.Problems.Add(leaf.Pos, diag.Missing, "%s does not say what to do on %s", leaf.Name, words.List(machine.Spellings(events), "and")).
+			Detail("add an on rule, or this line above %s:", leaf.Name).
+			Detail("//fsm:ignore %s", machine.Spell(events))
+	}
+}

@@ -1,0 +1,102 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A hop is one step of a path.
+type hop struct {
+	step
+	rules    []*machine.Rule
+	from, to []*machine.State // the leaves that changed
+}
+
+// pathTo returns the steps from the start to a config, by running each of them again.
+func (x *explorer) pathTo(id int) []hop {
+	replay := *x
+	replay.now, replay.trace, replay.undo = slices.Clone(x.now), nil, nil
+	replay.seenEvent, replay.maxWork = make([]int, len(x.seenEvent)), math.MaxInt
+	var path []hop
+	for ; x.parents[id] >= 0; id = int(x.parents[id]) {
+		from, found := int(x.parents[id]), false
+		replay.arrive = func() {
+			if !found && slices.Equal(replay.now, x.configs.at(id)) {
+				path, found, replay.maxWork = append(path, replay.hop(x.configs.at(from))), true, 0
+			}
+		}
+		replay.expand(from)
+		replay.maxWork = math.MaxInt
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// hop describes the step that has led from before to now.
+func (x *stepper) hop(before config) hop {
+	h := hop{step: x.step, rules: slices.Clone(x.trace)}
+	for _, lane := range x.m.Lanes {
+		old, now := x.leaf(before, lane), x.leaf(x.now, lane)
+		if old != nil && old != now {
+			h.from = append(h.from, old)
+		}
+		if now != nil && old != now {
+			h.to = append(h.to, now)
+		}
+	}
+	return h
+}
+
+func (h hop) String() string {
+	var causes []string
+	switch {
+	case h.event != nil:
+		causes = []string{"on " + h.event.Source}
+	case h.force != nil:
+		causes = []string{"Force(" + h.force.Name + ")"}
+	default:
+		for _, r := range h.rules {
+			causes = append(causes, r.Trigger())
+		}
+	}
+	from, to := joinLeaves(h.from), joinLeaves(h.to)
+	if from == "" && len(h.rules) > 0 { // the same leaves were entered again
+		from, to = h.rules[0].Owner.Name, h.rules[0].Owner.Name
+	}
+	for _, r := range h.rules {
+		if r.Stack != machine.Plain {
+			to = string(r.Stack) + " " + to
+		}
+	}
+	return fmt.Sprintf("%s: %s -> %s", strings.Join(causes, ", "), from, strings.Replace(to, "pop ", "pop to ", 1))
+}
+
+func joinLeaves(leaves []*machine.State) string { return strings.Join(machine.NamesOf(leaves), "+") }
+
+// show adds the path below a problem.
+func (c *checker) show(problem *diag.Diagnostic, path []hop) {
+	problem.Detail("start in %s", joinLeaves(c.m.InitialLeaves()))
+	for _, h := range path {
+		problem.Detail("%s", h)
+	}
+}
+
+// shortest returns the shortest path that find comes up with. Shortcuts
+// can lengthen a path, so if x took any, it looks again without them.
+func (c *checker) shortest(x *explorer, find func(*explorer) ([]hop, bool)) ([]hop, bool) {
+	path, found := find(x)
+	if found && x.cut && len(path) > 1 {
+		if c.stepwise == nil {
+			c.stepwise = c.explore(budget{fullBudget.configs, fullBudget.work / 10}, false)
+		}
+		if shorter, found := find(c.stepwise); found {
+			return shorter, true
+		}
+	}
+	return path, found
+}

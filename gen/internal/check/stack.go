@@ -1,0 +1,107 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A leak is a push that can repeat without end, or go past the limit.
+type leak struct {
+	push    *machine.Rule
+	blamed  []*machine.Rule // the pushes that it stands for
+	endless bool
+	path    []hop
+}
+
+// isLeak reports whether the push that has just led to now is a leak, and records it if so.
+func (x *explorer) isLeak(depth int) bool {
+	loop := x.loopLength(depth)
+	if loop == 0 && depth <= machine.MaxStackDepth {
+		return false
+	}
+	push := x.trace[slices.IndexFunc(x.trace, isPush)]
+	if x.blames(push) {
+		return true
+	}
+	l := leak{push: push, endless: loop > 0, path: append(x.pathTo(x.from), x.hop(x.configs.at(x.from)))}
+	if !l.endless {
+		loop = len(l.path)
+	}
+	for _, h := range l.path[len(l.path)-loop:] {
+		l.blamed = append(l.blamed, slices.DeleteFunc(slices.Clone(h.rules), func(r *machine.Rule) bool { return !isPush(r) })...)
+	}
+	if i := slices.IndexFunc(x.leaks, func(old leak) bool {
+		return slices.ContainsFunc(l.blamed, func(r *machine.Rule) bool { return slices.Contains(old.blamed, r) })
+	}); i >= 0 {
+		x.leaks[i].blamed = append(x.leaks[i].blamed, push)
+	} else {
+		x.leaks = append(x.leaks, l)
+	}
+	return true
+}
+
+func isPush(r *machine.Rule) bool { return r.Stack == machine.Push }
+
+func (x *explorer) blames(push *machine.Rule) bool {
+	return slices.ContainsFunc(x.leaks, func(l leak) bool { return slices.Contains(l.blamed, push) })
+}
+
+// loopLength returns how many steps ago the run was in the same states as now, with a shallower
+// stack that it has not touched since: those steps can be repeated for ever. It returns 0 if never.
+func (x *explorer) loopLength(depth int) int {
+	same := slices.Clone(x.now)
+	lowest := depth
+	for id, steps := x.from, 1; id >= 0 && x.depthOf(id) > 0; id, steps = int(x.parents[id]), steps+1 {
+		x.work++
+		if earlier := x.configs.at(id); x.depthOf(id) <= lowest {
+			lowest = x.depthOf(id)
+			if same.set(x.stack, earlier.get(x.stack)); lowest < depth && slices.Equal(same, earlier) {
+				return steps
+			}
+		}
+	}
+	return 0
+}
+
+// sizeStack sets the size of the stack and, for loading, how deep it can be in each leaf whatever the program forces.
+func (c *checker) sizeStack(depth int) {
+	c.m.StackSize = max(1, depth)
+	if c.m.Save {
+		for at := range c.survey((*machine.State).IsLeaf).seen {
+			at.leaf.DeepestStack = max(at.leaf.DeepestStack, min(at.depth, c.m.StackSize))
+		}
+	}
+}
+
+// reportStack reports the leaks that the explorer found, or else the overflow that the survey did.
+func (c *checker) reportStack(x *explorer, overflow *visit) {
+	leaks := x.leaks
+	switch {
+	case len(leaks) > 0 || overflow == nil:
+	case overflow.certain:
+		leaks = []leak{overflow.leak()}
+	default:
+		c.Problems.Add(c.m.Pos, diag.Limit, "%s has too many configurations to prove that its stack stays within %d", c.m.Name, machine.MaxStackDepth).
+			Detail("judged by its own region alone, the push on line %d can repeat", overflow.rule.Pos.Line)
+	}
+	for _, l := range leaks {
+		path, found := c.shortest(x, func(x *explorer) ([]hop, bool) {
+			i := slices.IndexFunc(x.leaks, func(other leak) bool { return other.push == l.push })
+			if i < 0 {
+				return nil, false
+			}
+			return x.leaks[i].path, true
+		})
+		if !found {
+			path = l.path
+		}
+		problem := c.Problems.Add(l.push.Pos, diag.Stack, "push %s can repeat without end, so the stack would overflow", l.push.Target.Name)
+		if !l.endless {
+			problem.Message = "push " + l.push.Target.Name + " can make the stack more than 32 deep"
+		}
+		c.show(problem, path)
+		problem.Detail("leave a pushed state by pop, or by -> clear to forget the stack")
+	}
+}

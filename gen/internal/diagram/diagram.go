@@ -1,0 +1,64 @@
+// Package diagram prints a machine as a picture, a table or data.
+package diagram
+
+import (
+	"bytes"
+	"sync"
+	"text/template"
+
+	"github.com/fsmgen/fsmgen/gen/internal/header"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/templates"
+)
+
+// A Drawing is a machine with the faults to mark on it.
+type Drawing struct {
+	*machine.Machine
+	Unreachable, DeadEnd map[*machine.State]bool
+	Missing              map[*machine.State][]*machine.Event
+}
+
+// A Format is one way to print a machine.
+type Format struct {
+	Name, Extension string
+	Draw            func(Drawing) []byte
+}
+
+// Formats lists every format.
+var Formats = []Format{
+	{"mermaid", ".mmd", fromTemplate("mermaid")},
+	{"dot", ".dot", fromTemplate("dot")},
+	{"md", ".md", fromTemplate("markdown")},
+	{"json", ".json", toJSON},
+}
+
+var parsed = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"header": func() string { return header.Text }, "mermaid": mermaidText, "dot": dotText, "markdown": markdownText,
+	}).ParseFS(templates.Files, "mermaid.tmpl", "dot.tmpl", "markdown.tmpl"))
+})
+
+func fromTemplate(name string) func(Drawing) []byte {
+	return func(d Drawing) []byte {
+		var out bytes.Buffer
+		if err := parsed().ExecuteTemplate(&out, name, newPicture(d)); err != nil {
+			panic(err) // the templates are fixed, so this is a bug
+		}
+		return out.Bytes()
+	}
+}
+
+// faults returns the marks for a state's faults.
+func (d Drawing) faults(s *machine.State) []string {
+	var faults []string
+	if d.Unreachable[s] {
+		faults = append(faults, "unreachable")
+	}
+	if d.DeadEnd[s] {
+		faults = append(faults, "dead end")
+	}
+	if events := d.Missing[s]; len(events) > 0 {
+		faults = append(faults, "missing "+machine.Spell(events))
+	}
+	return faults
+}

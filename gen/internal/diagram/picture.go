@@ -1,0 +1,198 @@
+package diagram
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A picture is a machine as boxes and arrows, for the templates of the graphical formats.
+type picture struct {
+	Drawing
+	Top    *box
+	Arrows []*arrow
+	Faulty []*box
+	boxOf  map[*machine.State]*box
+	ids    map[string]bool
+}
+
+// A box is a state, or something that stands beside states.
+type box struct {
+	ID, Title string
+	Kind      string   // state, any, history or pop
+	Lines     []string // hooks, and rules that draw no arrow
+	Faults    []string
+	Indent    string
+
+	Children                []*box
+	Initial                 *box
+	Parallel, Region, Final bool
+	Arrows                  []*arrow // those whose two ends this is the nearest box around
+	parent                  *box
+}
+
+type arrow struct {
+	From, To *box
+	Lines    []string
+	Stack    bool
+}
+
+func newPicture(d Drawing) *picture {
+	p := &picture{Drawing: d, boxOf: map[*machine.State]*box{}, ids: map[string]bool{}}
+	for _, s := range d.States {
+		p.ids[s.Name] = true
+	}
+	p.Top = p.addState(nil, d.Root)
+	for _, r := range d.Rules {
+		if r.Moves() {
+			p.addArrow(r)
+		}
+	}
+	return p
+}
+
+// plainID matches the names that can be their own identifiers in every format, unless they are keywords.
+var (
+	plainID  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+	keywords = regexp.MustCompile(`(?i)^(state|statediagram|note|end|as|class|classdef|style|default|direction|scale|hide|click|href|root|acctitle|accdescr|` +
+		`node|edge|graph|digraph|subgraph|strict|constructor|tostring|valueof)$|direction$`)
+)
+
+func (p *picture) add(parent *box, kind, title string) *box {
+	b := &box{ID: title, Title: title, Kind: kind, parent: parent}
+	if kind != "state" || !plainID.MatchString(title) || keywords.MatchString(title) {
+		b.ID = kind + "_" + strconv.Itoa(len(p.ids)-len(p.States))
+		b.ID = strings.Replace(b.ID, "state_", "s_", 1)
+		p.ids[b.ID] = true
+	}
+	if parent != nil {
+		b.Indent, parent.Children = parent.Indent+"    ", append(parent.Children, b)
+	}
+	return b
+}
+
+func (p *picture) addState(parent *box, s *machine.State) *box {
+	b := p.add(parent, "state", s.Name)
+	p.boxOf[s] = b
+	b.Parallel, b.Region, b.Final, b.Lines = s.Parallel, s.IsRegion(), s.Final, p.describe(s)
+	if b.Faults = p.faults(s); len(b.Faults) > 0 {
+		p.Faulty = append(p.Faulty, b)
+	}
+	for _, child := range s.Children {
+		p.addState(b, child)
+	}
+	b.Initial = p.boxOf[s.Initial]
+	return b
+}
+
+// describe returns the lines inside a state's box.
+func (p *picture) describe(s *machine.State) []string {
+	var lines []string
+	if s.External {
+		lines = append(lines, "external")
+	}
+	for i, hook := range []*machine.Code{s.Enter, s.Update, s.Exit} {
+		if hook != nil {
+			lines = append(lines, [...]string{"enter", "update", "exit"}[i]+" / "+strings.Join(hook.Source, "; "))
+		}
+	}
+	for _, r := range slices.Concat(s.On, s.Polls, s.Fallback) {
+		if !r.Moves() && r.Kind != machine.Ignore {
+			lines = append(lines, strings.Join(label(r), " "))
+		}
+	}
+	return wrapAll(lines, 44)
+}
+
+// label returns a rule in the notation of statecharts: trigger, [condition] and / action.
+func label(r *machine.Rule) []string {
+	parts := []string{strings.TrimPrefix(r.Trigger(), "on ")}
+	if r.Kind == machine.Buffer && r.Time != nil {
+		parts[0] += " for " + r.Time.Source[0]
+	}
+	if r.Cond != nil && r.Kind != machine.When {
+		parts = append(parts, "["+r.Cond.Source[0]+"]")
+	}
+	if r.Do != nil {
+		parts = append(parts, "/ "+r.Do.Source[0])
+	}
+	return parts
+}
+
+func wrapAll(lines []string, width int) []string {
+	var wrapped []string
+	for _, line := range lines {
+		for len(line) > width+width/4 {
+			space := strings.LastIndexByte(line[:width], ' ')
+			if space < width/3 {
+				break
+			}
+			wrapped, line = append(wrapped, line[:space]), line[space+1:]
+		}
+		wrapped = append(wrapped, line)
+	}
+	return wrapped
+}
+
+// beside returns the box of a kind other than state that lies in parent, adding it if need be.
+func (p *picture) beside(parent *box, kind, title string) *box {
+	for _, b := range slices.Backward(parent.Children) {
+		if b.Kind == "state" {
+			break
+		} else if b.Title == title {
+			return b
+		}
+	}
+	return p.add(parent, kind, title)
+}
+
+// addArrow draws a rule once, from its owner. An arrow cannot lead from a
+// box into itself, so such a rule starts at a box that stands for any state there.
+func (p *picture) addArrow(r *machine.Rule) {
+	a := &arrow{From: p.boxOf[r.Owner], To: p.boxOf[r.Target], Lines: label(r), Stack: r.Stack != machine.Plain}
+	if r.Owner == p.Root {
+		a.From = p.beside(a.From, "any", "any state")
+	} else if r.Inward() {
+		a.From = p.beside(a.From, "any", "any in "+r.Owner.Name)
+	}
+	switch {
+	case r.Stack == machine.Pop:
+		a.To = p.beside(a.From.parent, "pop", "pop")
+	case r.History == machine.Deep:
+		a.To = p.beside(a.To, "history", "H*")
+	case r.History == machine.Shallow:
+		a.To = p.beside(a.To, "history", "H")
+	case r.Target != r.Owner && r.Target.Contains(r.Owner):
+		a.To, a.Lines = p.boxOf[r.Target.FirstLeaf()], append(a.Lines, "(restarts "+r.Target.Name+")")
+	}
+	if r.Stack == machine.Push || r.Stack == machine.Clear {
+		a.Lines = append(a.Lines, "("+string(r.Stack)+")")
+	}
+	if joined := strings.Join(a.Lines, " "); len(joined) <= 24 {
+		a.Lines = []string{joined}
+	}
+	a.Lines = wrapAll(a.Lines, 28)
+	around := a.From.parent
+	for !around.holds(a.To) {
+		around = around.parent
+	}
+	around.Arrows, p.Arrows = append(around.Arrows, a), append(p.Arrows, a)
+}
+
+func (b *box) holds(inner *box) bool {
+	return inner.parent != nil && (inner.parent == b || b.holds(inner.parent))
+}
+
+// Anchor returns the box at which Graphviz, which cannot aim at a group, aims for b.
+func (b *box) Anchor() *box {
+	switch {
+	case len(b.Children) == 0:
+		return b
+	case b.Initial != nil:
+		return b.Initial.Anchor()
+	}
+	return b.Children[0].Anchor()
+}

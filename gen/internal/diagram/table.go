@@ -1,0 +1,107 @@
+package diagram
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A row is what one state does on each event, and then on each Update. A cell has a line for each rule.
+type row struct {
+	State  string
+	Depth  int
+	Faults []string
+	Cells  [][]string
+}
+
+// Columns returns the headings of the state-by-event table, after the first.
+func (d Drawing) Columns() []string {
+	var columns []string
+	for _, e := range d.Events {
+		columns = append(columns, e.Source)
+	}
+	if d.polls() {
+		columns = append(columns, "Update")
+	}
+	return columns
+}
+
+func (d Drawing) polls() bool {
+	return d.Root.Any(func(s *machine.State) bool { return len(s.Polls) > 0 })
+}
+
+// Rows returns the body of the table.
+func (d Drawing) Rows() []row {
+	var rows []row
+	polls := d.polls()
+	for s := range d.Root.Tree() {
+		r := row{State: s.Name, Depth: max(0, s.Depth-1), Faults: d.faults(s)}
+		if s == d.Root {
+			if r.State = "any state"; len(s.On)+len(s.Fallback)+len(s.Polls) == 0 {
+				continue
+			}
+		}
+		for _, e := range d.Events {
+			r.Cells = append(r.Cells, d.cell(s, e))
+		}
+		if polls {
+			r.Cells = append(r.Cells, outcomes(s.Polls))
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (d Drawing) cell(s *machine.State, e *machine.Event) []string {
+	if slices.Contains(d.Missing[s], e) {
+		return []string{"MISSING"}
+	}
+	for owner := range s.Outward() {
+		rules := owner.RulesFor(e)
+		switch {
+		case len(rules) == 0 || s.Final && owner == s.Parent:
+		case owner == s:
+			return outcomes(rules)
+		case !s.IsLeaf():
+			return nil
+		case owner == d.Root:
+			return []string{"↑ any state"}
+		default:
+			return []string{"↑ " + owner.Name}
+		}
+	}
+	return nil
+}
+
+// outcomes returns the rules as written, without the events that the column gives.
+func outcomes(rules []*machine.Rule) []string {
+	var lines []string
+	for _, r := range rules {
+		var parts []string
+		switch r.Kind {
+		case machine.When, machine.After:
+			parts = append(parts, r.Trigger())
+		case machine.Ignore, machine.Buffer:
+			if parts = append(parts, string(r.Kind)); r.Time != nil {
+				parts = append(parts, "for", r.Time.Source[0])
+			}
+		}
+		if r.Cond != nil && r.Kind != machine.When {
+			parts = append(parts, "if", r.Cond.Source[0])
+		}
+		if r.Moves() {
+			parts = append(parts, "→", string(r.Stack), histories[r.History])
+		}
+		if r.Target != nil {
+			parts = append(parts, r.Target.Name)
+		}
+		if r.Do != nil {
+			parts = append(parts, "do", r.Do.Source[0])
+		}
+		lines = append(lines, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
+	}
+	return lines
+}
+
+var histories = map[machine.History]string{machine.Shallow: "history", machine.Deep: "deep history"}

@@ -1,0 +1,258 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A dispatch prints the search for a rule that takes an event: with effects for Fire, and without for Can.
+type dispatch struct {
+	*generator
+	effects      bool
+	verb         string
+	params, args string
+	result       string
+	regions      block // a method for each region
+
+	passed, ignored, buffered, taken string // the results
+}
+
+func (g *generator) newDispatch(verb string, effects bool) *dispatch {
+	d := &dispatch{generator: g, effects: effects, verb: verb, params: g.Params + g.EventParams, args: g.text("%s$e", g.Args)}
+	if len(g.Carriers) > 0 {
+		d.args += g.text(", $args")
+	}
+	if effects && g.Expires {
+		d.params += g.text(", $waiting *@Waiting")
+		d.args += g.text(", $waiting")
+	}
+	d.result, d.passed, d.ignored, d.buffered, d.taken = "bool", "false", "false", "false", "true"
+	if g.Outcomes {
+		d.result, d.passed, d.ignored, d.taken = g.helper("Outcome"), g.helper("Passed"), g.helper("Ignored"), g.helper("Taken")
+	}
+	if g.Buffers {
+		d.buffered = g.helper("Buffered")
+	}
+	return d
+}
+
+// fire returns Fire with the rules, and the plumbing between the two.
+func (g *generator) fire() (rules, step block) {
+	if g.EventType == nil {
+		return nil, nil
+	}
+	d := g.newDispatch("offer", true)
+	body := d.body(g.Root)
+	if g.Settles || g.Outcomes {
+		doc := g.comment("offer gives $e to the active state, and reports whether a rule took it.")
+		if g.Nested {
+			doc = g.comment("offer gives $e to the active leaf, then to each state around it.")
+		}
+		rules = append(block{g.fixed("fire"), d.declare(doc, "offer", body)}, d.regions...)
+		if g.FireName() == "Fire" {
+			return append(block{g.fixed("fireStep")}, rules...), nil
+		}
+		return rules, block{g.fixed("fireStep")}
+	}
+	doc := g.fixed("fireDoc")
+	if g.FireName() != "Fire" {
+		doc = g.comment("fire gives $e to the active state, and reports whether a rule took it.")
+	}
+	return block{g.fixed("fire"), d.declare(doc, g.FireName(), paragraphs(block{g.fixed("fireChecks")}, body))}, nil
+}
+
+func (g *generator) can() block {
+	if g.EventType == nil {
+		return nil
+	}
+	d := g.newDispatch("can", false)
+	body := d.body(g.Root)
+	if !g.Outcomes && len(g.Carriers) == 0 {
+		return block{d.declare(g.fixed("canDoc"), "Can", body)}
+	}
+	return append(block{g.fixed("can"), d.declare(g.comment("can searches for a rule as Fire does, without effects."), "can", body)}, d.regions...)
+}
+
+func (d *dispatch) declare(doc jen.Code, name string, body block) jen.Code {
+	return d.method(doc, name, "("+d.params+") "+d.result, body...)
+}
+
+func (d *dispatch) leaf(lane *machine.Lane) string {
+	if d.effects {
+		return d.leafField(lane)
+	}
+	return d.leafQuery(lane)
+}
+
+// body returns the whole search within the machine or a region.
+func (d *dispatch) body(top *machine.State) block {
+	b, ends := d.state(top, d.Outcomes && d.effects || top.Parent != nil)
+	if ends {
+		return b
+	}
+	return append(b, d.code("return %s", d.passed))
+}
+
+// state returns the search within s, and whether it always returns. An ignore is
+// printed only where it matters: when asked for, or when it hides a rule further out.
+func (d *dispatch) state(s *machine.State, allIgnores bool) (b block, ends bool) {
+	if s.Parallel {
+		b = d.parallel(s)
+	} else {
+		b = d.switchChild(s, d.leaf(s.Lane), func(child *machine.State) block {
+			inner, ends := d.state(child, allIgnores)
+			if child.Final && !ends && len(s.On)+len(s.Fallback) > 0 {
+				inner = append(inner, d.code("return %s", d.passed).Commentf("%s has finished", s.Name))
+			}
+			return inner
+		})
+	}
+	own, ends := d.own(s, allIgnores)
+	switch {
+	case len(own) == 0 || s.IsLeaf():
+	case s.Parent == nil:
+		own = append(block{jen.Comment("In every state:")}, own...)
+	default:
+		own = append(block{jen.Commentf("Anywhere in %s:", s.Name)}, own...)
+	}
+	if s.Parent == nil || s.IsRegion() {
+		return paragraphs(b, own), ends
+	}
+	return append(b, own...), ends
+}
+
+// parallel returns the offers to the regions of s, each of which has a method.
+func (d *dispatch) parallel(s *machine.State) block {
+	var offers block
+	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return len(d.Hears(region)) == 0 })
+	for i, region := range regions {
+		name, place := d.member(d.verb, region.Name), len(d.regions)
+		d.regions = append(d.regions, nil)
+		method := d.declare(d.comment("%s searches the region %s.", name, region.Name), name, d.body(region))
+		d.regions[place] = method
+
+		offer := block{d.code("$outcome |= fsm.%s(%s)", name, d.args)}
+		if !d.effects {
+			offer = append(offer, jen.If(d.code("$outcome >= @Taken")).Block(d.code("return @Taken")))
+		} else if i < len(regions)-1 && mayEscape(region, func(s *machine.State) []*machine.Rule { return s.On }) {
+			offer = append(offer, jen.If(d.code("$outcome >= %s", d.escapes[s])).Block(d.code("return $outcome")))
+		}
+		if events := d.Hears(region); len(events) < len(d.Events) {
+			offer = d.switchOn(d.text("$e"), block{d.clause(eventList(events), offer...)})
+		}
+		offers = append(offers, offer...)
+	}
+	if len(offers) == 0 {
+		return nil
+	}
+	return slices.Concat(block{d.code("$outcome := @Passed")}, offers, block{jen.If(d.code("$outcome != @Passed")).Block(d.code("return $outcome"))})
+}
+
+// mayEscape reports whether one of the rules in a region leaves the parallel state around it.
+func mayEscape(region *machine.State, rules func(*machine.State) []*machine.Rule) bool {
+	return region.Any(func(s *machine.State) bool {
+		return slices.ContainsFunc(rules(s), func(r *machine.Rule) bool { return r.Escapes() != nil && r.Escapes().Contains(region.Parent) })
+	})
+}
+
+// An eventCase is one case of a switch on the event.
+type eventCase struct {
+	events []*machine.Event
+	body   block
+	ends   bool
+}
+
+// eventSwitches sorts a state's rules into cases. A rule is printed once, so one whose
+// events overlap those of an earlier case without matching them starts a new switch.
+type eventSwitches struct {
+	switches [][]*eventCase
+	caseOf   map[*machine.Event]*eventCase // in the last switch
+	ended    map[*machine.Event]bool       // the search cannot get any further with these
+}
+
+func (es *eventSwitches) add(events []*machine.Event, body block, ends bool) {
+	events = slices.DeleteFunc(slices.Clone(events), func(e *machine.Event) bool { return es.ended[e] })
+	if len(events) == 0 {
+		return
+	}
+	c := es.caseOf[events[0]]
+	if slices.ContainsFunc(events, func(e *machine.Event) bool { return es.caseOf[e] != c }) || c != nil && len(c.events) != len(events) || es.switches == nil {
+		es.switches, es.caseOf, c = append(es.switches, nil), map[*machine.Event]*eventCase{}, nil
+	}
+	if c == nil {
+		c = &eventCase{events: events}
+		es.switches[len(es.switches)-1] = append(es.switches[len(es.switches)-1], c)
+	}
+	c.body = append(c.body, body...)
+	for _, e := range events {
+		es.caseOf[e], es.ended[e] = c, ends
+	}
+}
+
+// own returns the rules of s itself, and whether they always return.
+func (d *dispatch) own(s *machine.State, allIgnores bool) (b block, ends bool) {
+	es := &eventSwitches{ended: map[*machine.Event]bool{}}
+	for _, r := range s.On {
+		es.add(r.Events, d.rule(r), r.Cond == nil && r.Stack != machine.Pop)
+	}
+	matters := func(e *machine.Event) bool { return allIgnores || s.Parent != nil && !s.Parent.Drops(e) }
+	var last block
+	for _, r := range s.Fallback {
+		events := r.Events
+		if r.Kind == machine.Ignore || !d.effects {
+			events = slices.DeleteFunc(slices.Clone(events), func(e *machine.Event) bool { return !matters(e) })
+		}
+		if es.add(events, d.fallback(r), true); r.All && slices.ContainsFunc(d.Events, func(e *machine.Event) bool { return !es.ended[e] && matters(e) }) {
+			last = d.fallback(r)
+		}
+	}
+	for _, cases := range es.switches {
+		var clauses block
+		for _, c := range cases {
+			clauses = append(clauses, d.clause(eventList(c.events), c.body...))
+		}
+		b = append(b, d.switchOn(d.text("$e"), clauses)...)
+	}
+	return append(b, last...), last != nil
+}
+
+func (d *dispatch) rule(r *machine.Rule) block {
+	value := d.namesIn(r.Owner, r)
+	var body block
+	result := d.taken
+	if d.effects {
+		if slices.ContainsFunc(r.Events, d.isBufferable) {
+			body = append(body, d.code("fsm.unbuffer($e)"))
+		}
+		body = append(body, d.take(r, value.without(r.Cond))...)
+		if left := r.Escapes(); left != nil {
+			result = d.escapes[left]
+		}
+	}
+	body = append(body, d.code("return %s", result))
+	if test := d.test(stackGuard(r), r.Cond, value); test != "" {
+		return block{jen.If(d.splice(test)).Block(body...)}
+	}
+	return body
+}
+
+func (d *dispatch) fallback(r *machine.Rule) block {
+	switch {
+	case r.Kind == machine.Ignore && d.Outcomes:
+		return block{d.code("return %s", d.ignored)}
+	case r.Kind == machine.Ignore:
+		return block{d.code("return %s", d.ignored).Comment("ignored")}
+	case !d.effects || !d.Expires:
+		return block{d.code("return %s", d.buffered)}
+	case r.Time == nil:
+		return block{d.code("return $waiting.keep()")}
+	}
+	keep := block{d.code("return $waiting.keepFor(%s)", r.Time.Go)}
+	if declaration := d.namesIn(r.Owner, r).declare(r.Time); declaration != "" {
+		return append(block{d.splice(declaration)}, keep...)
+	}
+	return keep
+}

@@ -1,0 +1,280 @@
+package emit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// storage says which field holds what. States that are never active together share their fields.
+type storage struct {
+	lanes   []*laneFields
+	spent   map[*machine.Rule]string
+	wait    map[*machine.Rule]string
+	drawn   map[*machine.Rule]string
+	history map[*machine.State][]string // one for each of its HistoryLanes
+}
+
+// laneFields holds the fields of one lane.
+type laneFields struct {
+	leaf, getter string
+	timers       string  // an array by level, unless the machine is flat
+	levels       int     // how deep its states are nested
+	afters       []*cell // what its after rules remember
+}
+
+// A cell is a field, or an element of one, that belongs to the active state at one level of a lane.
+type cell struct {
+	path, typ, zero string
+	level           int
+}
+
+// level returns how far s lies below the top of its lane. Root has -1.
+func level(s *machine.State) int { return s.Depth - max(1, s.Lane.Region.Depth) }
+
+func (g *generator) allocate() {
+	g.storage = &storage{spent: map[*machine.Rule]string{}, wait: map[*machine.Rule]string{}, drawn: map[*machine.Rule]string{}, history: map[*machine.State][]string{}}
+	g.lanes = []*laneFields{{leaf: "state", getter: "State", timers: "elapsed"}}
+	for _, lane := range g.Lanes[1:] {
+		name := lane.Region.Name
+		g.lanes = append(g.lanes, &laneFields{leaf: g.member(name), getter: g.member(name, "Leaf"), timers: g.member(name, "Elapsed")})
+	}
+	type slot struct {
+		lane    *machine.Lane
+		level   int
+		kind    string
+		ordinal int
+	}
+	slots := map[slot]string{}
+	for s := range g.Root.Tree() {
+		fields := g.fieldsOf(s.Lane)
+		fields.levels = max(fields.levels, level(s)+1)
+		used := map[string]int{}
+		field := func(kind, typ, zero string) string {
+			at := slot{s.Lane, level(s), kind, used[kind]}
+			if used[kind]++; slots[at] == "" {
+				if slots[at] = g.member(kind); s.Lane.Index > 0 {
+					delete(g.members, slots[at])
+					slots[at] = g.member(fields.leaf, kind)
+				}
+				fields.afters = append(fields.afters, &cell{slots[at], typ, zero, at.level})
+			}
+			return slots[at]
+		}
+		for _, r := range s.Polls {
+			if r.Draws() {
+				g.wait[r], g.drawn[r] = field("wait", g.Clock.Go, "0"), field("drawn", "bool", "false")
+			}
+			if r.Spends() {
+				g.spent[r] = field("spent", "bool", "false")
+			}
+		}
+		for i, lane := range g.HistoryLanes(s) {
+			parts := []string{"last", "In", s.Name}
+			if i > 0 {
+				parts = append(parts, lane.Region.Name)
+			}
+			g.history[s] = append(g.history[s], g.member(parts...))
+		}
+	}
+}
+
+func (g *generator) fieldsOf(lane *machine.Lane) *laneFields { return g.lanes[lane.Index] }
+
+// leafField returns the field that holds the active leaf of a lane, once the machine has started.
+func (g *generator) leafField(lane *machine.Lane) string { return "fsm." + g.fieldsOf(lane).leaf }
+
+// leafQuery returns the active leaf of a lane, started or not.
+func (g *generator) leafQuery(lane *machine.Lane) string {
+	return "fsm." + g.fieldsOf(lane).getter + "()"
+}
+
+func (g *generator) timerPath(lane *machine.Lane, level int) string {
+	switch {
+	case level < 0:
+		return "age"
+	case !g.Nested:
+		return "elapsed"
+	}
+	return fmt.Sprintf("%s[%d]", g.fieldsOf(lane).timers, level)
+}
+
+func (g *generator) timer(s *machine.State) string { return "fsm." + g.timerPath(s.Lane, level(s)) }
+
+// cells returns the timers and after fields of a lane, from a level inward.
+// A timer below the active leaf's runs with the leaf's, so all can tick without a test.
+func (g *generator) cells(lane *machine.Lane, from int) []*cell {
+	var cells []*cell
+	for level := from; g.Clock != nil && level < g.fieldsOf(lane).levels; level++ {
+		cells = append(cells, &cell{path: g.timerPath(lane, level), zero: "0", level: level})
+	}
+	for _, c := range g.fieldsOf(lane).afters {
+		if c.level >= from {
+			cells = append(cells, c)
+		}
+	}
+	return cells
+}
+
+// assignAll returns statements that set each cell of a struct, a few to a line.
+func (g *generator) assignAll(holder string, cells []*cell, value func(*cell) string) block {
+	var b block
+	var left, right []string
+	for i, c := range cells {
+		left, right = append(left, holder+"."+c.path), append(right, value(c))
+		if line := strings.Join(left, ", ") + " = " + strings.Join(right, ", "); i == len(cells)-1 || len(line) > lineWidth*2/3 {
+			b, left, right = append(b, g.splice(line)), nil, nil
+		}
+	}
+	return b
+}
+
+func (g *generator) reset(cells []*cell) block {
+	return g.assignAll("fsm", cells, func(c *cell) string { return c.zero })
+}
+
+func (g *generator) copyCells(to, from string, cells []*cell) block {
+	return g.assignAll(to, cells, func(c *cell) string { return from + "." + c.path })
+}
+
+// parked returns what the lane's field holds while its region is not active: the parallel state.
+func parked(lane *machine.Lane) string { return lane.Region.Parent.Name }
+
+// isPermanent reports whether the lane is active for as long as the machine runs.
+func isPermanent(lane *machine.Lane) bool {
+	for s := lane.Region; s.Parent != nil; s = s.Parent {
+		if !s.IsRegion() {
+			return false
+		}
+	}
+	return true
+}
+
+// entryLeaf returns what a lane holds once top has been entered afresh.
+func entryLeaf(top *machine.State, lane *machine.Lane) string {
+	switch {
+	case lane == top.Lane:
+		return top.FirstLeaf().Name
+	case machine.Enters(top, top, lane.Region):
+		return lane.Region.FirstLeaf().Name
+	}
+	return parked(lane)
+}
+
+// initialize returns the statements that put a zero machine in its initial states.
+// A blank one has its regions parked instead, for loading to fill.
+func (g *generator) initialize(blank bool) block {
+	first := g.Root.FirstLeaf().Name
+	b := block{g.code("fsm.state, fsm.previous, fsm.started = %s, %s, true", first, first)}
+	var cells []*cell
+	for _, lane := range g.Lanes[1:] {
+		c := &cell{path: g.fieldsOf(lane).leaf, zero: entryLeaf(g.Root, lane)}
+		if blank && !isPermanent(lane) {
+			c.zero = parked(lane)
+		}
+		cells = append(cells, c)
+	}
+	for _, s := range g.States {
+		for i, lane := range g.HistoryLanes(s) {
+			cells = append(cells, &cell{path: g.history[s][i], zero: entryLeaf(s, lane)})
+		}
+	}
+	if b = append(b, g.reset(cells)...); blank {
+		return b
+	}
+	return append(b, g.refilter(first)...)
+}
+
+// laneDeclarations declares the fields of some lanes from a level inward. Timers come first, which leaves no padding.
+func (g *generator) laneDeclarations(lanes []*machine.Lane, from int, explain bool) (times, small block) {
+	field := func(remark, format string, args ...any) jen.Code {
+		if !explain || remark == "" {
+			return g.code(format, args...)
+		}
+		return g.code(format, args...).Comment(remark)
+	}
+	for _, lane := range lanes {
+		fields := g.fieldsOf(lane)
+		leaf, timers := "the active leaf", "since the active leaf was entered"
+		switch {
+		case lane.Index > 0 && isPermanent(lane):
+			leaf, timers = "the active leaf of "+lane.Region.Name, ""
+		case lane.Index > 0:
+			leaf, timers = fmt.Sprintf("the active leaf of %s, or %s while there is none", lane.Region.Name, parked(lane)), ""
+		case g.HasRegions:
+			leaf, timers = "the first active leaf", "since each active state was entered, outermost first"
+		case g.Nested:
+			timers = "since each active state was entered, outermost first"
+		}
+		small = append(small, field(leaf, "%s %s", fields.leaf, g.State))
+		if g.Clock != nil && g.Nested {
+			times = append(times, field(timers, "%s [%d]%s", fields.timers, fields.levels, g.Clock.Go))
+		} else if g.Clock != nil {
+			times = append(times, field(timers, "%s %s", fields.timers, g.Clock.Go))
+		}
+		for _, c := range fields.afters {
+			switch {
+			case c.level < from:
+			case c.typ == "bool":
+				small = append(small, field("of an after rule", "%s bool", c.path))
+			default:
+				times = append(times, field("as drawn for an after rule", "%s %s", c.path, c.typ))
+			}
+		}
+		from = 0
+	}
+	return times, small
+}
+
+func (g *generator) machineType() jen.Code {
+	times, small := g.laneDeclarations(g.Lanes, -1, true)
+	if g.RootTimer {
+		times = append(times, g.code("age %s", g.Clock.Go).Comment("since the machine started"))
+	}
+	small = append(small, g.code("previous %s", g.State))
+	for _, s := range g.States {
+		for _, name := range g.history[s] {
+			small = append(small, g.code("%s %s", name, g.State).Comment("for history"))
+		}
+	}
+	small = append(small, g.code("started bool"))
+	if g.Filters {
+		small = append(small, g.code("ignored %s", unsignedFor(g.filterBits())).Comment("a bit for each event that the active leaf drops"))
+	}
+	var large block
+	if g.Stacks {
+		small = append(small, g.code("depth uint8").Comment("of the stack"))
+		large = append(large, g.code("stack [%d]@Frame", g.StackSize))
+	}
+	if g.Buffers {
+		small = append(small, g.code("buffered %s", g.BufferIndex()))
+		large = append(large, g.code("buffer [%d]@Waiting", len(g.bufferable)).Comment("oldest first"))
+	}
+	if g.Settles {
+		small = append(small, g.code("call @Call"))
+	}
+	return documented(g.typeDoc(), jen.Type().Id(g.Name).Struct(slices.Concat(times, small, large)...))
+}
+
+func (g *generator) typeDoc() jen.Code {
+	lines := []string{fmt.Sprintf("// %s is a state machine over these values of %s:", g.Name, g.StateType.Name), "//"}
+	if g.Root.Parallel {
+		lines[0] = fmt.Sprintf("// %s is a state machine with parallel regions, over these values of %s:", g.Name, g.StateType.Name)
+	}
+	for s := range g.Root.Tree() {
+		if s != g.Root {
+			line := "//\t" + strings.Repeat("  ", s.Depth-1) + s.Name
+			if marks := s.Marks(); len(marks) > 0 {
+				line += " (" + strings.Join(marks, ", ") + ")"
+			}
+			lines = append(lines, line)
+		}
+	}
+	return jen.Comment(strings.Join(append(lines, "//",
+		"// The zero value is ready to use, and a copy made between calls is a snapshot.",
+		"// One machine is not for concurrent use."), "\n"))
+}

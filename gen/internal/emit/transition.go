@@ -1,0 +1,237 @@
+package emit
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// take returns what a rule does once its condition holds: exit, do, move, enter, observe.
+func (g *generator) take(r *machine.Rule, value names) block {
+	var spend block
+	if g.spent[r] != "" {
+		spend = block{g.code("fsm.%s = true", g.spent[r])}
+	}
+	do := g.action(r.Do, value)
+	switch {
+	case !r.Moves():
+		return slices.Concat(spend, do)
+	case r.Stack == machine.Pop:
+		return g.pop(r, slices.Concat(do, spend))
+	}
+	scope, pushes := r.Scope(), r.Stack == machine.Push
+	top := scope.Top(r.Target)
+
+	var b block
+	if pushes {
+		b = append(b, g.code("fsm.checkRoom()"))
+	}
+	if scope.Covers(r.Owner) {
+		b = append(b, g.exit.toward(scope.Top(r.Owner), r.Owner, true, strconv.FormatBool(pushes))...)
+	} else {
+		b = append(b, g.exit.scope(scope, strconv.FormatBool(pushes))...)
+	}
+	b = slices.Concat(b, do, spend)
+	if pushes {
+		b = append(b, g.code("fsm.push()"))
+	} else if g.EmptiesStack(r) {
+		b = append(b, g.emptyStack())
+	}
+	b = append(b, g.move(scope, leafToward(top, r.Target).Name))
+	for s := r.Target; s != top; s = s.Parent {
+		if s.Lane.Region == s {
+			b = append(b, g.code("%s = %s", g.leafField(s.Lane), leafToward(s, r.Target).Name))
+		}
+	}
+	if r.Recalls() {
+		b = append(b, g.recall(recall{r.Target, r.History})...)
+	}
+	return slices.Concat(b, g.open.toward(top, r.Target, r.Recalls(), ""), g.enter.toward(top, r.Target, r.Recalls(), "false"), g.observe(scope))
+}
+
+// action returns a rule's do. The names that it is given may stay in scope, since nothing generated hides them.
+func (g *generator) action(do *machine.Code, value names) block {
+	var b block
+	if declaration := value.declare(do); declaration != "" {
+		b = append(b, g.splice(declaration))
+	}
+	return append(b, g.statements(do, value.without(do), false)...)
+}
+
+// leafToward returns the leaf in the lane of s that entering s on the way to target makes active.
+func leafToward(s, target *machine.State) *machine.State {
+	for !s.IsLeaf() {
+		if s.Parallel {
+			s = s.Children[0]
+		} else {
+			s = s.Entry(target)
+		}
+	}
+	return s
+}
+
+func (g *generator) observe(scope machine.Scope) block {
+	if g.Observe == nil {
+		return nil
+	}
+	return block{g.code("fsm.observe(%sfsm.previous, %s)", g.Args, g.leafField(scope.Part().Lane))}
+}
+
+// scopeLevel returns the level of the outermost states that a scope covers.
+func scopeLevel(scope machine.Scope) int {
+	if scope.Region != nil {
+		return level(scope.Region)
+	}
+	return level(scope.Around) + 1
+}
+
+// scopeName returns the words that end the name of a method for a scope.
+func scopeName(scope machine.Scope) []string {
+	switch {
+	case scope.Region != nil:
+		return []string{"With", scope.Region.Name}
+	case scope.Around.Parent != nil:
+		return []string{"In", scope.Around.Name}
+	}
+	return nil
+}
+
+// move returns the call that changes the active states within a scope, making leaf the first of them.
+func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
+	return g.code("fsm.%s(%s)", g.moves.name(scope, func() (string, jen.Code) {
+		lane := scope.Part().Lane
+		var name string
+		var doc jen.Code
+		switch {
+		case scope.Region != nil:
+			name = g.member("restart", scope.Region.Name)
+			doc = g.comment("%s leaves the region %s and enters it again at $leaf, without hooks.", name, scope.Region.Name)
+		case scope.Around.Parent != nil:
+			name = g.member("moveIn", scope.Around.Name)
+			doc = g.comment("%s makes $leaf active within %s, without hooks.", name, scope.Around.Name)
+		default:
+			name = g.member("moveTo")
+			doc = g.comment("%s makes $leaf active, without hooks.", name)
+		}
+		var body block
+		if len(g.Lanes) > 1 {
+			body = g.checkIntact()
+		}
+		if leave := g.leave.scope(scope, ""); leave != nil {
+			body = slices.Concat(body, block{g.code("fsm.previous = %s", g.leafField(lane))}, leave, block{g.code("%s = $leaf", g.leafField(lane))})
+		} else {
+			body = append(body, g.code("fsm.previous, %[1]s = %[1]s, $leaf", g.leafField(lane)))
+		}
+		body = slices.Concat(body, g.reset(g.cells(lane, scopeLevel(scope))), g.refilter(g.local("leaf")))
+		if g.Buffers {
+			body = append(body, g.code("fsm.call.reoffer = fsm.buffered > 0"))
+		}
+		return name, g.method(doc, name, g.text("($leaf %s)", g.State), body...)
+	}), leaf)
+}
+
+// checkIntact returns a test that stops a transition before it builds on a machine that a hook has replaced.
+func (g *generator) checkIntact() block {
+	if !g.Guarded {
+		return nil
+	}
+	return block{jen.If(g.code("!fsm.call.busy")).Block(g.code("panic(@Overwritten)"))}
+}
+
+// parks reports whether s is a parallel state whose later regions are not always active.
+func parks(s *machine.State) bool {
+	return s.Parallel && len(s.Children) > 1 && !isPermanent(s.Children[1].Lane)
+}
+
+func (g *generator) parkRegions(s *machine.State) block {
+	var b block
+	for i := 1; parks(s) && i < len(s.Children); i++ {
+		lane := s.Children[i].Lane
+		b = append(b, g.reset(append([]*cell{{path: g.fieldsOf(lane).leaf, zero: parked(lane)}}, g.cells(lane, 0)...))...)
+	}
+	return b
+}
+
+func (g *generator) openRegions(s *machine.State) block {
+	var b block
+	for _, region := range s.Children[1:] {
+		field := g.leafField(region.Lane)
+		b = append(b, jen.If(g.code("%s == %s", field, parked(region.Lane))).Block(g.code("%s = %s", field, region.FirstLeaf().Name)))
+	}
+	return b
+}
+
+func (g *generator) recordHistory(s *machine.State) block {
+	var b block
+	for i, lane := range g.HistoryLanes(s) {
+		b = append(b, g.code("fsm.%s = %s", g.history[s][i], g.leafField(lane)))
+	}
+	return b
+}
+
+// A recall is a state with the kind of history by which it is entered.
+type recall struct {
+	state   *machine.State
+	history machine.History
+}
+
+// recall returns the call that swaps the initial leaves of a state that was just entered for those that it remembers.
+func (g *generator) recall(key recall) block {
+	return block{g.code("fsm.%s()", g.recalls.name(key, func() (string, jen.Code) {
+		s, field := key.state, g.leafField(key.state.Lane)
+		name, what := g.member("recall", s.Name), "leaves that were"
+		body := block{g.code("%s = fsm.%s", field, g.history[s][0])}
+		if key.history == machine.Deep {
+			for i, lane := range g.LanesInside(s) {
+				body = append(body, g.code("%s = fsm.%s", g.leafField(lane), g.history[s][i+1]))
+			}
+		} else {
+			what = "child that was"
+			body = append(body, g.switchChild(s, field, func(child *machine.State) block {
+				if len(child.Leaves()) == 1 {
+					return nil
+				}
+				return block{g.code("%s = %s", field, child.FirstLeaf().Name)}
+			})...)
+		}
+		doc := g.comment("%s goes back to the %s active when %s was last left.", name, what, s.Name)
+		return name, g.method(doc, name, "()", append(body, g.refilter(field)...)...)
+	}))}
+}
+
+// force returns the transition to a state that is known only at run time.
+func (g *generator) force() block {
+	transition := func(scope machine.Scope, leaf string) block {
+		b := g.exit.scope(scope, "false")
+		if g.ForceEmptiesStack(scope) {
+			b = append(b, g.emptyStack())
+		}
+		if len(g.LanesInside(scope.Part())) == 0 {
+			b = append(b, g.move(scope, leaf))
+		} else {
+			b = slices.Concat(b, block{g.move(scope, g.text("@FirstLeaf($top)")), g.code("fsm.activate($s)")}, g.open.scope(scope, ""))
+		}
+		return slices.Concat(b, g.enter.scope(scope, "false"), g.observe(scope))
+	}
+	signature := g.text("(%s$s %s)", g.Params, g.State)
+	if !g.Nested {
+		return block{g.method(nil, "force", signature, transition(machine.Scope{Around: g.Root}, g.local("s"))...)}
+	}
+	var cases block
+	leaf := g.text("@FirstLeaf($s)")
+	for s := range g.Root.Tree() {
+		if s.IsRegion() {
+			cases = append(cases, g.clause(s.Name, transition(machine.ScopeFor(s), leaf)...))
+		}
+		if !s.IsLeaf() && !s.Parallel {
+			cases = append(cases, g.clause(stateList(s.Children), transition(machine.Scope{Around: s}, leaf)...))
+		}
+	}
+	return block{g.method(nil, "force", signature, slices.Concat(block{
+		g.code("$top := $s").Comment("the outermost state to enter"),
+		jen.For(g.code("$parent, $ok := @Parent($s)"), g.code("$ok && !fsm.In($parent)"), g.code("$parent, $ok = @Parent($parent)")).Block(g.code("$top = $parent")),
+	}, g.switchOn(g.local("top"), cases))...)}
+}

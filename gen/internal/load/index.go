@@ -1,0 +1,157 @@
+package load
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// A declaration is the unit that is kept or dropped: a function, a method, one
+// type or variable specification, or a whole constant group, for the sake of iota.
+type declaration struct {
+	file *File
+	node ast.Decl
+	kept bool
+}
+
+// An index finds a package's declarations by name.
+type index struct {
+	declared map[string][]*declaration
+	methods  map[string][]*declaration // by receiver type
+	derived  map[string][]*declaration // constant groups and aliases, by each name that they mention
+	reached  map[string]bool
+}
+
+func (x *index) indexFile(f *File) {
+	if x.declared == nil {
+		x.declared, x.methods, x.derived = map[string][]*declaration{}, map[string][]*declaration{}, map[string][]*declaration{}
+	}
+	for _, node := range f.AST.Decls {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			d := &declaration{file: f, node: node}
+			if receiver := receiverName(node); receiver != "" {
+				x.methods[receiver] = append(x.methods[receiver], d)
+			} else if node.Recv == nil && node.Name.Name != "init" {
+				x.declare(d, node.Name)
+			}
+		case *ast.GenDecl:
+			x.indexGroup(f, node)
+		}
+	}
+}
+
+func (x *index) indexGroup(f *File, group *ast.GenDecl) {
+	d := &declaration{file: f, node: group}
+	if group.Tok == token.CONST {
+		x.derive(d)
+	}
+	for _, spec := range group.Specs {
+		if group.Tok != token.CONST {
+			d = &declaration{file: f, node: &ast.GenDecl{TokPos: spec.Pos(), Tok: group.Tok, Specs: []ast.Spec{spec}}}
+		}
+		switch spec := spec.(type) {
+		case *ast.ValueSpec:
+			x.declare(d, spec.Names...)
+		case *ast.TypeSpec:
+			x.declare(d, spec.Name)
+			if spec.Assign.IsValid() {
+				x.derive(d)
+			}
+		}
+	}
+}
+
+func (x *index) declare(d *declaration, names ...*ast.Ident) {
+	for _, name := range names {
+		if name.Name != "_" {
+			x.declared[name.Name] = append(x.declared[name.Name], d)
+		}
+	}
+}
+
+func (x *index) derive(d *declaration) {
+	mentions(d.node, func(name parse.Name) {
+		if users := x.derived[name.Name]; name.Qualifier == "" && (len(users) == 0 || users[len(users)-1] != d) {
+			x.derived[name.Name] = append(users, d)
+		}
+	})
+}
+
+func receiverName(fn *ast.FuncDecl) string {
+	if fn.Recv == nil || len(fn.Recv.List) == 0 {
+		return ""
+	}
+	for n := range ast.Preorder(fn.Recv.List[0].Type) {
+		if id, ok := n.(*ast.Ident); ok {
+			return id.Name
+		}
+	}
+	return ""
+}
+
+// mentions calls visit for each name that node refers to outside function bodies.
+func mentions(node ast.Node, visit func(parse.Name)) {
+	ast.Inspect(node, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BlockStmt:
+			return false
+		case *ast.FuncDecl:
+			mentions(n.Type, visit)
+			return false
+		case *ast.Field:
+			mentions(n.Type, visit)
+			return false
+		case *ast.SelectorExpr:
+			if x, ok := n.X.(*ast.Ident); ok {
+				visit(parse.Name{Qualifier: x.Name, Name: n.Sel.Name})
+			}
+			mentions(n.X, visit)
+			return false
+		case *ast.Ident:
+			visit(parse.Name{Name: n.Name})
+		}
+		return true
+	})
+}
+
+// Declared lists the names that the package declares by hand, reached or not.
+func (x *index) Declared() []string { return slices.Sorted(maps.Keys(x.declared)) }
+
+// Declaration returns where the package declares name by hand, or token.NoPos.
+func (x *index) Declaration(name string) token.Pos {
+	for _, d := range x.declared[name] {
+		for n := range ast.Preorder(d.node) {
+			if id, ok := n.(*ast.Ident); ok && id.Name == name {
+				return id.Pos()
+			}
+		}
+	}
+	return token.NoPos
+}
+
+// Declares reports whether the package declares name by hand.
+func (x *index) Declares(name string) bool { return len(x.declared[name]) > 0 }
+
+// Reached returns the file cut down to the declarations and imports that directives reach.
+func (f *File) Reached() *ast.File {
+	imports := &ast.GenDecl{Tok: token.IMPORT, Rparen: f.AST.Name.End()}
+	for _, spec := range f.AST.Imports {
+		if path, _ := strconv.Unquote(spec.Path.Value); f.usedImports[path] || path == "C" {
+			imports.Specs = append(imports.Specs, spec)
+		}
+	}
+	cut := *f.AST
+	cut.Name = &ast.Ident{NamePos: f.AST.Name.Pos(), Name: f.Package.Name}
+	cut.Decls = []ast.Decl{imports}
+	slices.SortFunc(f.kept, func(a, b *declaration) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
+	for _, d := range f.kept {
+		cut.Decls = append(cut.Decls, d.node)
+	}
+	return &cut
+}

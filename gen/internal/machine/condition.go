@@ -1,0 +1,91 @@
+package machine
+
+// Truth is what is known of a condition before the game runs.
+type Truth uint8
+
+const (
+	False Truth = iota
+	Maybe
+	True
+)
+
+// Known converts a bool.
+func Known(b bool) Truth {
+	if b {
+		return True
+	}
+	return False
+}
+
+// A Formula is a condition reduced to its constants and fsm.In tests.
+type Formula struct {
+	Op    Op
+	Truth Truth    // for Const
+	State *State   // for In
+	X, Y  *Formula // operands
+}
+
+// An Op is the operator at the top of a formula.
+type Op uint8
+
+const (
+	Const Op = iota
+	In
+	Not
+	And
+	Or
+	Equal
+)
+
+// Active tells which states are active.
+type Active interface{ In(*State) Truth }
+
+// Eval evaluates the formula. A nil formula, the absent condition, is true.
+func (f *Formula) Eval(active Active) Truth {
+	if f == nil {
+		return True
+	}
+	switch f.Op {
+	case Const:
+		return f.Truth
+	case In:
+		return active.In(f.State)
+	case Not:
+		return True - f.X.Eval(active)
+	}
+	x, y := f.X.Eval(active), f.Y.Eval(active)
+	switch {
+	case f.Op == And:
+		return min(x, y)
+	case f.Op == Or:
+		return max(x, y)
+	case x == Maybe || y == Maybe:
+		return Maybe
+	}
+	return Known(x == y)
+}
+
+// Tests reports whether the formula asks fsm.In about a state that satisfies is.
+func (f *Formula) Tests(is func(*State) bool) bool {
+	return f != nil && (f.Op == In && is(f.State) || f.X.Tests(is) || f.Y.Tests(is))
+}
+
+// Allows reports whether the formula can come out as want, whichever states are active.
+// It may say no for a formula that can.
+func (f *Formula) Allows(want bool) bool {
+	if f == nil {
+		return want
+	}
+	switch f.Op {
+	case Const:
+		return f.Truth != Known(!want)
+	case Not:
+		return f.X.Allows(!want)
+	case And, Or:
+		if want == (f.Op == And) {
+			return f.X.Allows(want) && f.Y.Allows(want)
+		}
+		return f.X.Allows(want) || f.Y.Allows(want)
+	}
+	return false
+}

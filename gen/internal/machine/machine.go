@@ -1,0 +1,151 @@
+// Package machine is the model of a state machine and the home of its
+// behaviour rules. The validator, the emitter and the diagrams all ask it.
+package machine
+
+import (
+	"go/constant"
+	"go/token"
+	"slices"
+)
+
+// The limits of a machine.
+const (
+	MaxStates     = 10_000
+	MaxEvents     = 1_000
+	MaxNesting    = 32
+	MaxStackDepth = 32
+)
+
+// A Machine is one annotated state type with its constants.
+type Machine struct {
+	Name       string
+	Package    string
+	Pos        token.Position // of the state type
+	File       string         // the generated file's name
+	Constraint string         // the source file's //go:build expression
+
+	Root      *State   // the machine itself, as the outermost state
+	States    []*State // in declaration order, without Root
+	Events    []*Event
+	StateType Enum
+	EventType *Enum // nil without //fsm:events
+	Context   []Param
+	Clock     *Clock // nil unless the machine uses time
+	Observe   *Code
+	QueueSize int
+	Save      bool
+	Crowds    []Crowd
+	Claims    []Claim
+	Diagrams  []Diagram
+	Names     Names
+
+	// Set by Link.
+	Lanes       []*Lane
+	Rules       []*Rule
+	StackRegion *State // the region, or Root, whose states the stack remembers
+
+	StackSize int // set by the validator
+}
+
+// An Enum is the state type or the event type.
+type Enum struct {
+	Name     string
+	Go       string
+	Kind     Kind
+	Stringer Stringer
+	Parse    string // the function to generate, or "" if it is provided elsewhere
+}
+
+// A Kind is the underlying kind of an enum or a clock.
+type Kind uint8
+
+const (
+	Signed Kind = iota
+	Unsigned
+	Float
+	String
+)
+
+// A Stringer says where an enum's String method comes from.
+type Stringer uint8
+
+const (
+	NoStringer     Stringer = iota // there is none that returns a string
+	UsersStringer                  // written by hand or by another tool
+	SharedStringer                 // generated with another machine
+	OwnStringer                    // generated with this machine
+)
+
+// A Clock is the type of dt and elapsed.
+type Clock struct {
+	Go       string
+	Kind     Kind
+	Bits     int // 0 for int and uint
+	Duration bool
+}
+
+// An Event is a constant of the event type.
+type Event struct {
+	Name   string // without its package
+	Source string // as rules spell it
+	Go     string
+	Index  int
+	Value  constant.Value
+	Params []Param
+}
+
+// A Param is a context parameter or an event parameter.
+type Param struct {
+	Name string
+	Type string
+}
+
+// A Crowd is a batch update over a slice whose elements each hold a machine.
+type Crowd struct {
+	Name     string
+	Slice    string // the slice's type
+	Pointers bool
+	Field    string
+}
+
+// A Claim is a never or a home directive.
+type Claim struct {
+	Pos    token.Position
+	Source string
+	Home   bool
+	States []*State
+}
+
+// A Diagram is a file that //fsm:diagram keeps up to date.
+type Diagram struct {
+	Pos  token.Position
+	Path string // as written
+}
+
+// HasNesting reports whether the machine is more than one flat list of states.
+func (m *Machine) HasNesting() bool {
+	return m.Root.Parallel || slices.ContainsFunc(m.States, func(s *State) bool { return !s.IsLeaf() })
+}
+
+// HasParallel reports whether the machine or any state is parallel.
+func (m *Machine) HasParallel() bool {
+	return m.Root.Parallel || slices.ContainsFunc(m.States, func(s *State) bool { return s.Parallel })
+}
+
+// HasRule reports whether any rule satisfies is.
+func (m *Machine) HasRule(is func(*Rule) bool) bool { return slices.ContainsFunc(m.Rules, is) }
+
+// Buffered returns the events that some state buffers.
+func (m *Machine) Buffered() []*Event {
+	return m.Root.named(func(r *Rule) bool { return r.Kind == Buffer }).In(m.Events)
+}
+
+// Reentrant reports whether the user's code can reach the machine during a step.
+// Only then does the machine need a queue.
+func (m *Machine) Reentrant() bool {
+	code := []*Code{m.Observe}
+	for s := range m.Root.Tree() {
+		code = append(code, s.code()...)
+	}
+	return slices.ContainsFunc(code, func(c *Code) bool { return c != nil && c.Reenters })
+}

@@ -1,0 +1,224 @@
+package machine
+
+import (
+	"go/constant"
+	"go/token"
+	"iter"
+	"slices"
+)
+
+// A State is a constant of the state type, or the machine itself.
+type State struct {
+	Name     string
+	Pos      token.Position
+	Value    constant.Value
+	Parent   *State
+	Children []*State
+	Initial  *State // nil for a leaf or a parallel state
+
+	Parallel, Final, External, Partial bool
+	Enter, Exit, Update                *Code
+
+	On       []*Rule // in the order written
+	Fallback []*Rule // buffer and ignore, with ignore * last
+	Polls    []*Rule // when and after, in the order written
+
+	// Set by Link.
+	Index        int // in a walk from the outside in; Root has 0
+	Depth        int // Root has 0
+	Lane         *Lane
+	History      History // the most that any rule asks it to remember
+	DeepestStack int     // set by the validator, for a leaf: how much the stack can hold while it is active
+
+	end    int // Index of the first state beyond its descendants
+	lo, hi int // its leaves are Lane.Leaves[lo:hi]
+}
+
+// A Lane is a set of leaves of which at most one is active. The machine has one, which
+// the first region of each parallel state carries on. Every later region starts a new one.
+type Lane struct {
+	Index  int
+	Region *State // where it starts: Root or a region
+	Leaves []*State
+}
+
+// Link numbers the states and rules and works out the lanes, once the tree is complete.
+func (m *Machine) Link() {
+	next := 0
+	var visit func(s *State, lane *Lane)
+	visit = func(s *State, lane *Lane) {
+		if lane == nil {
+			lane = &Lane{Index: len(m.Lanes), Region: s}
+			m.Lanes = append(m.Lanes, lane)
+		}
+		s.Index, s.Lane, s.lo = next, lane, len(lane.Leaves)
+		next++
+		if s.IsLeaf() {
+			lane.Leaves = append(lane.Leaves, s)
+		}
+		for _, r := range slices.Concat(s.On, s.Fallback, s.Polls) {
+			m.linkRule(r)
+		}
+		for i, child := range s.Children {
+			child.Depth = s.Depth + 1
+			if s.Parallel && i > 0 {
+				visit(child, nil)
+			} else {
+				visit(child, lane)
+			}
+		}
+		s.end, s.hi = next, len(lane.Leaves)
+	}
+	visit(m.Root, nil)
+}
+
+func (m *Machine) linkRule(r *Rule) {
+	r.Index = len(m.Rules)
+	m.Rules = append(m.Rules, r)
+	if r.Stack != Plain && m.StackRegion == nil {
+		m.StackRegion = r.Owner.Region()
+	}
+	if r.Recalls() {
+		r.Target.History = max(r.Target.History, r.History)
+	}
+}
+
+// IsLeaf reports whether s has no children.
+func (s *State) IsLeaf() bool { return len(s.Children) == 0 }
+
+// IsRegion reports whether s is a child of a parallel state.
+func (s *State) IsRegion() bool { return s.Parent != nil && s.Parent.Parallel }
+
+// Region returns the nearest region at or around s, or else Root.
+func (s *State) Region() *State {
+	for s.Parent != nil && !s.IsRegion() {
+		s = s.Parent
+	}
+	return s
+}
+
+// Contains reports whether other is s or lies inside it.
+func (s *State) Contains(other *State) bool { return s.Index <= other.Index && other.Index < s.end }
+
+// Toward returns the child of s that contains inner.
+func (s *State) Toward(inner *State) *State {
+	for inner.Parent != s {
+		inner = inner.Parent
+	}
+	return inner
+}
+
+// Excludes reports whether s and other can never be active together.
+func (s *State) Excludes(other *State) bool {
+	around := s
+	for !around.Contains(other) {
+		around = around.Parent
+	}
+	return around != s && around != other && !around.Parallel
+}
+
+// Leaves returns the leaves of s's lane that are s or lie inside it: s is active when one of them is.
+func (s *State) Leaves() []*State { return s.Lane.Leaves[s.lo:s.hi] }
+
+// Span returns where Leaves lies in the lane's leaves.
+func (s *State) Span() (lo, hi int) { return s.lo, s.hi }
+
+// FirstLeaf returns the first leaf that entering s makes active.
+func (s *State) FirstLeaf() *State {
+	for !s.IsLeaf() {
+		if s.Parallel {
+			s = s.Children[0]
+		} else {
+			s = s.Initial
+		}
+	}
+	return s
+}
+
+// Marks returns the directives without arguments that describe s.
+func (s *State) Marks() []string {
+	var marks []string
+	for i, has := range []bool{s.Parent != nil && s.Parent.Initial == s, s.Parallel, s.Final, s.External} {
+		if has {
+			marks = append(marks, [...]string{"initial", "parallel", "final", "external"}[i])
+		}
+	}
+	return marks
+}
+
+// Finals returns the children that finish s: while one is active, the rules of s do not apply.
+func (s *State) Finals() []*State {
+	var finals []*State
+	for _, child := range s.Children {
+		if child.Final {
+			finals = append(finals, child)
+		}
+	}
+	return finals
+}
+
+// Tree yields s and all states inside it, from the outside in.
+func (s *State) Tree() iter.Seq[*State] {
+	return func(yield func(*State) bool) { s.walk(yield) }
+}
+
+func (s *State) walk(yield func(*State) bool) bool {
+	if !yield(s) {
+		return false
+	}
+	for _, child := range s.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Any reports whether s or any state inside it satisfies is.
+func (s *State) Any(is func(*State) bool) bool {
+	return !s.walk(func(s *State) bool { return !is(s) })
+}
+
+// Outward yields s and each state around it, ending with Root.
+func (s *State) Outward() iter.Seq[*State] {
+	return func(yield func(*State) bool) {
+		for around := s; around != nil && yield(around); around = around.Parent {
+		}
+	}
+}
+
+// LanesInside returns the lanes that start strictly inside s.
+func (m *Machine) LanesInside(s *State) []*Lane {
+	at := func(index int) int {
+		i, _ := slices.BinarySearchFunc(m.Lanes, index, func(l *Lane, index int) int { return l.Region.Index - index })
+		return i
+	}
+	return m.Lanes[at(s.Index+1):at(s.end)]
+}
+
+// LanesOf returns the lane of s, and then those that start inside it.
+func (m *Machine) LanesOf(s *State) []*Lane { return append([]*Lane{s.Lane}, m.LanesInside(s)...) }
+
+// ReadsTimer reports whether the state's own directives depend on its timer.
+func (s *State) ReadsTimer() bool {
+	return slices.ContainsFunc(s.Polls, func(r *Rule) bool { return r.Kind == After }) ||
+		slices.ContainsFunc(s.code(), func(c *Code) bool { return c.Reads("elapsed") })
+}
+
+// code returns the Go in the state's own directives. Some entries are nil.
+func (s *State) code() []*Code {
+	code := []*Code{s.Enter, s.Exit, s.Update}
+	for _, r := range slices.Concat(s.On, s.Fallback, s.Polls) {
+		code = append(code, r.Cond, r.Time, r.Do)
+	}
+	return code
+}
+
+// NamesOf returns the names of the states.
+func NamesOf(states []*State) []string {
+	names := make([]string, len(states))
+	for i, s := range states {
+		names[i] = s.Name
+	}
+	return names
+}

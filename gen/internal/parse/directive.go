@@ -1,0 +1,104 @@
+// Package parse turns //fsm: comments into directives. It checks their
+// spelling and grammar, and knows nothing of what the names in them mean.
+package parse
+
+import (
+	"go/ast"
+	"go/token"
+	"time"
+)
+
+// A Directive is one //fsm: line. Its verb decides which fields are set.
+type Directive struct {
+	Verb   string
+	Pos    token.Pos
+	Source string // the verb and its arguments, without any remark
+
+	Names  []Name   // the states or events listed, or the name declared
+	All    bool     // ignore *
+	Go     *Snippet // statements, a type or a parameter list
+	Cond   *Snippet
+	Time   *Snippet
+	Target *Target
+	Number int    // of queue
+	Path   string // of import and diagram
+
+	Mentions []Name // every name in the arguments, whatever its role
+}
+
+// A Name is an identifier, perhaps qualified by a package.
+type Name struct {
+	Pos       token.Pos
+	Qualifier string
+	Name      string
+}
+
+func (n Name) String() string {
+	if n.Qualifier == "" {
+		return n.Name
+	}
+	return n.Qualifier + "." + n.Name
+}
+
+// A Target is what follows "->".
+type Target struct {
+	Stack   string // "", "push", "clear" or "pop"
+	History string // "", "history" or "deep history"
+	State   Name   // unset for pop
+}
+
+// A Snippet is Go code inside a directive.
+type Snippet struct {
+	Pos       token.Pos
+	Text      string
+	Durations []Duration
+	Braces    bool // it has a brace outside brackets, which an if header cannot hold
+}
+
+// A Duration is a literal such as 400ms, at Text[Start:End] of its snippet.
+type Duration struct {
+	Start, End int
+	Value      time.Duration
+}
+
+// Masked returns the text as plain Go of the same length: a string stands in for each duration.
+func (s *Snippet) Masked() string {
+	text := []byte(s.Text)
+	for _, d := range s.Durations {
+		for i := d.Start; i < d.End; i++ {
+			text[i] = ' '
+		}
+		text[d.Start], text[d.End-1] = '"', '"'
+	}
+	return string(text)
+}
+
+// A Decl is a type or a constant with the directives on it.
+type Decl struct {
+	Name       *ast.Ident
+	IsType     bool
+	Directives []*Directive
+	Broken     bool // a directive on it was reported and left out
+}
+
+// All returns the directives with the given verb. A nil Decl has none.
+func (d *Decl) All(verb string) []*Directive {
+	if d == nil {
+		return nil
+	}
+	var found []*Directive
+	for _, directive := range d.Directives {
+		if directive.Verb == verb {
+			found = append(found, directive)
+		}
+	}
+	return found
+}
+
+// First returns the first directive with the given verb, or nil.
+func (d *Decl) First(verb string) *Directive {
+	if all := d.All(verb); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}

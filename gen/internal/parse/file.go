@@ -1,0 +1,203 @@
+package parse
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
+)
+
+const prefix = "//fsm:"
+
+// A File holds the directives of one Go file.
+type File struct {
+	Decls    []*Decl
+	Problems diag.List
+	Strays   bool // some directive belongs to no type or constant
+}
+
+// Directives reads the directives in file and attaches each to its declaration.
+func Directives(fset *token.FileSet, file *ast.File) *File {
+	r := &reader{fset: fset, attached: map[*ast.CommentGroup]bool{}}
+	for _, decl := range file.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok {
+			r.group(decl)
+		}
+	}
+	for _, group := range file.Comments {
+		if r.attached[group] {
+			continue
+		}
+		for _, comment := range group.List {
+			if d, _ := r.comment(comment); d != nil {
+				r.report(d.Pos, "%s%s is attached to no type or constant", prefix, d.Verb).
+					Detail("put it directly above %s, at package level, with no blank line between", d.Home())
+			}
+			r.Strays = r.Strays || isDirective(comment.Text)
+		}
+	}
+	return &r.File
+}
+
+type reader struct {
+	File
+	fset     *token.FileSet
+	attached map[*ast.CommentGroup]bool
+}
+
+func (r *reader) report(pos token.Pos, format string, args ...any) *diag.Diagnostic {
+	return r.Problems.Add(r.fset.PositionFor(pos, false), diag.Syntax, format, args...)
+}
+
+func (r *reader) group(group *ast.GenDecl) {
+	var lone *ast.CommentGroup // a declaration without parentheses has its doc on the group
+	if !group.Lparen.IsValid() {
+		lone = group.Doc
+	}
+	for _, spec := range group.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			r.declaration(&Decl{Name: spec.Name, IsType: true}, lone, spec.Doc, spec.Comment)
+		case *ast.ValueSpec:
+			if group.Tok != token.CONST {
+				continue
+			}
+			decl := &Decl{Name: spec.Names[0]}
+			r.declaration(decl, lone, spec.Doc, spec.Comment)
+			r.buried(decl, spec.Comment)
+			if len(spec.Names) > 1 && len(decl.Directives) > 0 {
+				r.report(decl.Directives[0].Pos, "a directive describes one constant, but this line declares %d", len(spec.Names)).
+					Detail("give %s a line of its own", decl.Name.Name)
+				decl.Broken = true
+			}
+		}
+	}
+}
+
+func (r *reader) declaration(decl *Decl, groups ...*ast.CommentGroup) {
+	for _, group := range groups {
+		if group == nil {
+			continue
+		}
+		r.attached[group] = true
+		for _, comment := range group.List {
+			d, broken := r.comment(comment)
+			if d != nil && r.allowed(decl, d) {
+				decl.Directives = append(decl.Directives, d)
+			} else if d != nil || broken {
+				decl.Broken = true
+			}
+		}
+	}
+	if len(decl.Directives) > 0 || decl.Broken {
+		r.Decls = append(r.Decls, decl)
+	}
+}
+
+func (r *reader) allowed(decl *Decl, d *Directive) bool {
+	place, kind := OnState|OnEvent, "constant"
+	if decl.IsType {
+		place, kind = OnType, "type"
+	}
+	switch {
+	case !d.Fits(place):
+		r.report(d.Pos, "%s%s belongs on %s, not on the %s %s", prefix, d.Verb, d.Home(), kind, decl.Name.Name)
+	case verbs[d.Verb].once && decl.First(d.Verb) != nil:
+		r.report(d.Pos, "%s already has %s%s, and can have only one", decl.Name.Name, prefix, d.Verb)
+	default:
+		return true
+	}
+	return false
+}
+
+// buried reports a directive behind a remark at the end of a constant's line.
+func (r *reader) buried(decl *Decl, trailing *ast.CommentGroup) {
+	if trailing == nil {
+		return
+	}
+	for _, comment := range trailing.List {
+		if i := strings.Index(comment.Text, prefix); i > len("// ") && !isDirective(comment.Text) {
+			r.report(comment.Slash+token.Pos(i), "this directive is inside a remark").Detail("put the directive first and the remark after it")
+			r.Strays, decl.Broken = true, true
+		}
+	}
+}
+
+// opening matches the start of a directive, however it is misspelt, up to the end of its verb.
+var opening = regexp.MustCompile(`^(?:/\*+|//+)[\s\p{Zs}]*(?i:fsm(?:gen)?)(?:[\s\p{Zs}]*([:：])([\s\p{Zs}]*)|[ ;.])([\pL\d_]*)`)
+
+// Likely reports whether src may hold a directive. It is much quicker than parsing.
+func Likely(src string) bool {
+	for {
+		i := strings.IndexByte(src, '/')
+		if i < 0 {
+			return false
+		}
+		src = src[i:]
+		rest := strings.TrimLeft(src, "/* \t\u00a0\u3000")
+		if len(rest) > 3 && strings.EqualFold(rest[:3], "fsm") && isDirective(src) {
+			return true
+		}
+		src = rest
+	}
+}
+
+// isDirective tells a directive or a near miss from prose that starts with "fsm".
+func isDirective(comment string) bool {
+	m := opening.FindStringSubmatch(comment)
+	if m == nil {
+		return false
+	}
+	colon, gap, word := m[1] != "", m[2] != "", m[3]
+	_, known := verbs[strings.ToLower(word)]
+	if !colon {
+		return known && strings.HasPrefix(comment, "//fsm")
+	}
+	return known || !gap && word != "" || strings.HasPrefix(comment, prefix)
+}
+
+// comment parses one comment. It returns nil for prose, and for a directive that it reported as broken.
+func (r *reader) comment(comment *ast.Comment) (d *Directive, broken bool) {
+	text := comment.Text
+	if !isDirective(text) {
+		return nil, false
+	}
+	m := opening.FindStringSubmatch(text)
+	head, word := m[0], m[3]
+	name := strings.ToLower(word)
+	verb, known := verbs[name]
+	switch {
+	case !known:
+		r.unknownVerb(comment.Slash+token.Pos(len(head)-len(word)), word)
+		return nil, true
+	case head != prefix+name:
+		r.report(comment.Slash, "%q is not a directive: write %s%s", head, prefix, name)
+		return nil, true
+	}
+	l := &line{
+		Directive: Directive{Verb: name, Pos: comment.Slash},
+		text:      text[len(head):],
+		base:      comment.Slash + token.Pos(len(head)),
+	}
+	if mistake := l.parse(verb); mistake != nil {
+		r.report(l.base+token.Pos(mistake.offset), "%s", mistake.message).Detail("for example: %s%s", prefix, verb.example)
+		return nil, true
+	}
+	return &l.Directive, false
+}
+
+func (r *reader) unknownVerb(pos token.Pos, word string) {
+	problem := r.report(pos, "unknown directive %s%s", prefix, word)
+	meant := otherWords[strings.ToLower(word)]
+	if meant == "" {
+		meant = words.Nearest(word, Verbs())
+	}
+	if meant == "" {
+		problem.Detail("the directives are %s", words.List(Verbs(), "and"))
+		return
+	}
+	problem.Detail("did you mean %s%s?", prefix, meant)
+}

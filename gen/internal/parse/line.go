@@ -1,0 +1,154 @@
+package parse
+
+import (
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A line is a directive being parsed.
+type line struct {
+	Directive
+	text    string    // after the verb
+	base    token.Pos // of text
+	lexemes []lexeme  // not yet read
+}
+
+func (l *line) parse(v verb) (failure *mistake) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *mistake:
+			failure = r
+		default:
+			panic(r)
+		}
+	}()
+	if v.arguments == nil {
+		l.path()
+	} else {
+		l.scan()
+		l.Mentions = l.mentions()
+		v.arguments(l)
+	}
+	if len(l.lexemes) > 0 {
+		l.leftover()
+	}
+	l.Source = strings.TrimSpace(l.Verb + l.text)
+	return nil
+}
+
+func (l *line) leftover() {
+	x := l.lexemes[0]
+	switch {
+	case x.kind == token.IF && l.Verb == "when":
+		l.fail(x.start, "when takes one condition: join the two with &&")
+	case x.kind == token.IF && l.Target != nil:
+		l.fail(x.start, "the condition goes before the target: the order is if, ->, do")
+	case x.kind == token.IF && (l.Verb == "ignore" || l.Verb == "buffer"):
+		l.fail(x.start, "%s takes no condition", l.Verb)
+	case x.kind == token.IDENT && l.Target == nil && slices.Contains([]string{"ignore", "buffer", "never"}, l.Verb):
+		l.fail(x.start, "missing comma before %s", x.text)
+	}
+	l.fail(x.start, "unexpected %s in %s%s", x.text, prefix, l.Verb)
+}
+
+// expected fails at the next lexeme.
+func (l *line) expected(what string) {
+	if len(l.lexemes) == 0 {
+		l.fail(len(strings.TrimRight(l.text, " \t")), "%s%s ends where it needs %s", prefix, l.Verb, what)
+	}
+	l.fail(l.lexemes[0].start, "expected %s, found %s", what, l.lexemes[0].text)
+}
+
+// accept reads the next lexeme if it is spelt text.
+func (l *line) accept(text string) bool {
+	if len(l.lexemes) == 0 || l.lexemes[0].text != text {
+		return false
+	}
+	l.lexemes = l.lexemes[1:]
+	return true
+}
+
+func (l *line) take(n int) []lexeme {
+	span := l.lexemes[:n]
+	l.lexemes = l.lexemes[n:]
+	return span
+}
+
+func (l *line) rest() []lexeme { return l.take(len(l.lexemes)) }
+
+func (l *line) identifier(what string) Name {
+	if len(l.lexemes) == 0 || l.lexemes[0].kind != token.IDENT {
+		l.expected(what)
+	}
+	x := l.take(1)[0]
+	return Name{Pos: l.base + token.Pos(x.start), Name: x.text}
+}
+
+func (l *line) nothing() {
+	if len(l.lexemes) > 0 {
+		l.fail(l.lexemes[0].start, "%s%s takes no arguments", prefix, l.Verb)
+	}
+}
+
+func (l *line) name() { l.Names = append(l.Names, l.identifier("a name")) }
+
+func (l *line) names() { l.list("a state") }
+
+func (l *line) list(what string) {
+	for more := true; more; more = l.accept(",") {
+		name := l.identifier(what)
+		if l.accept(".") {
+			name.Qualifier, name.Name = name.Name, l.identifier(what).Name
+		}
+		l.Names = append(l.Names, name)
+	}
+}
+
+func (l *line) capacity() {
+	if len(l.lexemes) == 0 {
+		l.expected("a number")
+	}
+	n, err := strconv.Atoi(l.lexemes[0].text)
+	if err != nil || n < 1 || n > 255 {
+		l.expected("a number from 1 to 255")
+	}
+	l.take(1)
+	l.Number = n
+}
+
+func (l *line) crowd() {
+	l.name()
+	l.goType()
+}
+
+func (l *line) importSpec() {
+	if len(l.lexemes) > 1 && (l.lexemes[0].kind == token.IDENT || l.lexemes[0].kind == token.PERIOD) && l.lexemes[1].kind == token.STRING {
+		l.Names = []Name{{Name: l.take(1)[0].text}}
+	}
+	if len(l.lexemes) == 0 || l.lexemes[0].kind != token.STRING {
+		l.expected("an import path in quotes")
+	}
+	x := l.take(1)[0]
+	l.Path, _ = strconv.Unquote(x.text) // the scanner has checked it
+	if l.Path == "" || strings.ContainsAny(l.Path, " \\\"\x00") || strings.Contains(l.Path, "...") || strings.ContainsAny(l.Path[:1], "-./") {
+		l.fail(x.start, "%s is not an import path", x.text)
+	}
+	l.Mentions = nil
+}
+
+// path reads a file name, which is not made of Go tokens, and may be quoted.
+func (l *line) path() {
+	if i := strings.Index(l.text, " //"); i >= 0 {
+		l.cutRemark(i + 1)
+	}
+	l.Path = strings.TrimSpace(l.text)
+	if unquoted, err := strconv.Unquote(l.Path); err == nil {
+		l.Path = unquoted
+	}
+	if l.Path == "" {
+		l.expected("a file name")
+	}
+}

@@ -1,0 +1,83 @@
+package gen
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/header"
+)
+
+// add adds an output, unless something of the user's is in its place.
+func (u *unit) add(directive token.Position, file File) {
+	info, err := os.Lstat(file.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		u.files = append(u.files, file)
+		return
+	}
+	var old []byte
+	if err == nil && info.Mode().IsRegular() {
+		old, err = os.ReadFile(file.Path)
+	}
+	switch {
+	case err != nil:
+		u.err = err
+	case info.Mode().IsRegular() && (header.Marks(string(old)) || strings.TrimSpace(string(old)) == ""):
+		u.files = append(u.files, file)
+	default:
+		u.problems.Add(directive, diag.Name, "cannot generate %s: a file by that name exists, and fsmgen did not write it", filepath.Base(file.Path)).
+			Detail("rename or remove it")
+	}
+}
+
+// orphans returns the package's old output, and the diagrams that it records, as far as no machine still claims them.
+func (u *unit) orphans(all []*unit) []string {
+	var orphans []string
+	for _, path := range u.pkg.Outputs {
+		old, _ := os.ReadFile(path) // it was read a moment ago
+		for _, recorded := range header.Diagrams(string(old)) {
+			file, inside := u.resolve(recorded)
+			content, _ := os.ReadFile(file) // if it is gone, it is no orphan
+			if inside && filepath.Ext(file) != ".go" && header.Marks(string(content)) && !slices.ContainsFunc(all, func(other *unit) bool { return other.keeps(file) }) {
+				orphans = append(orphans, file)
+			}
+		}
+		if !slices.ContainsFunc(u.files, func(f File) bool { return f.Path == path }) {
+			orphans = append(orphans, path)
+		}
+	}
+	return orphans
+}
+
+// checkMethods reports the user's methods on a machine that clash with its generated fields and methods.
+func (u *unit) checkMethods(m validated, source []byte) {
+	if len(m.Methods) == 0 {
+		return
+	}
+	file, _ := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution) // it was just formatted
+	var members []*ast.Ident
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && fn.Recv.List[0].Names[0].Name == "fsm" {
+			members = append(members, fn.Name)
+		}
+	}
+	for n := range ast.Preorder(file) {
+		if spec, ok := n.(*ast.TypeSpec); ok && spec.Name.Name == m.Name {
+			for _, field := range spec.Type.(*ast.StructType).Fields.List {
+				members = append(members, field.Names...)
+			}
+		}
+	}
+	for _, member := range members {
+		if pos, clashes := m.Methods[member.Name]; clashes {
+			u.problems.Add(pos, diag.Name, "fsmgen generates %s.%s, so this method needs another name", m.Name, member.Name)
+		}
+	}
+}

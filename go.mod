@@ -1,0 +1,13 @@
+module github.com/fsmgen/fsmgen
+
+go 1.26.0
+
+require (
+	github.com/dave/jennifer v1.7.1
+	golang.org/x/tools v0.54.0
+)
+
+require (
+	golang.org/x/mod v0.44.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)
