@@ -144,15 +144,8 @@ func (g *generator) copyCells(to, from string, cells []*cell) block {
 // parked returns what the lane's field holds while its region is not active: the parallel state.
 func parked(lane *machine.Lane) string { return lane.Region.Parent.Name }
 
-// isPermanent reports whether the lane is active for as long as the machine runs.
-func isPermanent(lane *machine.Lane) bool {
-	for s := lane.Region; s.Parent != nil; s = s.Parent {
-		if !s.IsRegion() {
-			return false
-		}
-	}
-	return true
-}
+// isPermanent reports whether the lane always has an active leaf, and so is never parked.
+func isPermanent(lane *machine.Lane) bool { return lane.Region.Depth <= 1 }
 
 // entryLeaf returns what a lane holds once top has been entered afresh.
 func entryLeaf(top *machine.State, lane *machine.Lane) string {

@@ -23,9 +23,11 @@ func (m *Machine) undecided(s *State, open []*Event, yield func(*State, []*Event
 	if s.IsLeaf() {
 		return len(open) == 0 || yield(s, open)
 	}
-	var named *EventSet
+	var named EventSet
 	if s.Parallel {
-		named = s.Named()
+		for _, region := range s.Children {
+			named.AddSet(region.Named())
+		}
 	}
 	for _, child := range s.Children {
 		left := open

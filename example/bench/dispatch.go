@@ -1,0 +1,103 @@
+package main
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/fsmgen/fsmgen/example/bench/bare"
+	"github.com/fsmgen/fsmgen/example/bench/crowd"
+	"github.com/fsmgen/fsmgen/example/bench/flat"
+	"github.com/fsmgen/fsmgen/example/bench/nested"
+	"github.com/fsmgen/fsmgen/example/bench/platformer"
+	"github.com/fsmgen/fsmgen/example/bench/regions"
+)
+
+// scriptLength is too long for a branch predictor to learn.
+const scriptLength = 1 << 19
+
+func dispatch() {
+	fmt.Println("| Work, in ns | fsmgen | hand-written | ratio | allocations |\n|---|---|---|---|---|")
+	fire("`Fire`, flat with hooks", flat.Cycle, flat.Generated, flat.Hand)
+	fire("`Fire`, no Go", bare.Cycle, bare.Generated, bare.Hand)
+	statechart("nested", nested.Cycle, nested.Generated, nested.Hand)
+	statechart("regions", regions.Cycle, regions.Generated, regions.Hand)
+	statechart("platformer", platformer.Cycle, platformer.Generated, platformer.Hand)
+}
+
+// fire compares two ways to fire events, as the geometric mean over the patterns.
+func fire[Event ~uint8, End comparable](work string, cycle []Event, generated, hand func([]Event) End) {
+	var ours, theirs []float64
+	var events []Event
+	for _, pattern := range patterns {
+		events = script(pattern, cycle, scriptLength)
+		times := duel(work, len(events), func() End { return generated(events) }, func() End { return hand(events) })
+		if ours, theirs = append(ours, times[0]), append(theirs, times[1]); *verbose {
+			row(work+", "+pattern, times[0], times[1], func() { generated(events) })
+		}
+	}
+	row(work, geometricMean(ours), geometricMean(theirs), func() { generated(events) })
+}
+
+func duel[End comparable](work string, units int, generated, hand func() End) []float64 {
+	if ours, theirs := generated(), hand(); ours != theirs {
+		log.Fatalf("%s: fsmgen ends in %v, and the hand-written code in %v", work, ours, theirs)
+	}
+	return race(21, contender{units, func() { generated() }}, contender{units, func() { hand() }})
+}
+
+func statechart[Event ~uint8, End comparable](name string, cycle []Event, generated, hand func([]Event, int) End) {
+	fire("`Fire`, "+name, cycle, func(events []Event) End { return generated(events, 0) }, func(events []Event) End { return hand(events, 0) })
+
+	const frames = 8 // after each event
+	events := script("random", cycle, scriptLength/frames)
+	times := duel(name, scriptLength, func() End { return generated(events, frames) }, func() End { return hand(events, frames) })
+	row("`Update`, "+name, times[0], times[1], func() { generated(events, frames) })
+}
+
+func crowds() {
+	fmt.Println("| Work, in ns an enemy | fsmgen | hand-written | ratio | allocations |\n|---|---|---|---|---|")
+	compare := func(work string, n int, update func([]crowd.Enemy)) {
+		generated, hand := crowd.New(n)
+		frames := max(1, 1_000_000/n)
+		repeat := func(frame func()) contender {
+			return contender{n * frames, func() {
+				for range frames {
+					frame()
+				}
+			}}
+		}
+		times := race(21, repeat(func() { update(generated) }), repeat(func() { crowd.HandLoop(hand) }))
+		if !crowd.Equal(generated, hand) {
+			log.Fatalf("%s: the crowds differ", work)
+		}
+		row(fmt.Sprintf("%s, %d enemies", work, n), times[0], times[1], func() { update(generated) })
+	}
+	compare("`Update` in a loop", 100_000, crowd.Loop)
+	for _, n := range []int{100, 100_000, 1_000_000} {
+		compare("`crowd`", n, func(enemies []crowd.Enemy) { crowd.UpdateEnemies(enemies, 1) })
+	}
+}
+
+func libraries() {
+	names := []string{"fsmgen", "hand-written switch", "one interface value a state", "qmuntal/stateless", "looplab/fsm"}
+	runs := []func([]flat.Event) flat.End{flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.Looplab}
+	times := make([][]float64, len(runs))
+	for _, pattern := range patterns {
+		events := script(pattern, flat.Cycle, scriptLength)
+		var contenders []contender
+		for i, run := range runs {
+			if run(events) != flat.Hand(events) {
+				log.Fatalf("%s ends differently from the hand-written switch", names[i])
+			}
+			contenders = append(contenders, contender{len(events), func() { run(events) }})
+		}
+		for i, time := range race(7, contenders...) {
+			times[i] = append(times[i], time)
+		}
+	}
+	fmt.Println("| `Fire`, in ns | cycle | random | held | geometric mean | against fsmgen |\n|---|---|---|---|---|---|")
+	for i, t := range times {
+		mean := geometricMean(t)
+		fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2fx |\n", names[i], t[0], t[1], t[2], mean, mean/geometricMean(times[0]))
+	}
+}

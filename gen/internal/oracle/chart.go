@@ -1,0 +1,199 @@
+// Package oracle is what the property tests compare fsmgen with: random machines,
+// and an interpreter that follows docs/behaviour.md sentence by sentence.
+// It shares no code with the generator. It imports only the standard
+// library, so that a test can copy it next to generated code.
+package oracle
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+)
+
+// A Chart is a random machine.
+type Chart struct {
+	Name   string
+	Root   *State
+	States []*State // in declaration order, without Root
+	Rules  []*Rule
+	Events int  // the last one carries a parameter, unless Plain
+	Plain  bool // no event has parameters
+	Pure   bool // its directives call nothing
+	Timed  bool
+	Crowd  bool
+
+	Observes bool
+	Clock    string
+	Values   string // how its constants are numbered: iota, sparse or string
+	Never    []*State
+	Home     *State
+}
+
+// A State is a state of a Chart, or its root.
+type State struct {
+	ID       int // in Chart.States; -1 for the root
+	Name     string
+	Parent   *State
+	Children []*State
+	Initial  *State
+	Rules    []*Rule
+
+	Parallel, Final, External, Partial bool
+	Enter, Exit, Update                bool
+}
+
+// A Rule is an on, when, after, ignore or buffer directive.
+type Rule struct {
+	ID      int
+	Verb    string
+	Owner   *State
+	Events  []int  // nil for ignore *
+	Cond    string // "", "?", "true", "false", "in", "!in", "in&&?" or "?||in"
+	Tested  *State // by in
+	Time    int    // 0 for none, and -1 for one that is drawn
+	Stack   string
+	History string
+	Target  *State
+	Do      bool
+}
+
+func (r *Rule) moves() bool { return r.Target != nil || r.Stack == "pop" }
+
+// Within reports whether s is outer or lies inside it.
+func (s *State) Within(outer *State) bool { return s != nil && (s == outer || s.Parent.Within(outer)) }
+
+func (s *State) inside(outer *State) bool { return s != outer && s.Within(outer) }
+
+func (s *State) isLeaf() bool { return len(s.Children) == 0 }
+
+func (s *State) isRegion() bool { return s.Parent != nil && s.Parent.Parallel }
+
+func (s *State) region() *State {
+	if s.Parent == nil || s.isRegion() {
+		return s
+	}
+	return s.Parent.region()
+}
+
+type chooser struct {
+	*rand.Rand
+	*Chart
+}
+
+func (c chooser) percent(n int) bool { return c.IntN(100) < n }
+
+func pick[T any](c chooser, from ...T) T { return from[c.IntN(len(from))] }
+
+// Random returns a machine of at most about size states that is well formed, though the validator may find faults in it.
+func Random(seed, size int) *Chart {
+	c := chooser{rand.New(rand.NewPCG(uint64(seed), 7)), &Chart{Name: fmt.Sprintf("M%d", seed)}}
+	c.Events, c.Plain, c.Pure, c.Timed, c.Observes = 2+c.IntN(3), c.percent(40), c.percent(25), c.percent(80), c.percent(60)
+	c.Crowd, c.Clock = c.Timed && c.percent(40), pick(c, "time.Duration", "int32", "uint32", "float64")
+	c.Values = pick(c, "iota", "iota", "sparse", "string")
+	c.Root = &State{ID: -1, Name: c.Name, Partial: c.percent(50)}
+	c.grow(c.Root, 2+c.IntN(size-1), pick(c, 0, 40, 60, 60), pick(c, 0, 35, 50))
+
+	var stackRegion *State
+	if c.percent(50) {
+		stackRegion = pick(c, c.States...).region()
+	}
+	buffers := c.percent(50)
+	for _, s := range append([]*State{c.Root}, c.States...) {
+		s.Update = c.Timed && c.percent(25)
+		for range c.IntN(5) {
+			c.addRule(s, stackRegion, buffers)
+		}
+	}
+	c.Never, c.Home = []*State{pick(c, c.States...), pick(c, c.States...)}, pick(c, c.States...)
+	return c.Chart
+}
+
+// grow gives s children, and shares out the rest of the budget among them.
+func (c chooser) grow(s *State, budget, nesting, regions int) {
+	s.Parallel = c.percent(regions)
+	n := budget
+	if nesting > 0 {
+		n = min(budget, pick(c, 1, 2, 2, 2, 3, 3))
+	}
+	for range n {
+		child := &State{ID: len(c.States), Name: fmt.Sprintf("%sS%d", c.Name, len(c.States)), Parent: s}
+		child.Enter, child.Exit, child.External = c.percent(50), c.percent(50), c.percent(4)
+		c.States, s.Children = append(c.States, child), append(s.Children, child)
+	}
+	budget -= n
+	for i, child := range s.Children {
+		if share := (budget + n - i - 1) / (n - i); share > 0 && (s.Parallel || i == n-1 || c.percent(nesting)) {
+			share = min(budget, max(share, 2))
+			budget -= share
+			c.grow(child, share, nesting, regions)
+		}
+		child.Final = child.isLeaf() && !s.Parallel && s.region() == s && c.percent(12)
+	}
+	if !s.Parallel {
+		s.Initial = pick(c, s.Children...)
+	}
+}
+
+func (c chooser) addRule(s, stackRegion *State, buffers bool) {
+	r := &Rule{ID: len(c.Rules), Owner: s, Verb: pick(c, "on", "on", "on", "on", "on", "when", "after", "after", "ignore", "buffer")}
+	r.Events = c.Perm(c.Events)[:pick(c, 1, 1, 1, 2)]
+	switch r.Verb {
+	case "ignore", "buffer":
+		if r.Verb == "buffer" && (!buffers || slices.ContainsFunc(r.Events, c.Carries)) ||
+			slices.ContainsFunc(s.Rules, func(other *Rule) bool {
+				return (other.Verb == "ignore" || other.Verb == "buffer") && slices.ContainsFunc(r.Events, func(e int) bool { return slices.Contains(other.Events, e) })
+			}) {
+			return
+		}
+		if r.Verb == "buffer" && c.Timed {
+			r.Time = pick(c, 0, -1, 2, 3)
+		} else if r.Verb == "ignore" && c.percent(15) {
+			r.Events = nil
+		}
+	default:
+		r.Cond, r.Tested = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in", pick(c, "true", "false", "?")), pick(c, c.States...)
+		if r.Verb == "when" && r.Cond == "" {
+			r.Cond = "?"
+		} else if r.Verb == "after" {
+			r.Time = pick(c, -1, 1, 2, 3)
+		}
+		if !s.Final && (r.Verb == "when" || c.percent(80)) {
+			c.aim(r, stackRegion)
+		}
+		if r.Do = !r.moves() || c.percent(40); r.Verb != "on" && !c.Timed || r.Verb == "when" && !r.moves() {
+			return
+		}
+	}
+	c.Rules, s.Rules = append(c.Rules, r), append(s.Rules, r)
+}
+
+func (c chooser) aim(r *Rule, stackRegion *State) {
+	if r.Owner.region() == stackRegion && c.percent(45) {
+		r.Stack = pick(c, "push", "push", "pop", "pop", "pop", "clear")
+	}
+	targets := slices.DeleteFunc(slices.Clone(c.States), func(t *State) bool {
+		around := scope(r.Owner, []*State{t})
+		crosses := around.Parallel && r.Owner != around && toward(around, r.Owner) != toward(around, t)
+		// A push that goes forward, and a plain rule that does too, seldom leak.
+		return crosses || r.Stack != "" && t.region() != stackRegion || r.Stack == "push" && t.ID <= r.Owner.ID
+	})
+	switch {
+	case r.Stack == "pop":
+	case len(targets) == 0:
+		r.Stack = ""
+	default:
+		r.Target = pick(c, targets...)
+		if !r.Target.isLeaf() && c.percent(45) {
+			r.History = pick(c, "history", "deep history")
+		}
+		if r.Stack == "" && r.Target.ID <= r.Owner.ID && r.Owner.region() == stackRegion && r.Target.region() == stackRegion && c.percent(75) {
+			r.Stack = "clear"
+		}
+	}
+}
+
+// Carries reports whether the event has a parameter.
+func (c *Chart) Carries(event int) bool { return !c.Plain && event == c.Events-1 }
+
+// Has reports whether any rule satisfies is.
+func (c *Chart) Has(is func(*Rule) bool) bool { return slices.ContainsFunc(c.Rules, is) }

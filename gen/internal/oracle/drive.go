@@ -1,0 +1,145 @@
+package oracle
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A Subject is a machine under test, with its states and events as numbers.
+type Subject interface {
+	Start()
+	Stop()
+	Fire(e, amount int) bool
+	Can(e, amount int) bool
+	Force(s int)
+	Update(dt int)
+	View(c *Chart) View
+}
+
+// A View is the answer to every query.
+type View struct {
+	State, Previous, Elapsed int
+	Done                     bool
+	String                   string
+	States                   []StateView
+}
+
+// A StateView is the answer to every query about one state.
+type StateView struct {
+	In, Suspended bool
+	Leaf, Elapsed int
+}
+
+func (in *Interpreter) View(c *Chart) View {
+	leaves := in.leaves(c.Root)
+	v := View{State: leaves[0].ID, Previous: in.previous.ID, Elapsed: in.active[leaves[0]].elapsed, Done: in.done(c.Root)}
+	var names []string
+	for _, leaf := range leaves {
+		names = append(names, leaf.Name)
+	}
+	v.String = strings.Join(names, "+")
+	regions := c.Root.Parallel || slices.ContainsFunc(c.States, func(s *State) bool { return s.Parallel })
+	for _, s := range c.States {
+		sv := StateView{In: in.active[s] != nil, Leaf: s.ID}
+		sv.Suspended = !sv.In && slices.ContainsFunc(in.stack, func(frame map[*State]*stay) bool { return frame[s] != nil })
+		if sv.In {
+			sv.Elapsed = in.active[s].elapsed
+		}
+		if sv.In && regions {
+			sv.Leaf = in.leaves(s)[0].ID
+		}
+		v.States = append(v.States, sv)
+	}
+	return v
+}
+
+func (in *Interpreter) done(s *State) bool {
+	if s.Parallel {
+		return !slices.ContainsFunc(s.Children, func(region *State) bool { return !in.done(region) })
+	}
+	return in.finished(s)
+}
+
+// A World is the user's code for one run. It logs what it sees, and now and then fires, forces or panics.
+type World struct {
+	Sum     int // all that a pure chart's code touches
+	Log     []string
+	Subject Subject
+
+	chart  *Chart
+	random *rand.Rand
+}
+
+// NewWorld returns a world whose choices depend on the seed alone.
+func NewWorld(c *Chart, seed int) *World {
+	return &World{chart: c, random: rand.New(rand.NewPCG(uint64(seed), 9))}
+}
+
+func (w *World) log(args ...any) {
+	w.Log = append(w.Log, fmt.Sprint(args, w.Sum, w.Subject.View(w.chart)))
+}
+
+func (w *World) Hook(id, value int) {
+	if w.chart.Pure {
+		w.Sum = (31*w.Sum + id + value) % 65521
+		return
+	}
+	w.log("hook", id, value)
+	switch n := w.random.IntN(100); {
+	case n < 12:
+		w.log("queued", w.Subject.Fire(w.random.IntN(w.chart.Events), n))
+	case n < 14:
+		w.Subject.Force(w.random.IntN(len(w.chart.States)))
+	case n < 15:
+		panic("hook")
+	}
+}
+
+func (w *World) Cond(id, value int) bool {
+	if w.chart.Pure {
+		return (w.Sum+id+value)%3 == 0
+	}
+	w.log("cond", id, value)
+	return w.random.IntN(5) < 2
+}
+
+func (w *World) Draw(id int) int {
+	if w.chart.Pure {
+		return (w.Sum + id) % 5
+	}
+	w.Log = append(w.Log, fmt.Sprint("draw ", id))
+	return w.random.IntN(5)
+}
+
+// Call makes one random call.
+func (w *World) Call() {
+	defer func() {
+		if r := recover(); r != nil {
+			if _, crashed := r.(error); crashed {
+				panic(r)
+			}
+			w.log("panic")
+		}
+	}()
+	w.Sum += w.random.IntN(3)
+	switch n, e := w.random.IntN(100), w.random.IntN(w.chart.Events); {
+	case n < 50:
+		w.log("Fire", e, w.Subject.Fire(e, n))
+	case n < 60:
+		w.log("Can", e, w.Subject.Can(e, n))
+	case n < 91:
+		w.Subject.Update(n % 3)
+		w.log("Update", n%3)
+	case n < 97:
+		w.Subject.Force(w.random.IntN(len(w.chart.States)))
+		w.log("Force")
+	case n < 99:
+		w.Subject.Stop()
+		w.log("Stop")
+	default:
+		w.Subject.Start()
+		w.log("Start")
+	}
+}

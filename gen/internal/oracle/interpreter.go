@@ -1,0 +1,341 @@
+package oracle
+
+import (
+	"maps"
+	"slices"
+)
+
+// QueueSize is that of every chart. It is small, so that some runs fill it.
+const QueueSize = 3
+
+// An Env stands for the user's code.
+type Env interface {
+	Hook(id, value int)
+	Cond(id, value int) bool
+	Draw(id int) int
+}
+
+// An Interpreter runs a chart.
+type Interpreter struct {
+	*Chart
+	Env       Env
+	StackSize int
+	Taken     func(*Rule)                  // if set, hears of each rule that holds
+	Changed   func(left []*State)          // if set, hears of each transition
+	Timer     func(s *State, real int) int // if set, overrides the timers that after rules see
+	NoBuffer  bool                         // buffer acts as ignore
+
+	memory
+	busy, moved bool
+	queue       []func()
+}
+
+// memory is what lasts between calls.
+type memory struct {
+	started  bool
+	active   map[*State]*stay
+	previous *State
+	history  map[*State][]*State // the leaves
+	stack    []map[*State]*stay
+	buffer   []waiting
+}
+
+// A stay is one entry of a state.
+type stay struct {
+	elapsed int
+	drawn   map[*Rule]int
+	spent   map[*Rule]bool
+}
+
+type waiting struct {
+	event, left int
+	forever     bool
+}
+
+// NewInterpreter returns an interpreter that has not started.
+func NewInterpreter(c *Chart, env Env, stackSize int) *Interpreter {
+	in := &Interpreter{Chart: c, Env: env, StackSize: stackSize}
+	in.reset()
+	return in
+}
+
+func (in *Interpreter) reset() {
+	in.memory = memory{active: map[*State]*stay{}, history: map[*State][]*State{}}
+	in.activate(in.Root, nil, nil)
+	in.previous = in.leaves(in.Root)[0]
+}
+
+func cloneStays(stays map[*State]*stay) map[*State]*stay {
+	clone := map[*State]*stay{}
+	for s, st := range stays {
+		clone[s] = &stay{st.elapsed, maps.Clone(st.drawn), maps.Clone(st.spent)}
+	}
+	return clone
+}
+
+// within returns the active states in s, s included: outermost first, regions in order.
+func (in *Interpreter) within(s *State) []*State {
+	if in.active[s] == nil {
+		return nil
+	}
+	all := []*State{s}
+	for _, child := range s.Children {
+		all = append(all, in.within(child)...)
+	}
+	return all
+}
+
+func (in *Interpreter) leaves(s *State) []*State {
+	return slices.DeleteFunc(in.within(s), func(s *State) bool { return !s.isLeaf() })
+}
+
+func (in *Interpreter) finished(s *State) bool {
+	return slices.ContainsFunc(s.Children, func(child *State) bool { return child.Final && in.active[child] != nil })
+}
+
+func (in *Interpreter) stackRegion() *State {
+	for _, r := range in.Rules {
+		if r.Stack != "" {
+			return r.Owner.region()
+		}
+	}
+	return nil
+}
+
+// call runs a first step and all that follow from it.
+func (in *Interpreter) call(first func()) {
+	in.busy = true
+	defer func() { in.busy, in.moved, in.queue = false, false, nil }()
+	steps := 0
+	step := func(do func()) {
+		if steps++; steps > 10_000 {
+			panic("too many steps")
+		}
+		do()
+	}
+	for step(first); in.moved || len(in.queue) > 0; {
+		if !in.moved {
+			next := in.queue[0]
+			in.queue = in.queue[1:]
+			step(next)
+			continue
+		}
+		in.moved = false
+		for _, w := range slices.Clone(in.buffer) {
+			if step(func() { in.handle(w.event, 0, true) }); in.moved {
+				break
+			}
+		}
+	}
+}
+
+func (in *Interpreter) enqueue(step func()) {
+	if len(in.queue) == QueueSize {
+		panic("full queue")
+	}
+	in.queue = append(in.queue, step)
+}
+
+func (in *Interpreter) Start() {
+	if !in.started {
+		in.started = true
+		in.call(func() { in.enter(in.Root, 0) })
+	}
+}
+
+func (in *Interpreter) Stop() {
+	if in.started {
+		in.call(func() {
+			in.exit(in.Root, 0)
+			in.reset()
+			in.queue = nil
+		})
+	}
+}
+
+func (in *Interpreter) Fire(e, amount int) (taken bool) {
+	if in.busy {
+		in.enqueue(func() { in.handle(e, amount, false) })
+		return false
+	}
+	in.Start()
+	in.call(func() { taken = in.handle(e, amount, false) })
+	return taken
+}
+
+func (in *Interpreter) Can(e, amount int) bool {
+	o := &offer{event: e, amount: amount, asking: true}
+	in.search(in.Root, o)
+	return o.taken
+}
+
+func (in *Interpreter) Force(id int) {
+	step := func() {
+		around := in.States[id].Parent
+		for in.active[around] == nil {
+			around = around.Parent
+		}
+		in.transition(around, in.States[id:id+1], nil, 0)
+	}
+	if in.busy {
+		in.enqueue(step)
+		return
+	}
+	in.Start()
+	in.call(step)
+}
+
+func (in *Interpreter) Update(dt int) {
+	if !in.Timed {
+		return
+	}
+	in.Start()
+	in.call(func() {
+		for _, st := range in.active {
+			st.elapsed += dt
+		}
+		for i := range in.buffer {
+			in.buffer[i].left -= dt
+		}
+		in.buffer = slices.DeleteFunc(in.buffer, func(w waiting) bool { return !w.forever && w.left < 0 })
+		before := maps.Clone(in.active)
+		for _, s := range in.within(in.Root) {
+			if in.active[s] == before[s] && !in.finished(s) {
+				in.poll(s, dt)
+			}
+		}
+		in.moved = true // the buffer is offered after every walk
+	})
+}
+
+func (in *Interpreter) poll(s *State, dt int) {
+	st, held := in.active[s], false
+	if s.Update {
+		in.Env.Hook(updateHook(s), st.elapsed+100*dt)
+	}
+	for _, r := range s.Rules {
+		if r.Stack == "pop" && len(in.stack) == 0 {
+			continue
+		}
+		switch {
+		case r.Verb == "when" && !held && in.holds(r, 0):
+			if held = r.Target.inside(s) && in.active[r.Target] != nil; !held {
+				in.take(r, 0)
+				return
+			}
+		case r.Verb == "after" && !st.spent[r] && in.due(r, st) && in.holds(r, 0):
+			if in.take(r, 0); r.moves() {
+				return
+			}
+		}
+	}
+}
+
+func (in *Interpreter) due(r *Rule, st *stay) bool {
+	if _, drawn := st.drawn[r]; !drawn {
+		st.drawn[r] = in.time(r)
+	}
+	if in.Timer != nil {
+		return in.Timer(r.Owner, st.elapsed) >= st.drawn[r]
+	}
+	return st.elapsed >= st.drawn[r]
+}
+
+func (in *Interpreter) time(r *Rule) int {
+	if r.Time < 0 {
+		return in.Env.Draw(r.ID)
+	}
+	return r.Time
+}
+
+// sees returns the value that a rule's code reads.
+func (in *Interpreter) sees(r *Rule, amount int) int {
+	if r.Verb == "on" && len(r.Events) == 1 && in.Carries(r.Events[0]) {
+		return in.active[r.Owner].elapsed + 100*amount
+	}
+	return in.active[r.Owner].elapsed
+}
+
+func (in *Interpreter) holds(r *Rule, amount int) bool {
+	holds := in.test(r, func() bool { return in.Env.Cond(r.ID, in.sees(r, amount)) })
+	if holds && in.Taken != nil {
+		in.Taken(r)
+	}
+	return holds
+}
+
+func (in *Interpreter) test(r *Rule, opaque func() bool) bool {
+	isIn := in.active[r.Tested] != nil
+	switch r.Cond {
+	case "?":
+		return opaque()
+	case "in":
+		return isIn
+	case "!in":
+		return !isIn
+	case "in&&?":
+		return isIn && opaque()
+	case "?||in":
+		return opaque() || isIn
+	}
+	return r.Cond != "false"
+}
+
+// An offer is one event on its way through the states.
+type offer struct {
+	event, amount   int
+	asking          bool // for Can
+	taken, buffered bool
+	keep            waiting
+}
+
+func (in *Interpreter) unbuffer(e int) {
+	in.buffer = slices.DeleteFunc(in.buffer, func(w waiting) bool { return w.event == e })
+}
+
+func (in *Interpreter) handle(e, amount int, again bool) bool {
+	o := &offer{event: e, amount: amount, keep: waiting{event: e}}
+	in.search(in.Root, o)
+	switch i := slices.IndexFunc(in.buffer, func(w waiting) bool { return w.event == e }); {
+	case o.taken || !o.buffered || in.NoBuffer:
+		in.unbuffer(e)
+	case i < 0:
+		in.buffer = append(in.buffer, o.keep)
+	case !again:
+		in.buffer[i] = o.keep
+	}
+	return o.taken
+}
+
+// search offers the event to the states in s, and reports whether the search has ended.
+func (in *Interpreter) search(s *State, o *offer) (ended bool) {
+	before := maps.Clone(in.active)
+	for _, child := range s.Children {
+		if before[child] != nil && in.active[child] == before[child] && !(o.asking && o.taken) {
+			ended = in.search(child, o) || ended
+		}
+	}
+	if ended || in.finished(s) {
+		return ended
+	}
+	for _, r := range s.Rules {
+		if r.Verb == "on" && slices.Contains(r.Events, o.event) && (r.Stack != "pop" || len(in.stack) > 0) && in.holds(r, o.amount) {
+			if o.taken = true; !o.asking {
+				in.unbuffer(o.event)
+				in.take(r, o.amount)
+			}
+			return true
+		}
+	}
+	for _, r := range s.Rules {
+		if r.Verb == "buffer" && slices.Contains(r.Events, o.event) {
+			if !o.asking {
+				o.buffered, o.keep.forever, o.keep.left = true, o.keep.forever || r.Time == 0, max(o.keep.left, in.time(r))
+			}
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Rules, func(r *Rule) bool {
+		return r.Verb == "ignore" && (r.Events == nil || slices.Contains(r.Events, o.event))
+	})
+}

@@ -1,0 +1,198 @@
+package oracle
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Hooks have numbers, by which a World tells them apart.
+func enterHook(s *State) int  { return 1000 + s.ID }
+func exitHook(s *State) int   { return 2000 + s.ID }
+func updateHook(s *State) int { return 3001 + s.ID }
+
+const observeHook = 4000
+
+// Source returns the chart as a Go file of package main, and the line of each rule.
+// With claims it is for the validator alone; without, it needs this package beside it.
+func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
+	var text []string
+	line := func(format string, args ...any) { text = append(text, fmt.Sprintf(format, args...)) }
+	lines = map[int]*Rule{}
+	directives := func(s *State) {
+		for i, has := range []bool{s.Parent != nil && s.Parent.Initial == s, s.Parallel, s.Final, s.External, s.Partial} {
+			if has {
+				line("//fsm:%s", []string{"initial", "parallel", "final", "external", "partial"}[i])
+			}
+		}
+		if s.Parent != nil && s.Parent != c.Root {
+			line("//fsm:in %s", s.Parent.Name)
+		}
+		if s.Enter {
+			line("//fsm:enter n := %s; if resumed { n += 500 }; %s", c.elapsed(), c.hook(enterHook(s), "n"))
+		}
+		if s.Exit {
+			line("//fsm:exit n := %s; if suspended { n += 500 }", c.elapsed())
+			line("//fsm:exit %s", c.hook(exitHook(s), "n"))
+		}
+		if s.Update {
+			line("//fsm:update %s", c.hook(updateHook(s), c.elapsed()+"+100*int(dt)"))
+		}
+		for _, r := range s.Rules {
+			line("//fsm:%s", c.rule(r))
+			lines[len(text)] = r
+		}
+	}
+
+	line("package main")
+	if !claims {
+		line(`import "game/oracle"`)
+	}
+	line("//fsm:machine %s", c.Name)
+	line("//fsm:events %sEvent", c.Name)
+	line("//fsm:context x *%sHost", c.Name)
+	line("//fsm:queue %d", QueueSize)
+	line("//fsm:save")
+	if c.Timed {
+		line("//fsm:clock %s", c.Clock)
+	}
+	if c.Crowd {
+		line("//fsm:crowd %[1]sCrowd []*%[1]sHost", c.Name)
+	}
+	if c.Observes {
+		line("//fsm:observe %s", c.hook(observeHook, fmt.Sprintf("100*%[1]sIDs[from]+%[1]sIDs[to]", c.Name)))
+	}
+	if claims {
+		line("//fsm:never %s, %s", c.Never[0].Name, c.Never[1].Name)
+		line("//fsm:home %s", c.Home.Name)
+	}
+	directives(c.Root)
+	line("type %sState %s", c.Name, map[string]string{"iota": "uint8", "sparse": "int16", "string": "string"}[c.Values])
+	line("const (")
+	var states, ids, events []string
+	for _, s := range c.States {
+		directives(s)
+		line("%s %sState = %s", s.Name, c.Name, c.value(s.ID))
+		states, ids = append(states, s.Name), append(ids, fmt.Sprintf("%s: %d", s.Name, s.ID))
+	}
+	line(")")
+	line("type %sEvent %s", c.Name, map[string]string{"iota": "uint8", "sparse": "int", "string": "string"}[c.Values])
+	line("const (")
+	for e := range c.Events {
+		if c.Carries(e) {
+			line("//fsm:params amount int")
+		}
+		line("%s %sEvent = %s", c.event(e), c.Name, c.value(e))
+		events = append(events, c.event(e))
+	}
+	line(")")
+	line("type %[1]sHost struct { *World; m %[1]s }", c.Name)
+	line("var %[1]sIDs = map[%[1]sState]int{%s}", c.Name, strings.Join(ids, ", "))
+	if !claims {
+		text = append(text, c.registration(strings.Join(states, ", "), strings.Join(events, ", ")))
+	}
+	return strings.Join(text, "\n") + "\n", lines
+}
+
+func (c *Chart) registration(states, events string) string {
+	wiring := ""
+	if !c.Plain {
+		wiring += fmt.Sprintf("a.FireCarrier, a.CanCarrier = x.m.Fire%[1]s, x.m.Can%[1]s\n", c.event(c.Events-1))
+	}
+	if c.Timed {
+		update := fmt.Sprintf("x.m.Update(x, clock%s(dt))", c.Name)
+		if c.Crowd {
+			update = fmt.Sprintf("if dt == 2 { %s } else { %[2]sCrowd([]*%[2]sHost{x}, clock%[2]s(dt)) }", update, c.Name)
+		}
+		wiring += fmt.Sprintf("a.Tick = func(dt int) { %s }\n", update)
+		wiring += fmt.Sprintf("a.Timers = func(s %sState) (int, int) { return int(x.m.Elapsed()), int(x.m.ElapsedIn(s)) }\n", c.Name)
+	}
+	return fmt.Sprintf(`type clock%[1]s = %[5]s
+func init() {
+	subjects[%[1]q] = func(w *World) Subject {
+		x := &%[1]sHost{World: w}
+		a := oracle.Adapt(x, &x.m, []%[1]sState{%[2]s}, []%[1]sEvent{%[3]s})
+		%[4]sreturn a
+	}
+}`, c.Name, states, events, wiring, strings.TrimPrefix(c.Clock, "time."))
+}
+
+func (c *Chart) value(i int) string {
+	switch c.Values {
+	case "sparse":
+		return fmt.Sprint(6 - 3*i)
+	case "string":
+		return fmt.Sprintf("%q", strings.Repeat("x", i%5)+strings.Repeat("y", i/5))
+	}
+	return fmt.Sprint(i)
+}
+
+func (c *Chart) event(e int) string { return fmt.Sprintf("%sE%d", c.Name, e) }
+
+func (c *Chart) elapsed() string {
+	if c.Timed {
+		return "int(elapsed)"
+	}
+	return "0"
+}
+
+func (c *Chart) hook(id int, value string) string {
+	if c.Pure {
+		return fmt.Sprintf("x.Sum = (31*x.Sum + %d + %s) %% 65521", id, value)
+	}
+	return fmt.Sprintf("x.Hook(%d, %s)", id, value)
+}
+
+// sees returns what a rule's code reads.
+func (c *Chart) sees(r *Rule) string {
+	if r.Verb == "on" && len(r.Events) == 1 && c.Carries(r.Events[0]) {
+		return c.elapsed() + "+100*amount"
+	}
+	return c.elapsed()
+}
+
+func (c *Chart) rule(r *Rule) string {
+	opaque, drawn := fmt.Sprintf("x.Cond(%d, %s)", r.ID, c.sees(r)), fmt.Sprintf("x.Draw(%d)", r.ID)
+	if c.Pure {
+		opaque, drawn = fmt.Sprintf("(x.Sum+%d+%s)%%3 == 0", r.ID, c.sees(r)), fmt.Sprintf("(x.Sum+%d)%%5", r.ID)
+	}
+	cond := r.Cond
+	if cond != "" {
+		cond = strings.NewReplacer("?", opaque, "in", "fsm.In("+r.Tested.Name+")").Replace(cond)
+	}
+	time := fmt.Sprint(r.Time)
+	if r.Time < 0 {
+		time = c.Clock + "(" + drawn + ")"
+	} else if c.Clock == "time.Duration" {
+		time += "ns"
+	}
+	events := []string{"*"}
+	if r.Events != nil {
+		events = nil
+		for _, e := range r.Events {
+			events = append(events, c.event(e))
+		}
+	}
+
+	parts := []string{r.Verb, strings.Join(events, ", ")}
+	switch {
+	case r.Verb == "when":
+		parts[1] = cond
+	case r.Verb == "after":
+		parts[1] = time
+	case r.Time != 0:
+		parts = append(parts, "for", time)
+	}
+	if cond != "" && r.Verb != "when" {
+		parts = append(parts, "if", cond)
+	}
+	if r.moves() {
+		parts = append(parts, "->", r.Stack, r.History)
+	}
+	if r.Target != nil {
+		parts = append(parts, r.Target.Name)
+	}
+	if r.Do {
+		parts = append(parts, "do", c.hook(r.ID, c.sees(r)))
+	}
+	return strings.Join(parts, " ")
+}
