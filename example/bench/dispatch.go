@@ -79,8 +79,8 @@ func crowds() {
 }
 
 func libraries() {
-	names := []string{"fsmgen", "hand-written switch", "one interface value a state", "qmuntal/stateless", "looplab/fsm"}
-	runs := []func([]flat.Event) flat.End{flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.Looplab}
+	names := []string{"fsmgen", "hand-written switch", "one interface value a state", "qmuntal/stateless", "qmuntal/stateless, without its queue", "looplab/fsm"}
+	runs := []func([]flat.Event) flat.End{flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.StatelessImmediate, flat.Looplab}
 	times := make([][]float64, len(runs))
 	for _, pattern := range patterns {
 		events := script(pattern, flat.Cycle, scriptLength)

@@ -21,12 +21,17 @@ import (
 type Door struct {
 	state    State // the active leaf
 	previous State
-	started  bool
+	ignored  uint8 // a bit for each event that has no effect now; 0 until the machine starts
 }
 
 // Fire gives e to the machine, and reports whether a rule took it.
 func (fsm *Door) Fire(e Event) bool {
-	if !fsm.started {
+	return fsm.ignored>>e&1 == 0 && fsm.fire(e)
+}
+
+// fire gives e to the active state, and reports whether a rule took it.
+func (fsm *Door) fire(e Event) bool {
+	if fsm.ignored == 0 {
 		if !doorIsEvent(e) {
 			return false
 		}
@@ -91,7 +96,7 @@ func (fsm *Door) Fire(e Event) bool {
 
 // State returns the active state.
 func (fsm *Door) State() State {
-	if !fsm.started {
+	if fsm.ignored == 0 {
 		return Closed
 	}
 	return fsm.state
@@ -104,7 +109,7 @@ func (fsm *Door) In(s State) bool {
 
 // Previous returns the leaf that the latest transition left, or Closed before any.
 func (fsm *Door) Previous() State {
-	if !fsm.started {
+	if fsm.ignored == 0 {
 		return Closed
 	}
 	return fsm.previous
@@ -169,10 +174,11 @@ func (fsm *Door) Can(e Event) bool {
 
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Door) Start() {
-	if fsm.started {
+	if fsm.ignored != 0 {
 		return
 	}
-	fsm.state, fsm.previous, fsm.started = Closed, Closed, true
+	fsm.state, fsm.previous = Closed, Closed
+	fsm.ignored = ^doorHeard(fsm.state)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -196,6 +202,7 @@ func (fsm *Door) force(s State) {
 // moveTo makes leaf active, without hooks.
 func (fsm *Door) moveTo(leaf State) {
 	fsm.previous, fsm.state = fsm.state, leaf
+	fsm.ignored = ^doorHeard(leaf)
 }
 
 func doorIsState(s State) bool {
@@ -212,6 +219,25 @@ func doorIsEvent(e Event) bool {
 		return true
 	}
 	return false
+}
+
+// doorHeard returns a bit for each event that can have an effect in leaf.
+func doorHeard(leaf State) uint8 {
+	switch leaf {
+	case Closed:
+		return 1<<Push | 1<<Lock | 1<<Kick
+	case Opening:
+		return 1<<Pull | 1<<Arrive
+	case Open:
+		return 1 << Pull
+	case Closing:
+		return 1<<Push | 1<<Arrive
+	case Locked:
+		return 1<<Unlock | 1<<Kick
+	case Broken:
+		return 1 << Mend
+	}
+	return 0
 }
 
 // MarshalText fails, so that no encoder drops the machine in silence.

@@ -23,68 +23,60 @@ type Brain struct {
 	elapsed  int32 // since the active leaf was entered
 	state    State // the active leaf
 	previous State
-	started  bool
+	phase    brainPhase
 	call     brainCall
 }
 
 // Update advances the machine by dt: its timers, then each active state's
 // update statements and its when and after rules, from the outside in.
 func (fsm *Brain) Update(e *Enemy, dt int32) {
-	if fsm.call.busy {
-		panic("Brain: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
-	}
-	if !fsm.started {
+	if fsm.phase != brainIdle {
+		if fsm.phase >= brainBusy {
+			panic("Brain: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
+		}
 		fsm.Start(e)
 	}
-	fsm.call.busy = true
+	fsm.phase = brainBusy
 	defer fsm.finish()
 	fsm.elapsed = brainAdd(fsm.elapsed, dt)
-	fsm.update(e, dt)
-	if fsm.call.queued > 0 {
-		fsm.settle(e)
-	}
-}
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
-// update walks the active states, and stops where one makes a transition.
-func (fsm *Brain) update(e *Enemy, dt int32) {
 	switch fsm.state {
 	case Idle:
 		e.heal(1)
-		if brainDue(fsm.elapsed, 90, dt) {
+		if fsm.elapsed >= 90-slack {
 			fsm.moveTo(Patrol)
-			return
 		}
 	case Patrol:
 		e.walk(dt)
 		if e.sees() {
 			fsm.moveTo(Chase)
-			return
 		}
 	case Chase:
 		e.walk(3 * dt)
-		if brainDue(fsm.elapsed, 70, dt) {
+		if fsm.elapsed >= 70-slack {
 			fsm.moveTo(Attack)
 			fsm.enterAttack(e)
-			return
 		}
 	case Attack:
 		e.hp -= 2
-		if brainDue(fsm.elapsed, 50, dt) {
+		if fsm.elapsed >= 50-slack {
 			fsm.moveTo(Flee)
-			return
 		}
 	case Flee:
 		e.walk(-2 * dt)
-		if brainDue(fsm.elapsed, 110, dt) {
+		if fsm.elapsed >= 110-slack {
 			fsm.moveTo(Hide)
-			return
 		}
 	case Hide:
 		e.heal(2)
-		if brainDue(fsm.elapsed, 60, dt) {
+		if fsm.elapsed >= 60-slack {
 			fsm.moveTo(Idle)
-			return
 		}
+	}
+
+	if fsm.phase != brainBusy {
+		fsm.settle(e)
 	}
 }
 
@@ -106,10 +98,11 @@ func (fsm *Brain) enterAttack(e *Enemy) {
 func UpdateEnemies(crowd []Enemy, dt int32) {
 	var running *Brain
 	defer func() {
-		if running != nil {
+		if running != nil && running.phase >= brainBusy {
 			running.finish()
 		}
 	}()
+	slack := dt / 1000       // makes up for rounding, so that six 60ths of a second are 100ms
 	var groups [8][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
 		block := crowd
@@ -131,158 +124,122 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 				for _, i := range members {
 					e := &block[i]
 					fsm := &e.brain
-					if fsm.state != Idle || !fsm.started || fsm.call.busy {
+					if fsm.state != Idle || fsm.phase != brainIdle {
 						fsm.Update(e, dt)
 						continue
 					}
-					running, fsm.call.busy = fsm, true
+					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed = brainAdd(fsm.elapsed, dt)
 					e.heal(1)
-					if brainDue(fsm.elapsed, 90, dt) {
+					if fsm.elapsed >= 90-slack {
 						fsm.moveTo(Patrol)
-						if fsm.call.queued > 0 {
-							fsm.settle(e)
-						}
-						running = nil
-						fsm.finish()
-						continue
 					}
-					if fsm.call.queued > 0 {
+					if fsm.phase != brainBusy {
 						fsm.settle(e)
+						fsm.finish()
 					}
-					running = nil
-					fsm.finish()
+					fsm.phase = brainIdle
 				}
 			case int(Patrol & 7):
 				for _, i := range members {
 					e := &block[i]
 					fsm := &e.brain
-					if fsm.state != Patrol || !fsm.started || fsm.call.busy {
+					if fsm.state != Patrol || fsm.phase != brainIdle {
 						fsm.Update(e, dt)
 						continue
 					}
-					running, fsm.call.busy = fsm, true
+					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed = brainAdd(fsm.elapsed, dt)
 					e.walk(dt)
 					if e.sees() {
 						fsm.moveTo(Chase)
-						if fsm.call.queued > 0 {
-							fsm.settle(e)
-						}
-						running = nil
-						fsm.finish()
-						continue
 					}
-					if fsm.call.queued > 0 {
+					if fsm.phase != brainBusy {
 						fsm.settle(e)
+						fsm.finish()
 					}
-					running = nil
-					fsm.finish()
+					fsm.phase = brainIdle
 				}
 			case int(Chase & 7):
 				for _, i := range members {
 					e := &block[i]
 					fsm := &e.brain
-					if fsm.state != Chase || !fsm.started || fsm.call.busy {
+					if fsm.state != Chase || fsm.phase != brainIdle {
 						fsm.Update(e, dt)
 						continue
 					}
-					running, fsm.call.busy = fsm, true
+					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed = brainAdd(fsm.elapsed, dt)
 					e.walk(3 * dt)
-					if brainDue(fsm.elapsed, 70, dt) {
+					if fsm.elapsed >= 70-slack {
 						fsm.moveTo(Attack)
 						fsm.enterAttack(e)
-						if fsm.call.queued > 0 {
-							fsm.settle(e)
-						}
-						running = nil
-						fsm.finish()
-						continue
 					}
-					if fsm.call.queued > 0 {
+					if fsm.phase != brainBusy {
 						fsm.settle(e)
+						fsm.finish()
 					}
-					running = nil
-					fsm.finish()
+					fsm.phase = brainIdle
 				}
 			case int(Attack & 7):
 				for _, i := range members {
 					e := &block[i]
 					fsm := &e.brain
-					if fsm.state != Attack || !fsm.started || fsm.call.busy {
+					if fsm.state != Attack || fsm.phase != brainIdle {
 						fsm.Update(e, dt)
 						continue
 					}
-					running, fsm.call.busy = fsm, true
+					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed = brainAdd(fsm.elapsed, dt)
 					e.hp -= 2
-					if brainDue(fsm.elapsed, 50, dt) {
+					if fsm.elapsed >= 50-slack {
 						fsm.moveTo(Flee)
-						if fsm.call.queued > 0 {
-							fsm.settle(e)
-						}
-						running = nil
-						fsm.finish()
-						continue
 					}
-					if fsm.call.queued > 0 {
+					if fsm.phase != brainBusy {
 						fsm.settle(e)
+						fsm.finish()
 					}
-					running = nil
-					fsm.finish()
+					fsm.phase = brainIdle
 				}
 			case int(Flee & 7):
 				for _, i := range members {
 					e := &block[i]
 					fsm := &e.brain
-					if fsm.state != Flee || !fsm.started || fsm.call.busy {
+					if fsm.state != Flee || fsm.phase != brainIdle {
 						fsm.Update(e, dt)
 						continue
 					}
-					running, fsm.call.busy = fsm, true
+					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed = brainAdd(fsm.elapsed, dt)
 					e.walk(-2 * dt)
-					if brainDue(fsm.elapsed, 110, dt) {
+					if fsm.elapsed >= 110-slack {
 						fsm.moveTo(Hide)
-						if fsm.call.queued > 0 {
-							fsm.settle(e)
-						}
-						running = nil
-						fsm.finish()
-						continue
 					}
-					if fsm.call.queued > 0 {
+					if fsm.phase != brainBusy {
 						fsm.settle(e)
+						fsm.finish()
 					}
-					running = nil
-					fsm.finish()
+					fsm.phase = brainIdle
 				}
 			case int(Hide & 7):
 				for _, i := range members {
 					e := &block[i]
 					fsm := &e.brain
-					if fsm.state != Hide || !fsm.started || fsm.call.busy {
+					if fsm.state != Hide || fsm.phase != brainIdle {
 						fsm.Update(e, dt)
 						continue
 					}
-					running, fsm.call.busy = fsm, true
+					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed = brainAdd(fsm.elapsed, dt)
 					e.heal(2)
-					if brainDue(fsm.elapsed, 60, dt) {
+					if fsm.elapsed >= 60-slack {
 						fsm.moveTo(Idle)
-						if fsm.call.queued > 0 {
-							fsm.settle(e)
-						}
-						running = nil
-						fsm.finish()
-						continue
 					}
-					if fsm.call.queued > 0 {
+					if fsm.phase != brainBusy {
 						fsm.settle(e)
+						fsm.finish()
 					}
-					running = nil
-					fsm.finish()
+					fsm.phase = brainIdle
 				}
 			default:
 				for _, i := range members {
@@ -296,7 +253,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 
 // State returns the active state.
 func (fsm *Brain) State() State {
-	if !fsm.started {
+	if fsm.phase == brainUnstarted {
 		return Idle
 	}
 	return fsm.state
@@ -309,7 +266,7 @@ func (fsm *Brain) In(s State) bool {
 
 // Previous returns the leaf that the latest transition left, or Idle before any.
 func (fsm *Brain) Previous() State {
-	if !fsm.started {
+	if fsm.phase == brainUnstarted {
 		return Idle
 	}
 	return fsm.previous
@@ -340,15 +297,15 @@ func (fsm Brain) String() string {
 
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Brain) Start(e *Enemy) {
-	if fsm.started {
+	if fsm.phase != brainUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.started = Idle, Idle, true
+	fsm.state, fsm.previous, fsm.phase = Idle, Idle, brainIdle
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
 func (fsm *Brain) Stop(e *Enemy) {
-	if fsm.call.busy {
+	if fsm.phase >= brainBusy {
 		panic("Brain: Stop was called during a step, or on a copy made during one: call it after the step, or use a final state")
 	}
 	*fsm = Brain{}
@@ -359,15 +316,15 @@ func (fsm *Brain) Force(e *Enemy, s State) {
 	if !brainIsState(s) {
 		panic("Brain: Force was given a value that is no state: pass one of the State constants")
 	}
-	if fsm.call.busy {
+	if fsm.phase >= brainBusy {
 		fsm.enqueue(brainRequest{target: s})
 		return
 	}
 	fsm.Start(e)
-	fsm.call.busy = true
+	fsm.phase = brainBusy
 	defer fsm.finish()
 	fsm.force(e, s)
-	if fsm.call.queued > 0 {
+	if fsm.phase != brainBusy {
 		fsm.settle(e)
 	}
 }
@@ -383,14 +340,23 @@ func (fsm *Brain) moveTo(leaf State) {
 	fsm.elapsed = 0
 }
 
-// A brainCall holds what lasts only for one call.
+// brainPhase tells what a machine is doing.
+type brainPhase uint8
+
+const (
+	brainUnstarted brainPhase = iota
+	brainIdle                 // between calls
+	brainBusy                 // a step is running
+	brainBehind               // a step is running, and more are in the queue
+)
+
+// brainCall holds what lasts only for one call.
 type brainCall struct {
-	busy   bool // a step is running
 	queued uint8
 	queue  [8]brainRequest
 }
 
-// A brainRequest is a Force that waits for the running step to end.
+// brainRequest is a Force that waits for the running step to end.
 type brainRequest struct {
 	target State
 }
@@ -401,11 +367,14 @@ func (fsm *Brain) enqueue(request brainRequest) {
 	}
 	fsm.call.queue[fsm.call.queued] = request
 	fsm.call.queued++
+	fsm.phase = brainBehind
 }
 
 func (fsm *Brain) dequeue() brainRequest {
 	first := fsm.call.queue[0]
-	fsm.call.queued--
+	if fsm.call.queued--; fsm.call.queued == 0 {
+		fsm.phase = brainBusy
+	}
 	for i := range fsm.call.queue[:fsm.call.queued] {
 		fsm.call.queue[i] = fsm.call.queue[i+1]
 	}
@@ -425,20 +394,19 @@ func (fsm *Brain) settle(e *Enemy) {
 
 // finish ends a call. It is deferred, so that the machine works again after a panic.
 func (fsm *Brain) finish() {
-	if !fsm.call.busy || fsm.call.queued > 0 {
+	if fsm.phase != brainBusy {
 		fsm.abandon()
 	}
-	fsm.call.busy = false
+	fsm.phase = brainIdle
 }
 
 // abandon drops what a call has left undone.
 func (fsm *Brain) abandon() {
-	overwritten := !fsm.call.busy
 	fsm.call = brainCall{}
-	if !fsm.started {
+	if fsm.phase == brainUnstarted {
 		*fsm = Brain{}
 	}
-	if overwritten {
+	if fsm.phase < brainBusy {
 		panic(brainOverwritten)
 	}
 }
@@ -448,18 +416,13 @@ const brainOverwritten = "Brain: the machine was overwritten by its own hook: re
 // brainAdd returns timer + dt, stopping at the end of the range.
 func brainAdd(timer, dt int32) int32 {
 	sum := timer + dt
-	if (sum < timer) == (dt < 0) {
+	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {
 		return math.MinInt32
 	}
 	return math.MaxInt32
-}
-
-// brainDue reports whether timer has reached wait. A thousandth of a frame makes up for rounding in dt.
-func brainDue(timer, wait, dt int32) bool {
-	return brainAdd(timer, dt/1000) >= wait
 }
 
 func brainIsState(s State) bool {

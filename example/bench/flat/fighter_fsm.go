@@ -23,15 +23,15 @@ import (
 type Fighter struct {
 	state    State // the active leaf
 	previous State
-	started  bool
-	ignored  uint8 // a bit for each event that the active leaf drops
+	phase    fighterPhase
+	ignored  uint8 // a bit for each event that has no effect now
 	call     fighterCall
 }
 
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Fighter) Fire(p *Player, e Event) bool {
-	return (fsm.ignored>>e&1 == 0 || fsm.call.busy) && fsm.fire(p, e)
+	return (fsm.ignored>>e&1 == 0 || fsm.phase != fighterIdle) && fsm.fire(p, e)
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -237,7 +237,7 @@ func (fsm *Fighter) exitFalling(p *Player) {
 
 // State returns the active state.
 func (fsm *Fighter) State() State {
-	if !fsm.started {
+	if fsm.phase == fighterUnstarted {
 		return Idle
 	}
 	return fsm.state
@@ -250,7 +250,7 @@ func (fsm *Fighter) In(s State) bool {
 
 // Previous returns the leaf that the latest transition left, or Idle before any.
 func (fsm *Fighter) Previous() State {
-	if !fsm.started {
+	if fsm.phase == fighterUnstarted {
 		return Idle
 	}
 	return fsm.previous
@@ -343,31 +343,35 @@ func (fsm *Fighter) Can(p *Player, e Event) bool {
 
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Fighter) Start(p *Player) {
-	if fsm.started {
+	if fsm.phase != fighterUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.started = Idle, Idle, true
-	fsm.ignored = ^fighterHeard(Idle)
-	fsm.call.busy = true
+	fsm.state, fsm.previous, fsm.phase = Idle, Idle, fighterIdle
+	fsm.ignored = ^fighterHeard(fsm.state)
+	fsm.phase = fighterBusy
 	defer fsm.finish()
 	fsm.enterIdle(p)
-	if fsm.call.queued > 0 {
+	if fsm.phase != fighterBusy {
 		fsm.settle(p)
 	}
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
 func (fsm *Fighter) Stop(p *Player) {
-	if fsm.call.busy {
+	if fsm.phase >= fighterBusy {
 		panic("Fighter: Stop was called during a step, or on a copy made during one: call it after the step, or use a final state")
 	}
-	if !fsm.started {
-		return
+	if fsm.phase != fighterUnstarted {
+		fsm.stop(p)
 	}
-	fsm.call.busy = true
+	*fsm = Fighter{}
+}
+
+// stop runs the exit hooks, and drops what they fire.
+func (fsm *Fighter) stop(p *Player) {
+	fsm.phase = fighterBusy
 	defer fsm.finish()
 	fsm.exitActive(p)
-	*fsm = Fighter{call: fsm.call}
 }
 
 // Force makes a transition to s without a rule.
@@ -375,15 +379,15 @@ func (fsm *Fighter) Force(p *Player, s State) {
 	if !fighterIsState(s) {
 		panic("Fighter: Force was given a value that is no state: pass one of the State constants")
 	}
-	if fsm.call.busy {
+	if fsm.phase >= fighterBusy {
 		fsm.enqueue(fighterRequest{target: s, forced: true})
 		return
 	}
 	fsm.Start(p)
-	fsm.call.busy = true
+	fsm.phase = fighterBusy
 	defer fsm.finish()
 	fsm.force(p, s)
-	if fsm.call.queued > 0 {
+	if fsm.phase != fighterBusy {
 		fsm.settle(p)
 	}
 }
@@ -402,33 +406,42 @@ func (fsm *Fighter) moveTo(leaf State) {
 
 // fire makes e a step of its own.
 func (fsm *Fighter) fire(p *Player, e Event) bool {
-	if !fsm.started || fsm.call.busy {
+	if fsm.phase != fighterIdle {
 		if !fighterIsEvent(e) {
 			return false
 		}
-		if fsm.call.busy {
+		if fsm.phase >= fighterBusy {
 			fsm.enqueue(fighterRequest{event: e})
 			return false
 		}
 		fsm.Start(p)
 	}
-	fsm.call.busy = true
+	fsm.phase = fighterBusy
 	defer fsm.finish()
 	taken := fsm.offer(p, e)
-	if fsm.call.queued > 0 {
+	if fsm.phase != fighterBusy {
 		fsm.settle(p)
 	}
 	return taken
 }
 
-// A fighterCall holds what lasts only for one call.
+// fighterPhase tells what a machine is doing.
+type fighterPhase uint8
+
+const (
+	fighterUnstarted fighterPhase = iota
+	fighterIdle                   // between calls
+	fighterBusy                   // a step is running
+	fighterBehind                 // a step is running, and more are in the queue
+)
+
+// fighterCall holds what lasts only for one call.
 type fighterCall struct {
-	busy   bool // a step is running
 	queued uint8
 	queue  [8]fighterRequest
 }
 
-// A fighterRequest is a Fire or a Force that waits for the running step to end.
+// fighterRequest is a Fire or a Force that waits for the running step to end.
 type fighterRequest struct {
 	event  Event
 	forced bool
@@ -441,11 +454,14 @@ func (fsm *Fighter) enqueue(request fighterRequest) {
 	}
 	fsm.call.queue[fsm.call.queued] = request
 	fsm.call.queued++
+	fsm.phase = fighterBehind
 }
 
 func (fsm *Fighter) dequeue() fighterRequest {
 	first := fsm.call.queue[0]
-	fsm.call.queued--
+	if fsm.call.queued--; fsm.call.queued == 0 {
+		fsm.phase = fighterBusy
+	}
 	for i := range fsm.call.queue[:fsm.call.queued] {
 		fsm.call.queue[i] = fsm.call.queue[i+1]
 	}
@@ -469,20 +485,19 @@ func (fsm *Fighter) settle(p *Player) {
 
 // finish ends a call. It is deferred, so that the machine works again after a panic.
 func (fsm *Fighter) finish() {
-	if !fsm.call.busy || fsm.call.queued > 0 {
+	if fsm.phase != fighterBusy {
 		fsm.abandon()
 	}
-	fsm.call.busy = false
+	fsm.phase = fighterIdle
 }
 
 // abandon drops what a call has left undone.
 func (fsm *Fighter) abandon() {
-	overwritten := !fsm.call.busy
 	fsm.call = fighterCall{}
-	if !fsm.started {
+	if fsm.phase == fighterUnstarted {
 		*fsm = Fighter{}
 	}
-	if overwritten {
+	if fsm.phase < fighterBusy {
 		panic(fighterOverwritten)
 	}
 }

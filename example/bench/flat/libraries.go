@@ -48,11 +48,16 @@ var ruleFor = func() (table [Hurt + 1][Hit + 1]*rule) {
 	return table
 }()
 
-// Stateless fires the events at github.com/qmuntal/stateless.
-func Stateless(events []Event) End {
+// Stateless fires the events at github.com/qmuntal/stateless, which by default queues those fired from hooks, as fsmgen does.
+func Stateless(events []Event) End { return withStateless(stateless.FiringQueued, events) }
+
+// StatelessImmediate is Stateless without the queue.
+func StatelessImmediate(events []Event) End { return withStateless(stateless.FiringImmediate, events) }
+
+func withStateless(mode stateless.FiringMode, events []Event) End {
 	var p Player
 	p.play(Idle)
-	m := stateless.NewStateMachineWithMode(Idle, stateless.FiringImmediate)
+	m := stateless.NewStateMachineWithMode(Idle, mode)
 	for _, r := range rules {
 		if r.guarded {
 			m.Configure(r.from).Permit(r.event, r.to, func(context.Context, ...any) bool { return p.fit() })

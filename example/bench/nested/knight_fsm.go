@@ -28,23 +28,23 @@ type Knight struct {
 	elapsed  [3]time.Duration // since each active state was entered, outermost first
 	state    State            // the active leaf
 	previous State
-	started  bool
-	ignored  uint8 // a bit for each event that the active leaf drops
+	phase    knightPhase
+	ignored  uint8 // a bit for each event that has no effect now
 	call     knightCall
 }
 
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Knight) Fire(p *Player, e Event) bool {
-	return (fsm.ignored>>e&1 == 0 || fsm.call.busy) && fsm.fire(p, e)
+	return (fsm.ignored>>e&1 == 0 || fsm.phase != knightIdle) && fsm.fire(p, e)
 }
 
 // offer gives e to the active leaf, then to each state around it.
 func (fsm *Knight) offer(p *Player, e Event) bool {
 	switch fsm.state {
-	case Standing, Walking, Ducking, Rising, Falling, Diving:
+	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
 		switch fsm.state {
-		case Standing, Walking, Ducking:
+		case Standing, Walking, Ducking: // in Ground
 			switch fsm.state {
 			case Standing:
 				switch e {
@@ -76,7 +76,7 @@ func (fsm *Knight) offer(p *Player, e Event) bool {
 				fsm.moveInAble(Rising)
 				return true
 			}
-		case Rising, Falling, Diving:
+		case Rising, Falling, Diving: // in Air
 			switch fsm.state {
 			case Rising:
 				switch e {
@@ -123,55 +123,50 @@ func (fsm *Knight) offer(p *Player, e Event) bool {
 // Update advances the machine by dt: its timers, then each active state's
 // update statements and its when and after rules, from the outside in.
 func (fsm *Knight) Update(p *Player, dt time.Duration) {
-	if fsm.call.busy {
-		panic("Knight: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
-	}
-	if !fsm.started {
+	if fsm.phase != knightIdle {
+		if fsm.phase >= knightBusy {
+			panic("Knight: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
+		}
 		fsm.Start(p)
 	}
-	fsm.call.busy = true
+	fsm.phase = knightBusy
 	defer fsm.finish()
 	fsm.tick(dt)
-	fsm.update(p, dt)
-	if fsm.call.queued > 0 {
-		fsm.settle(p)
-	}
-}
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
-// update walks the active states, and stops where one makes a transition.
-func (fsm *Knight) update(p *Player, dt time.Duration) {
 	switch fsm.state {
-	case Standing, Walking, Ducking, Rising, Falling, Diving:
+	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
 		switch fsm.state {
-		case Standing, Walking, Ducking:
+		case Standing, Walking, Ducking: // in Ground
 			switch fsm.state {
 			case Walking:
 				p.travel(dt)
 			}
-		case Rising, Falling, Diving:
-			// Anywhere in Air:
+		case Rising, Falling, Diving: // in Air
 			p.travel(dt)
 			switch fsm.state {
 			case Rising:
-				if knightDue(fsm.elapsed[2], 100*time.Millisecond, dt) {
+				if fsm.elapsed[2] >= 100*time.Millisecond-slack {
 					fsm.moveInAir(Falling)
-					return
 				}
 			}
 		}
 	case Stunned:
-		if knightDue(fsm.elapsed[0], 200*time.Millisecond, dt) {
+		if fsm.elapsed[0] >= 200*time.Millisecond-slack {
 			fsm.moveTo(Standing)
 			fsm.enterGround(p)
-			return
 		}
+	}
+
+	if fsm.phase != knightBusy {
+		fsm.settle(p)
 	}
 }
 
 // enterActive runs the enter hooks of the active states in Knight.
 func (fsm *Knight) enterActive(p *Player) {
 	switch fsm.state {
-	case Standing, Walking, Ducking, Rising, Falling, Diving:
+	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
 		fsm.enterInAble(p)
 	}
 }
@@ -179,9 +174,9 @@ func (fsm *Knight) enterActive(p *Player) {
 // enterInAble runs the enter hooks of the active states in Able.
 func (fsm *Knight) enterInAble(p *Player) {
 	switch fsm.state {
-	case Standing, Walking, Ducking:
+	case Standing, Walking, Ducking: // in Ground
 		fsm.enterGround(p)
-	case Rising, Falling, Diving:
+	case Rising, Falling, Diving: // in Air
 		fsm.enterInAir(p)
 	}
 }
@@ -205,7 +200,7 @@ func (fsm *Knight) enterDiving(p *Player) {
 // exitActive runs the exit hooks of the active states in Knight.
 func (fsm *Knight) exitActive(p *Player) {
 	switch fsm.state {
-	case Standing, Walking, Ducking, Rising, Falling, Diving:
+	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
 		fsm.exitInAble(p)
 	}
 }
@@ -213,7 +208,7 @@ func (fsm *Knight) exitActive(p *Player) {
 // exitInAble runs the exit hooks of the active states in Able.
 func (fsm *Knight) exitInAble(p *Player) {
 	switch fsm.state {
-	case Rising, Falling, Diving:
+	case Rising, Falling, Diving: // in Air
 		fsm.exitAir(p)
 	}
 }
@@ -224,7 +219,7 @@ func (fsm *Knight) exitAir(p *Player) {
 
 // State returns the active leaf.
 func (fsm *Knight) State() State {
-	if !fsm.started {
+	if fsm.phase == knightUnstarted {
 		return Standing
 	}
 	return fsm.state
@@ -258,7 +253,7 @@ func (fsm *Knight) In(s State) bool {
 // Previous returns the leaf that the latest transition left, or Standing before
 // any.
 func (fsm *Knight) Previous() State {
-	if !fsm.started {
+	if fsm.phase == knightUnstarted {
 		return Standing
 	}
 	return fsm.previous
@@ -290,9 +285,9 @@ func (fsm Knight) String() string {
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Knight) Can(p *Player, e Event) bool {
 	switch fsm.State() {
-	case Standing, Walking, Ducking, Rising, Falling, Diving:
+	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
 		switch fsm.State() {
-		case Standing, Walking, Ducking:
+		case Standing, Walking, Ducking: // in Ground
 			switch fsm.State() {
 			case Standing:
 				switch e {
@@ -319,7 +314,7 @@ func (fsm *Knight) Can(p *Player, e Event) bool {
 			case Jump:
 				return true
 			}
-		case Rising, Falling, Diving:
+		case Rising, Falling, Diving: // in Air
 			switch fsm.State() {
 			case Rising:
 				switch e {
@@ -354,31 +349,35 @@ func (fsm *Knight) Can(p *Player, e Event) bool {
 
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Knight) Start(p *Player) {
-	if fsm.started {
+	if fsm.phase != knightUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.started = Standing, Standing, true
-	fsm.ignored = ^knightHeard(Standing)
-	fsm.call.busy = true
+	fsm.state, fsm.previous, fsm.phase = Standing, Standing, knightIdle
+	fsm.ignored = ^knightHeard(fsm.state)
+	fsm.phase = knightBusy
 	defer fsm.finish()
 	fsm.enterGround(p)
-	if fsm.call.queued > 0 {
+	if fsm.phase != knightBusy {
 		fsm.settle(p)
 	}
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
 func (fsm *Knight) Stop(p *Player) {
-	if fsm.call.busy {
+	if fsm.phase >= knightBusy {
 		panic("Knight: Stop was called during a step, or on a copy made during one: call it after the step, or use a final state")
 	}
-	if !fsm.started {
-		return
+	if fsm.phase != knightUnstarted {
+		fsm.stop(p)
 	}
-	fsm.call.busy = true
+	*fsm = Knight{}
+}
+
+// stop runs the exit hooks, and drops what they fire.
+func (fsm *Knight) stop(p *Player) {
+	fsm.phase = knightBusy
 	defer fsm.finish()
 	fsm.exitActive(p)
-	*fsm = Knight{call: fsm.call}
 }
 
 // Force makes a transition to s without a rule.
@@ -386,15 +385,15 @@ func (fsm *Knight) Force(p *Player, s State) {
 	if !knightIsState(s) {
 		panic("Knight: Force was given a value that is no state: pass one of the State constants")
 	}
-	if fsm.call.busy {
+	if fsm.phase >= knightBusy {
 		fsm.enqueue(knightRequest{target: s, forced: true})
 		return
 	}
 	fsm.Start(p)
-	fsm.call.busy = true
+	fsm.phase = knightBusy
 	defer fsm.finish()
 	fsm.force(p, s)
-	if fsm.call.queued > 0 {
+	if fsm.phase != knightBusy {
 		fsm.settle(p)
 	}
 }
@@ -458,33 +457,42 @@ func (fsm *Knight) tick(dt time.Duration) {
 
 // fire makes e a step of its own.
 func (fsm *Knight) fire(p *Player, e Event) bool {
-	if !fsm.started || fsm.call.busy {
+	if fsm.phase != knightIdle {
 		if !knightIsEvent(e) {
 			return false
 		}
-		if fsm.call.busy {
+		if fsm.phase >= knightBusy {
 			fsm.enqueue(knightRequest{event: e})
 			return false
 		}
 		fsm.Start(p)
 	}
-	fsm.call.busy = true
+	fsm.phase = knightBusy
 	defer fsm.finish()
 	taken := fsm.offer(p, e)
-	if fsm.call.queued > 0 {
+	if fsm.phase != knightBusy {
 		fsm.settle(p)
 	}
 	return taken
 }
 
-// A knightCall holds what lasts only for one call.
+// knightPhase tells what a machine is doing.
+type knightPhase uint8
+
+const (
+	knightUnstarted knightPhase = iota
+	knightIdle                  // between calls
+	knightBusy                  // a step is running
+	knightBehind                // a step is running, and more are in the queue
+)
+
+// knightCall holds what lasts only for one call.
 type knightCall struct {
-	busy   bool // a step is running
 	queued uint8
 	queue  [8]knightRequest
 }
 
-// A knightRequest is a Fire or a Force that waits for the running step to end.
+// knightRequest is a Fire or a Force that waits for the running step to end.
 type knightRequest struct {
 	event  Event
 	forced bool
@@ -497,11 +505,14 @@ func (fsm *Knight) enqueue(request knightRequest) {
 	}
 	fsm.call.queue[fsm.call.queued] = request
 	fsm.call.queued++
+	fsm.phase = knightBehind
 }
 
 func (fsm *Knight) dequeue() knightRequest {
 	first := fsm.call.queue[0]
-	fsm.call.queued--
+	if fsm.call.queued--; fsm.call.queued == 0 {
+		fsm.phase = knightBusy
+	}
 	for i := range fsm.call.queue[:fsm.call.queued] {
 		fsm.call.queue[i] = fsm.call.queue[i+1]
 	}
@@ -525,20 +536,19 @@ func (fsm *Knight) settle(p *Player) {
 
 // finish ends a call. It is deferred, so that the machine works again after a panic.
 func (fsm *Knight) finish() {
-	if !fsm.call.busy || fsm.call.queued > 0 {
+	if fsm.phase != knightBusy {
 		fsm.abandon()
 	}
-	fsm.call.busy = false
+	fsm.phase = knightIdle
 }
 
 // abandon drops what a call has left undone.
 func (fsm *Knight) abandon() {
-	overwritten := !fsm.call.busy
 	fsm.call = knightCall{}
-	if !fsm.started {
+	if fsm.phase == knightUnstarted {
 		*fsm = Knight{}
 	}
-	if overwritten {
+	if fsm.phase < knightBusy {
 		panic(knightOverwritten)
 	}
 }
@@ -548,18 +558,13 @@ const knightOverwritten = "Knight: the machine was overwritten by its own hook: 
 // knightAdd returns timer + dt, stopping at the end of the range.
 func knightAdd(timer, dt time.Duration) time.Duration {
 	sum := timer + dt
-	if (sum < timer) == (dt < 0) {
+	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {
 		return math.MinInt64
 	}
 	return math.MaxInt64
-}
-
-// knightDue reports whether timer has reached wait. A thousandth of a frame makes up for rounding in dt.
-func knightDue(timer, wait, dt time.Duration) bool {
-	return knightAdd(timer, dt/1000) >= wait
 }
 
 func knightIsState(s State) bool {

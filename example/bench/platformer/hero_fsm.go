@@ -52,7 +52,12 @@ type Hero struct {
 	cool        State // the active leaf of Cool, or Alive while there is none
 	skin        State // the active leaf of Skin, or Alive while there is none
 	previous    State
-	started     bool
+	phase       heroPhase
+	ignored     uint8 // a bit for each event that has no effect now
+	hears       uint8 // the events that matter to state
+	armsHears   uint8 // the events that matter to arms
+	coolHears   uint8 // the events that matter to cool
+	skinHears   uint8 // the events that matter to skin
 	buffered    uint8
 	call        heroCall
 	buffer      [3]heroWaiting // oldest first
@@ -61,7 +66,7 @@ type Hero struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Hero) Fire(p *Player, e Input) bool {
-	return fsm.fire(p, e, nil)
+	return (fsm.ignored>>e&1 == 0 || fsm.phase != heroIdle) && fsm.fire(p, e, nil)
 }
 
 // FireHit is Fire for Hit, with its parameters.
@@ -74,18 +79,15 @@ func (fsm *Hero) FireHit(p *Player, damage int) bool {
 // offer gives e to the active leaf, then to each state around it.
 func (fsm *Hero) offer(p *Player, e Input, args *heroArgs, waiting *heroWaiting) heroOutcome {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned:
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		outcome := heroPassed
-		switch e {
-		case Jump, JumpUp, Dash, Hit:
+		if fsm.hears>>e&1 != 0 {
 			outcome |= fsm.offerMove(p, e, args, waiting)
 		}
-		switch e {
-		case Attack:
+		if fsm.armsHears>>e&1 != 0 {
 			outcome |= fsm.offerArms(p, e, args, waiting)
 		}
-		switch e {
-		case Hit:
+		if fsm.skinHears>>e&1 != 0 {
 			outcome |= fsm.offerSkin(p, e, args, waiting)
 		}
 		if outcome != heroPassed {
@@ -98,7 +100,7 @@ func (fsm *Hero) offer(p *Player, e Input, args *heroArgs, waiting *heroWaiting)
 // offerMove searches the region Move.
 func (fsm *Hero) offerMove(p *Player, e Input, args *heroArgs, waiting *heroWaiting) heroOutcome {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide:
+	case Ground, Coyote, Rising, Falling, WallSlide: // in Control
 		switch fsm.state {
 		case Ground:
 			switch e {
@@ -111,7 +113,7 @@ func (fsm *Hero) offerMove(p *Player, e Input, args *heroArgs, waiting *heroWait
 			case JumpUp:
 				return heroIgnored
 			}
-		case Coyote, Rising, Falling, WallSlide:
+		case Coyote, Rising, Falling, WallSlide: // in Air
 			switch fsm.state {
 			case Coyote:
 				switch e {
@@ -201,7 +203,7 @@ func (fsm *Hero) offerArms(p *Player, e Input, args *heroArgs, waiting *heroWait
 			}
 			return waiting.keepFor(150 * time.Millisecond)
 		}
-	case Slash1, Slash2, Slash3, AirSlash:
+	case Slash1, Slash2, Slash3, AirSlash: // in Swing
 		switch fsm.arms {
 		case Slash1:
 			switch e {
@@ -257,205 +259,174 @@ func (fsm *Hero) offerSkin(p *Player, e Input, args *heroArgs, waiting *heroWait
 // Update advances the machine by dt: its timers, then each active state's
 // update statements and its when and after rules, from the outside in.
 func (fsm *Hero) Update(p *Player, dt time.Duration) {
-	if fsm.call.busy {
-		panic("Hero: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
-	}
-	if !fsm.started {
+	if fsm.phase != heroIdle {
+		if fsm.phase >= heroBusy {
+			panic("Hero: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
+		}
 		fsm.Start(p)
 	}
-	fsm.call.busy = true
+	fsm.phase = heroBusy
 	defer fsm.finish()
 	fsm.tick(dt)
 	if fsm.buffered > 0 {
 		fsm.expire(dt)
 		fsm.call.reoffer = true
 	}
-	fsm.update(p, dt)
-	if fsm.call.reoffer || fsm.call.queued > 0 {
-		fsm.settle(p)
-	}
-}
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
-// update walks the active states, and stops where one makes a transition.
-func (fsm *Hero) update(p *Player, dt time.Duration) {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned:
-		// Anywhere in Alive:
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		if p.HP <= 0 {
 			fsm.moveTo(Dead)
+			fsm.refilter()
 			fsm.observe(p, fsm.previous, fsm.state)
-			return
+			break
 		}
-		fsm.updateMove(p, dt)
-		fsm.updateArms(p, dt)
-		fsm.updateCool(p, dt)
-		fsm.updateSkin(p, dt)
+
+		// The region Move:
+		switch fsm.state {
+		case Ground, Coyote, Rising, Falling, WallSlide: // in Control
+			switch fsm.state {
+			case Ground:
+				if !p.grounded() {
+					fsm.moveInControl(Coyote)
+					fsm.observe(p, fsm.previous, fsm.state)
+				}
+			case Coyote, Rising, Falling, WallSlide: // in Air
+				p.fall(dt)
+				if p.grounded() && p.VY <= 0 {
+					fsm.moveInControl(Ground)
+					fsm.observe(p, fsm.previous, fsm.state)
+					break
+				}
+				switch fsm.state {
+				case Coyote:
+					if fsm.elapsed[4] >= 100*time.Millisecond-slack {
+						fsm.moveInAir(Falling)
+						fsm.observe(p, fsm.previous, fsm.state)
+					}
+				case Rising:
+					if p.VY <= 0 {
+						fsm.moveInAir(Falling)
+						fsm.observe(p, fsm.previous, fsm.state)
+					}
+				case Falling:
+					if p.Wall {
+						fsm.moveInAir(WallSlide)
+						fsm.observe(p, fsm.previous, fsm.state)
+					}
+				case WallSlide:
+					p.VY = max(p.VY, -1)
+					if !p.Wall {
+						fsm.moveInAir(Falling)
+						fsm.observe(p, fsm.previous, fsm.state)
+					}
+				}
+			}
+		case Dashing:
+			p.DashFrames++
+			if fsm.elapsed[2] >= 150*time.Millisecond-slack && p.grounded() {
+				fsm.moveInMove(Ground)
+				fsm.observe(p, fsm.previous, fsm.state)
+				break
+			}
+			if fsm.elapsed[2] >= 150*time.Millisecond-slack {
+				fsm.moveInMove(Falling)
+				fsm.observe(p, fsm.previous, fsm.state)
+			}
+		case Stunned:
+			p.fall(dt)
+			if fsm.elapsed[2] >= 300*time.Millisecond-slack {
+				fsm.moveInMove(Falling)
+				fsm.observe(p, fsm.previous, fsm.state)
+			}
+		}
+
+		// The region Arms:
+		switch fsm.arms {
+		case Slash1, Slash2, Slash3, AirSlash: // in Swing
+			if !fsm.In(Control) {
+				fsm.moveInArms(Idle)
+				fsm.observe(p, fsm.previous, fsm.arms)
+				break
+			}
+			switch fsm.arms {
+			case Slash1:
+				if !fsm.armsSpent && fsm.armsElapsed[2] >= 50*time.Millisecond-slack {
+					fsm.armsSpent = true
+					p.say("hitbox1")
+				}
+				if fsm.armsElapsed[2] >= 350*time.Millisecond-slack {
+					fsm.moveInArms(Idle)
+					fsm.observe(p, fsm.previous, fsm.arms)
+				}
+			case Slash2:
+				if !fsm.armsSpent && fsm.armsElapsed[2] >= 50*time.Millisecond-slack {
+					fsm.armsSpent = true
+					p.say("hitbox2")
+				}
+				if fsm.armsElapsed[2] >= 350*time.Millisecond-slack {
+					fsm.moveInArms(Idle)
+					fsm.observe(p, fsm.previous, fsm.arms)
+				}
+			case Slash3:
+				if !fsm.armsSpent && fsm.armsElapsed[2] >= 80*time.Millisecond-slack {
+					fsm.armsSpent = true
+					p.say("hitbox3")
+				}
+				if fsm.armsElapsed[2] >= 500*time.Millisecond-slack {
+					fsm.moveInArms(Idle)
+					fsm.observe(p, fsm.previous, fsm.arms)
+				}
+			case AirSlash:
+				if fsm.armsElapsed[2] >= 300*time.Millisecond-slack {
+					fsm.moveInArms(Idle)
+					fsm.observe(p, fsm.previous, fsm.arms)
+				}
+			}
+		}
+
+		// The region Cool:
+		switch fsm.cool {
+		case DashReady:
+			if fsm.In(Dashing) {
+				fsm.moveInCool(DashCooling)
+				fsm.observe(p, fsm.previous, fsm.cool)
+			}
+		case DashCooling:
+			if fsm.coolElapsed[1] >= 600*time.Millisecond-slack {
+				fsm.moveInCool(DashReady)
+				fsm.observe(p, fsm.previous, fsm.cool)
+			}
+		}
+
+		// The region Skin:
+		switch fsm.skin {
+		case Blinking:
+			if fsm.skinElapsed[1] >= time.Second-slack {
+				fsm.moveInSkin(Vulnerable)
+				fsm.observe(p, fsm.previous, fsm.skin)
+			}
+		}
 	case Dead:
-		if heroDue(fsm.elapsed[0], 500*time.Millisecond, dt) {
+		if fsm.elapsed[0] >= 500*time.Millisecond-slack {
 			p.respawn()
 			fsm.moveTo(Ground)
 			fsm.openAlive()
-			fsm.enterInAlive(p)
+			fsm.refilter()
 			fsm.observe(p, fsm.previous, fsm.state)
-			return
 		}
 	}
-}
 
-// updateMove walks the region Move.
-func (fsm *Hero) updateMove(p *Player, dt time.Duration) {
-	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide:
-		switch fsm.state {
-		case Ground:
-			if !p.grounded() {
-				fsm.moveInControl(Coyote)
-				fsm.observe(p, fsm.previous, fsm.state)
-				return
-			}
-		case Coyote, Rising, Falling, WallSlide:
-			// Anywhere in Air:
-			p.fall(dt)
-			if p.grounded() && p.VY <= 0 {
-				fsm.moveInControl(Ground)
-				fsm.observe(p, fsm.previous, fsm.state)
-				return
-			}
-			switch fsm.state {
-			case Coyote:
-				if heroDue(fsm.elapsed[4], 100*time.Millisecond, dt) {
-					fsm.moveInAir(Falling)
-					fsm.observe(p, fsm.previous, fsm.state)
-					return
-				}
-			case Rising:
-				if p.VY <= 0 {
-					fsm.moveInAir(Falling)
-					fsm.observe(p, fsm.previous, fsm.state)
-					return
-				}
-			case Falling:
-				if p.Wall {
-					fsm.moveInAir(WallSlide)
-					fsm.observe(p, fsm.previous, fsm.state)
-					return
-				}
-			case WallSlide:
-				p.VY = max(p.VY, -1)
-				if !p.Wall {
-					fsm.moveInAir(Falling)
-					fsm.observe(p, fsm.previous, fsm.state)
-					return
-				}
-			}
-		}
-	case Dashing:
-		p.DashFrames++
-		if heroDue(fsm.elapsed[2], 150*time.Millisecond, dt) && p.grounded() {
-			fsm.moveInMove(Ground)
-			fsm.observe(p, fsm.previous, fsm.state)
-			return
-		}
-		if heroDue(fsm.elapsed[2], 150*time.Millisecond, dt) {
-			fsm.moveInMove(Falling)
-			fsm.observe(p, fsm.previous, fsm.state)
-			return
-		}
-	case Stunned:
-		p.fall(dt)
-		if heroDue(fsm.elapsed[2], 300*time.Millisecond, dt) {
-			fsm.moveInMove(Falling)
-			fsm.observe(p, fsm.previous, fsm.state)
-			return
-		}
-	}
-}
-
-// updateArms walks the region Arms.
-func (fsm *Hero) updateArms(p *Player, dt time.Duration) {
-	switch fsm.arms {
-	case Slash1, Slash2, Slash3, AirSlash:
-		// Anywhere in Swing:
-		if !fsm.In(Control) {
-			fsm.moveInArms(Idle)
-			fsm.observe(p, fsm.previous, fsm.arms)
-			return
-		}
-		switch fsm.arms {
-		case Slash1:
-			if !fsm.armsSpent && heroDue(fsm.armsElapsed[2], 50*time.Millisecond, dt) {
-				fsm.armsSpent = true
-				p.say("hitbox1")
-			}
-			if heroDue(fsm.armsElapsed[2], 350*time.Millisecond, dt) {
-				fsm.moveInArms(Idle)
-				fsm.observe(p, fsm.previous, fsm.arms)
-				return
-			}
-		case Slash2:
-			if !fsm.armsSpent && heroDue(fsm.armsElapsed[2], 50*time.Millisecond, dt) {
-				fsm.armsSpent = true
-				p.say("hitbox2")
-			}
-			if heroDue(fsm.armsElapsed[2], 350*time.Millisecond, dt) {
-				fsm.moveInArms(Idle)
-				fsm.observe(p, fsm.previous, fsm.arms)
-				return
-			}
-		case Slash3:
-			if !fsm.armsSpent && heroDue(fsm.armsElapsed[2], 80*time.Millisecond, dt) {
-				fsm.armsSpent = true
-				p.say("hitbox3")
-			}
-			if heroDue(fsm.armsElapsed[2], 500*time.Millisecond, dt) {
-				fsm.moveInArms(Idle)
-				fsm.observe(p, fsm.previous, fsm.arms)
-				return
-			}
-		case AirSlash:
-			if heroDue(fsm.armsElapsed[2], 300*time.Millisecond, dt) {
-				fsm.moveInArms(Idle)
-				fsm.observe(p, fsm.previous, fsm.arms)
-				return
-			}
-		}
-	}
-}
-
-// updateCool walks the region Cool.
-func (fsm *Hero) updateCool(p *Player, dt time.Duration) {
-	switch fsm.cool {
-	case DashReady:
-		if fsm.In(Dashing) {
-			fsm.moveInCool(DashCooling)
-			fsm.observe(p, fsm.previous, fsm.cool)
-			return
-		}
-	case DashCooling:
-		if heroDue(fsm.coolElapsed[1], 600*time.Millisecond, dt) {
-			fsm.moveInCool(DashReady)
-			fsm.observe(p, fsm.previous, fsm.cool)
-			return
-		}
-	}
-}
-
-// updateSkin walks the region Skin.
-func (fsm *Hero) updateSkin(p *Player, dt time.Duration) {
-	switch fsm.skin {
-	case Blinking:
-		if heroDue(fsm.skinElapsed[1], time.Second, dt) {
-			fsm.moveInSkin(Vulnerable)
-			fsm.observe(p, fsm.previous, fsm.skin)
-			return
-		}
+	if fsm.phase != heroBusy || fsm.call.reoffer {
+		fsm.settle(p)
 	}
 }
 
 // enterActive runs the enter hooks of the active states in Hero.
 func (fsm *Hero) enterActive(p *Player) {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned:
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		fsm.enterInAlive(p)
 	}
 }
@@ -468,7 +439,7 @@ func (fsm *Hero) enterInAlive(p *Player) {
 // enterInMove runs the enter hooks of the active states in Move.
 func (fsm *Hero) enterInMove(p *Player) {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide:
+	case Ground, Coyote, Rising, Falling, WallSlide: // in Control
 		fsm.enterInControl(p)
 	case Dashing:
 		fsm.enterDashing(p)
@@ -478,7 +449,7 @@ func (fsm *Hero) enterInMove(p *Player) {
 // enterInControl runs the enter hooks of the active states in Control.
 func (fsm *Hero) enterInControl(p *Player) {
 	switch fsm.state {
-	case Coyote, Rising, Falling, WallSlide:
+	case Coyote, Rising, Falling, WallSlide: // in Air
 		fsm.enterInAir(p)
 	}
 }
@@ -506,28 +477,28 @@ func (fsm *Hero) observe(p *Player, from, to State) {
 
 // State returns the first active leaf.
 func (fsm *Hero) State() State {
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		return Ground
 	}
 	return fsm.state
 }
 
 func (fsm *Hero) armsLeaf() State {
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		return Idle
 	}
 	return fsm.arms
 }
 
 func (fsm *Hero) coolLeaf() State {
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		return DashReady
 	}
 	return fsm.cool
 }
 
 func (fsm *Hero) skinLeaf() State {
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		return Vulnerable
 	}
 	return fsm.skin
@@ -584,7 +555,7 @@ func (fsm *Hero) In(s State) bool {
 
 // Previous returns the leaf that the latest transition left, or Ground before any.
 func (fsm *Hero) Previous() State {
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		return Ground
 	}
 	return fsm.previous
@@ -658,7 +629,7 @@ func (fsm *Hero) CanHit(p *Player, damage int) bool {
 // can searches for a rule as Fire does, without effects.
 func (fsm *Hero) can(p *Player, e Input, args *heroArgs) heroOutcome {
 	switch fsm.State() {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned:
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		outcome := heroPassed
 		switch e {
 		case Jump, JumpUp, Dash, Hit:
@@ -691,7 +662,7 @@ func (fsm *Hero) can(p *Player, e Input, args *heroArgs) heroOutcome {
 // canMove searches the region Move.
 func (fsm *Hero) canMove(p *Player, e Input, args *heroArgs) heroOutcome {
 	switch fsm.State() {
-	case Ground, Coyote, Rising, Falling, WallSlide:
+	case Ground, Coyote, Rising, Falling, WallSlide: // in Control
 		switch fsm.State() {
 		case Ground:
 			switch e {
@@ -700,7 +671,7 @@ func (fsm *Hero) canMove(p *Player, e Input, args *heroArgs) heroOutcome {
 			case JumpUp:
 				return heroIgnored
 			}
-		case Coyote, Rising, Falling, WallSlide:
+		case Coyote, Rising, Falling, WallSlide: // in Air
 			switch fsm.State() {
 			case Coyote:
 				switch e {
@@ -765,7 +736,7 @@ func (fsm *Hero) canArms(p *Player, e Input, args *heroArgs) heroOutcome {
 			}
 			return heroBuffered
 		}
-	case Slash1, Slash2, Slash3, AirSlash:
+	case Slash1, Slash2, Slash3, AirSlash: // in Swing
 		switch fsm.armsLeaf() {
 		case Slash1:
 			switch e {
@@ -812,22 +783,17 @@ func (fsm *Hero) canSkin(p *Player, e Input, args *heroArgs) heroOutcome {
 
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Hero) Start(p *Player) {
-	if fsm.started {
+	if fsm.phase != heroUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.started = Ground, Ground, true
+	fsm.state, fsm.previous, fsm.phase = Ground, Ground, heroIdle
 	fsm.arms, fsm.cool, fsm.skin = Idle, DashReady, Vulnerable
-	fsm.call.busy = true
-	defer fsm.finish()
-	fsm.enterInAlive(p)
-	if fsm.call.reoffer || fsm.call.queued > 0 {
-		fsm.settle(p)
-	}
+	fsm.refilter()
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
 func (fsm *Hero) Stop(p *Player) {
-	if fsm.call.busy {
+	if fsm.phase >= heroBusy {
 		panic("Hero: Stop was called during a step, or on a copy made during one: call it after the step, or use a final state")
 	}
 	*fsm = Hero{}
@@ -838,15 +804,15 @@ func (fsm *Hero) Force(p *Player, s State) {
 	if !heroIsState(s) {
 		panic("Hero: Force was given a value that is no state: pass one of the State constants")
 	}
-	if fsm.call.busy {
+	if fsm.phase >= heroBusy {
 		fsm.enqueue(heroRequest{target: s, forced: true})
 		return
 	}
 	fsm.Start(p)
-	fsm.call.busy = true
+	fsm.phase = heroBusy
 	defer fsm.finish()
 	fsm.force(p, s)
-	if fsm.call.reoffer || fsm.call.queued > 0 {
+	if fsm.phase != heroBusy || fsm.call.reoffer {
 		fsm.settle(p)
 	}
 }
@@ -861,6 +827,7 @@ func (fsm *Hero) force(p *Player, s State) {
 		fsm.moveTo(heroFirstLeaf(top))
 		fsm.activate(s)
 		fsm.openActive()
+		fsm.refilter()
 		fsm.enterActive(p)
 		fsm.observe(p, fsm.previous, fsm.state)
 	case Move:
@@ -905,67 +872,79 @@ func (fsm *Hero) force(p *Player, s State) {
 
 // moveInControl makes leaf active within Control, without hooks.
 func (fsm *Hero) moveInControl(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[3], fsm.elapsed[4] = 0, 0
+	fsm.hears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // moveInAir makes leaf active within Air, without hooks.
 func (fsm *Hero) moveInAir(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[4] = 0
+	fsm.hears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // moveInMove makes leaf active within Move, without hooks.
 func (fsm *Hero) moveInMove(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[2], fsm.elapsed[3], fsm.elapsed[4] = 0, 0, 0
+	fsm.hears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Hero) moveInArms(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[1], fsm.armsElapsed[2], fsm.armsSpent = 0, 0, false
+	fsm.armsHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // moveInSwing makes leaf active within Swing, without hooks.
 func (fsm *Hero) moveInSwing(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[2], fsm.armsSpent = 0, false
+	fsm.armsHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Hero) moveInSkin(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[1] = 0
+	fsm.skinHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Hero) moveTo(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous = fsm.state
@@ -978,53 +957,63 @@ func (fsm *Hero) moveTo(leaf State) {
 
 // moveInCool makes leaf active within Cool, without hooks.
 func (fsm *Hero) moveInCool(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.cool = fsm.cool, leaf
 	fsm.coolElapsed[1] = 0
+	fsm.coolHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // restartMove leaves the region Move and enters it again at leaf, without hooks.
 func (fsm *Hero) restartMove(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[1], fsm.elapsed[2], fsm.elapsed[3] = 0, 0, 0
 	fsm.elapsed[4] = 0
+	fsm.hears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // restartArms leaves the region Arms and enters it again at leaf, without hooks.
 func (fsm *Hero) restartArms(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[0], fsm.armsElapsed[1], fsm.armsElapsed[2] = 0, 0, 0
 	fsm.armsSpent = false
+	fsm.armsHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // restartCool leaves the region Cool and enters it again at leaf, without hooks.
 func (fsm *Hero) restartCool(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.cool = fsm.cool, leaf
 	fsm.coolElapsed[0], fsm.coolElapsed[1] = 0, 0
+	fsm.coolHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
 // restartSkin leaves the region Skin and enters it again at leaf, without hooks.
 func (fsm *Hero) restartSkin(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[0], fsm.skinElapsed[1] = 0, 0
+	fsm.skinHears = heroHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
@@ -1032,7 +1021,7 @@ func (fsm *Hero) restartSkin(leaf State) {
 // Hero.
 func (fsm *Hero) leaveActive() {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned:
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		fsm.leaveAlive()
 	}
 }
@@ -1047,7 +1036,7 @@ func (fsm *Hero) leaveAlive() {
 // openActive starts the regions in Hero that have just become active.
 func (fsm *Hero) openActive() {
 	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned:
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		fsm.openAlive()
 	}
 }
@@ -1094,11 +1083,11 @@ func (fsm *Hero) fire(p *Player, e Input, args *heroArgs) bool {
 			panic("Hero: the event Hit has parameters: call FireHit instead of Fire")
 		}
 	}
-	if !fsm.started || fsm.call.busy {
+	if fsm.phase != heroIdle {
 		if !heroIsEvent(e) {
 			return false
 		}
-		if fsm.call.busy {
+		if fsm.phase >= heroBusy {
 			request := heroRequest{event: e}
 			if args != nil {
 				request.args = *args
@@ -1108,13 +1097,15 @@ func (fsm *Hero) fire(p *Player, e Input, args *heroArgs) bool {
 		}
 		fsm.Start(p)
 	}
-	fsm.call.busy = true
+	fsm.phase = heroBusy
 	defer fsm.finish()
-	taken := fsm.handle(p, e, args)
-	if fsm.call.reoffer || fsm.call.queued > 0 {
+	waiting := heroWaiting{event: e}
+	outcome := fsm.offer(p, e, args, &waiting)
+	fsm.file(outcome, waiting)
+	if fsm.phase != heroBusy || fsm.call.reoffer {
 		fsm.settle(p)
 	}
-	return taken
+	return outcome >= heroTaken
 }
 
 // heroArgs holds the parameters of an event.
@@ -1122,7 +1113,7 @@ type heroArgs struct {
 	damage int
 }
 
-// A heroOutcome tells how the offer of an event came out. Those of several regions are joined with |.
+// heroOutcome tells how the offer of an event came out. Those of several regions are joined with |.
 type heroOutcome uint8
 
 const (
@@ -1132,15 +1123,24 @@ const (
 	heroTaken    heroOutcome = 1 << 2
 )
 
-// A heroCall holds what lasts only for one call.
+// heroPhase tells what a machine is doing.
+type heroPhase uint8
+
+const (
+	heroUnstarted heroPhase = iota
+	heroIdle                // between calls
+	heroBusy                // a step is running
+	heroBehind              // a step is running, and more are in the queue
+)
+
+// heroCall holds what lasts only for one call.
 type heroCall struct {
-	busy    bool // a step is running
 	reoffer bool // the buffered events are due to be offered again
 	queued  uint8
 	queue   [8]heroRequest
 }
 
-// A heroRequest is a Fire or a Force that waits for the running step to end.
+// heroRequest is a Fire or a Force that waits for the running step to end.
 type heroRequest struct {
 	args   heroArgs
 	event  Input
@@ -1154,11 +1154,14 @@ func (fsm *Hero) enqueue(request heroRequest) {
 	}
 	fsm.call.queue[fsm.call.queued] = request
 	fsm.call.queued++
+	fsm.phase = heroBehind
 }
 
 func (fsm *Hero) dequeue() heroRequest {
 	first := fsm.call.queue[0]
-	fsm.call.queued--
+	if fsm.call.queued--; fsm.call.queued == 0 {
+		fsm.phase = heroBusy
+	}
 	for i := range fsm.call.queue[:fsm.call.queued] {
 		fsm.call.queue[i] = fsm.call.queue[i+1]
 	}
@@ -1189,34 +1192,35 @@ func (fsm *Hero) settle(p *Player) {
 		if request := fsm.dequeue(); request.forced {
 			fsm.force(p, request.target)
 		} else {
-			fsm.handle(p, request.event, &request.args)
+			waiting := heroWaiting{event: request.event}
+			outcome := fsm.offer(p, request.event, &request.args, &waiting)
+			fsm.file(outcome, waiting)
 		}
 	}
 }
 
 // finish ends a call. It is deferred, so that the machine works again after a panic.
 func (fsm *Hero) finish() {
-	if !fsm.call.busy || fsm.call.reoffer || fsm.call.queued > 0 {
+	if fsm.phase != heroBusy || fsm.call.reoffer {
 		fsm.abandon()
 	}
-	fsm.call.busy = false
+	fsm.phase = heroIdle
 }
 
 // abandon drops what a call has left undone.
 func (fsm *Hero) abandon() {
-	overwritten := !fsm.call.busy
 	fsm.call = heroCall{}
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		*fsm = Hero{}
 	}
-	if overwritten {
+	if fsm.phase < heroBusy {
 		panic(heroOverwritten)
 	}
 }
 
 const heroOverwritten = "Hero: the machine was overwritten by its own hook: reset or restore it after the call returns"
 
-// A heroWaiting is an event in the buffer.
+// heroWaiting is an event in the buffer.
 type heroWaiting struct {
 	left    time.Duration // until it is dropped
 	forever bool
@@ -1244,24 +1248,18 @@ func (fsm *Hero) expire(dt time.Duration) {
 	}
 }
 
-// handle offers an event that was fired, and reports whether a rule took it.
-// An event that is buffered a second time keeps its place.
-func (fsm *Hero) handle(p *Player, e Input, args *heroArgs) bool {
-	waiting := heroWaiting{event: e}
-	outcome := fsm.offer(p, e, args, &waiting)
-	if outcome >= heroTaken {
-		return true
+// file brings the buffer up to date with the outcome of an event that was fired.
+func (fsm *Hero) file(outcome heroOutcome, waiting heroWaiting) {
+	switch {
+	case outcome < heroBuffered:
+		fsm.unbuffer(waiting.event)
+	case outcome < heroTaken:
+		i := fsm.place(waiting.event)
+		if i == fsm.buffered {
+			fsm.buffered++
+		}
+		fsm.buffer[i] = waiting
 	}
-	if outcome < heroBuffered {
-		fsm.unbuffer(e)
-		return false
-	}
-	i := fsm.place(e)
-	if i == fsm.buffered {
-		fsm.buffered++
-	}
-	fsm.buffer[i] = waiting
-	return false
 }
 
 // reoffer offers a buffered event again, and reports whether it stays in the buffer.
@@ -1295,18 +1293,13 @@ func (fsm *Hero) unbuffer(e Input) {
 // heroAdd returns timer + dt, stopping at the end of the range.
 func heroAdd(timer, dt time.Duration) time.Duration {
 	sum := timer + dt
-	if (sum < timer) == (dt < 0) {
+	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {
 		return math.MinInt64
 	}
 	return math.MaxInt64
-}
-
-// heroDue reports whether timer has reached wait. A thousandth of a frame makes up for rounding in dt.
-func heroDue(timer, wait, dt time.Duration) bool {
-	return heroAdd(timer, dt/1000) >= wait
 }
 
 func heroIsState(s State) bool {
@@ -1325,6 +1318,35 @@ func heroIsEvent(e Input) bool {
 		return true
 	}
 	return false
+}
+
+// heroHeard returns a bit for each event that can have an effect in leaf.
+func heroHeard(leaf State) uint8 {
+	switch leaf {
+	case Ground, Coyote, Falling, WallSlide:
+		return 1<<Jump | 1<<Dash | 1<<Hit
+	case Rising:
+		return 1<<Jump | 1<<JumpUp | 1<<Dash | 1<<Hit
+	case Dashing:
+		return 1<<Jump | 1<<Hit
+	case Stunned, Vulnerable:
+		return 1 << Hit
+	case Idle, Slash1, Slash2, Slash3, AirSlash:
+		return 1 << Attack
+	}
+	return 0
+}
+
+// heroAlwaysHeard has a bit for each event that has parameters or may be in the
+// buffer.
+const heroAlwaysHeard = 1<<Jump | 1<<Dash | 1<<Attack | 1<<Hit
+
+func (fsm *Hero) refilter() {
+	fsm.hears = heroHeard(fsm.state)
+	fsm.armsHears = heroHeard(fsm.arms)
+	fsm.coolHears = heroHeard(fsm.cool)
+	fsm.skinHears = heroHeard(fsm.skin)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears | heroAlwaysHeard)
 }
 
 // heroParent returns the state around s, if there is one.
@@ -1433,7 +1455,7 @@ func (fsm Hero) MarshalText() ([]byte, error) {
 		return nil, errors.New("Hero cannot be saved with events in its queue: save after the call returns")
 	}
 	text := append(make([]byte, 0, 320), "fsmgen 1 Hero"...)
-	if !fsm.started {
+	if fsm.phase == heroUnstarted {
 		return heroSeal(append(text, "; unstarted"...)), nil
 	}
 	text = append(text, "; active"...)
@@ -1450,7 +1472,7 @@ func (fsm Hero) MarshalText() ([]byte, error) {
 
 // UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
 func (fsm *Hero) UnmarshalText(text []byte) error {
-	if fsm.call.busy {
+	if fsm.phase >= heroBusy {
 		return heroLoadError("a step is running: load after the call returns")
 	}
 	saved, err := heroUnseal(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
@@ -1502,7 +1524,7 @@ func (fsm *Hero) appendState(text []byte, s State) []byte {
 	return heroAppendTime(append(text, '='), fsm.timers(s)[0])
 }
 
-// A heroAfter points at what the machine remembers of an after rule.
+// heroAfter points at what the machine remembers of an after rule.
 type heroAfter struct {
 	name         string // its owner, and its place among the owner's after rules
 	active       bool
@@ -1550,7 +1572,7 @@ func heroUnseal(text string) (string, error) {
 
 func (fsm *Hero) loadClause(clause string) error {
 	kind, rest, _ := strings.Cut(clause, " ")
-	if fsm.started == (kind == "active") || rest == "" {
+	if started := fsm.phase != heroUnstarted; started == (kind == "active") || rest == "" {
 		return heroLoadError("unexpected " + strconv.Quote(clause))
 	}
 	switch kind {
@@ -1571,8 +1593,9 @@ func (fsm *Hero) loadClause(clause string) error {
 
 // loadStates starts a zero machine in the states that the words name, without hooks.
 func (fsm *Hero) loadStates(words string) error {
-	fsm.state, fsm.previous, fsm.started = Ground, Ground, true
+	fsm.state, fsm.previous, fsm.phase = Ground, Ground, heroIdle
 	fsm.arms, fsm.cool, fsm.skin = Alive, Alive, Alive
+	fsm.refilter()
 	var room [16]State
 	named := room[:0]
 	for rest, word := words, ""; rest != ""; {
@@ -1600,6 +1623,7 @@ func (fsm *Hero) loadStates(words string) error {
 		return heroLoadError("no state is named in " + strconv.Quote(words))
 	}
 	fsm.openActive()
+	fsm.refilter()
 	for _, s := range named {
 		for around, ok := s, true; ok; around, ok = heroParent(around) {
 			if !fsm.In(around) {

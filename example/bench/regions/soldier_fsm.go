@@ -32,45 +32,30 @@ type Soldier struct {
 	arms        State // the active leaf of Arms
 	skin        State // the active leaf of Skin
 	previous    State
-	started     bool
+	phase       soldierPhase
+	ignored     uint8 // a bit for each event that has no effect now
+	hears       uint8 // the events that matter to state
+	armsHears   uint8 // the events that matter to arms
+	skinHears   uint8 // the events that matter to skin
 	call        soldierCall
 }
 
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Soldier) Fire(p *Player, e Event) bool {
-	if !fsm.started || fsm.call.busy {
-		if !soldierIsEvent(e) {
-			return false
-		}
-		if fsm.call.busy {
-			fsm.enqueue(soldierRequest{event: e})
-			return false
-		}
-		fsm.Start(p)
-	}
-	fsm.call.busy = true
-	defer fsm.finish()
-	taken := fsm.offer(p, e) >= soldierTaken
-	if fsm.call.queued > 0 {
-		fsm.settle(p)
-	}
-	return taken
+	return (fsm.ignored>>e&1 == 0 || fsm.phase != soldierIdle) && fsm.fire(p, e)
 }
 
 // offer gives e to the active leaf, then to each state around it.
 func (fsm *Soldier) offer(p *Player, e Event) soldierOutcome {
 	outcome := soldierPassed
-	switch e {
-	case Move, Stop, Jump, Hit:
+	if fsm.hears>>e&1 != 0 {
 		outcome |= fsm.offerLegs(p, e)
 	}
-	switch e {
-	case Shoot, Reload, Hit:
+	if fsm.armsHears>>e&1 != 0 {
 		outcome |= fsm.offerArms(p, e)
 	}
-	switch e {
-	case Reload, Hit:
+	if fsm.skinHears>>e&1 != 0 {
 		outcome |= fsm.offerSkin(p, e)
 	}
 	if outcome != soldierPassed {
@@ -163,67 +148,46 @@ func (fsm *Soldier) offerSkin(p *Player, e Event) soldierOutcome {
 // Update advances the machine by dt: its timers, then each active state's
 // update statements and its when and after rules, from the outside in.
 func (fsm *Soldier) Update(p *Player, dt time.Duration) {
-	if fsm.call.busy {
-		panic("Soldier: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
-	}
-	if !fsm.started {
+	if fsm.phase != soldierIdle {
+		if fsm.phase >= soldierBusy {
+			panic("Soldier: Update was called during a step, or on a copy made during one: call it from the game loop, not from a hook")
+		}
 		fsm.Start(p)
 	}
-	fsm.call.busy = true
+	fsm.phase = soldierBusy
 	defer fsm.finish()
 	fsm.tick(dt)
-	fsm.update(p, dt)
-	if fsm.call.queued > 0 {
-		fsm.settle(p)
-	}
-}
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
-// update walks the active states, and stops where one makes a transition.
-func (fsm *Soldier) update(p *Player, dt time.Duration) {
-	fsm.updateLegs(p, dt)
-	fsm.updateArms(p, dt)
-	fsm.updateSkin(p, dt)
-}
-
-// updateLegs walks the region Legs.
-func (fsm *Soldier) updateLegs(p *Player, dt time.Duration) {
+	// The region Legs:
 	switch fsm.state {
 	case Running:
 		p.travel(dt)
 	case Leaping:
-		if soldierDue(fsm.elapsed[1], 300*time.Millisecond, dt) {
+		if fsm.elapsed[1] >= 300*time.Millisecond-slack {
 			fsm.moveInLegs(Standing)
-			return
 		}
 	}
-}
 
-// updateArms walks the region Arms.
-func (fsm *Soldier) updateArms(p *Player, dt time.Duration) {
+	// The region Arms:
 	switch fsm.arms {
 	case Firing:
-		if soldierDue(fsm.armsElapsed[1], 100*time.Millisecond, dt) {
+		if fsm.armsElapsed[1] >= 100*time.Millisecond-slack {
 			fsm.moveInArms(Ready)
-			return
 		}
 	}
-}
 
-// updateSkin walks the region Skin.
-func (fsm *Soldier) updateSkin(p *Player, dt time.Duration) {
+	// The region Skin:
 	switch fsm.skin {
 	case Blinking:
-		if soldierDue(fsm.skinElapsed[1], 500*time.Millisecond, dt) {
+		if fsm.skinElapsed[1] >= 500*time.Millisecond-slack {
 			fsm.moveInSkin(Exposed)
-			return
 		}
 	}
-}
 
-// enterActive runs the enter hooks of the active states in Soldier.
-func (fsm *Soldier) enterActive(p *Player) {
-	fsm.enterInLegs(p)
-	fsm.enterInArms(p)
+	if fsm.phase != soldierBusy {
+		fsm.settle(p)
+	}
 }
 
 // enterInLegs runs the enter hooks of the active states in Legs.
@@ -252,21 +216,21 @@ func (fsm *Soldier) enterFiring(p *Player) {
 
 // State returns the first active leaf.
 func (fsm *Soldier) State() State {
-	if !fsm.started {
+	if fsm.phase == soldierUnstarted {
 		return Standing
 	}
 	return fsm.state
 }
 
 func (fsm *Soldier) armsLeaf() State {
-	if !fsm.started {
+	if fsm.phase == soldierUnstarted {
 		return Ready
 	}
 	return fsm.arms
 }
 
 func (fsm *Soldier) skinLeaf() State {
-	if !fsm.started {
+	if fsm.phase == soldierUnstarted {
 		return Exposed
 	}
 	return fsm.skin
@@ -296,7 +260,7 @@ func (fsm *Soldier) In(s State) bool {
 // Previous returns the leaf that the latest transition left, or Standing before
 // any.
 func (fsm *Soldier) Previous() State {
-	if !fsm.started {
+	if fsm.phase == soldierUnstarted {
 		return Standing
 	}
 	return fsm.previous
@@ -445,22 +409,17 @@ func (fsm *Soldier) canSkin(p *Player, e Event) soldierOutcome {
 
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Soldier) Start(p *Player) {
-	if fsm.started {
+	if fsm.phase != soldierUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.started = Standing, Standing, true
+	fsm.state, fsm.previous, fsm.phase = Standing, Standing, soldierIdle
 	fsm.arms, fsm.skin = Ready, Exposed
-	fsm.call.busy = true
-	defer fsm.finish()
-	fsm.enterActive(p)
-	if fsm.call.queued > 0 {
-		fsm.settle(p)
-	}
+	fsm.refilter()
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
 func (fsm *Soldier) Stop(p *Player) {
-	if fsm.call.busy {
+	if fsm.phase >= soldierBusy {
 		panic("Soldier: Stop was called during a step, or on a copy made during one: call it after the step, or use a final state")
 	}
 	*fsm = Soldier{}
@@ -471,15 +430,15 @@ func (fsm *Soldier) Force(p *Player, s State) {
 	if !soldierIsState(s) {
 		panic("Soldier: Force was given a value that is no state: pass one of the State constants")
 	}
-	if fsm.call.busy {
+	if fsm.phase >= soldierBusy {
 		fsm.enqueue(soldierRequest{target: s, forced: true})
 		return
 	}
 	fsm.Start(p)
-	fsm.call.busy = true
+	fsm.phase = soldierBusy
 	defer fsm.finish()
 	fsm.force(p, s)
-	if fsm.call.queued > 0 {
+	if fsm.phase != soldierBusy {
 		fsm.settle(p)
 	}
 }
@@ -511,56 +470,68 @@ func (fsm *Soldier) force(p *Player, s State) {
 
 // moveInLegs makes leaf active within Legs, without hooks.
 func (fsm *Soldier) moveInLegs(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[1] = 0
+	fsm.hears = soldierHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Soldier) moveInArms(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[1] = 0
+	fsm.armsHears = soldierHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Soldier) moveInSkin(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[1] = 0
+	fsm.skinHears = soldierHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // restartLegs leaves the region Legs and enters it again at leaf, without hooks.
 func (fsm *Soldier) restartLegs(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[0], fsm.elapsed[1] = 0, 0
+	fsm.hears = soldierHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // restartArms leaves the region Arms and enters it again at leaf, without hooks.
 func (fsm *Soldier) restartArms(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[0], fsm.armsElapsed[1] = 0, 0
+	fsm.armsHears = soldierHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // restartSkin leaves the region Skin and enters it again at leaf, without hooks.
 func (fsm *Soldier) restartSkin(leaf State) {
-	if !fsm.call.busy {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[0], fsm.skinElapsed[1] = 0, 0
+	fsm.skinHears = soldierHeard(leaf)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // tick adds dt to the timers.
@@ -573,7 +544,28 @@ func (fsm *Soldier) tick(dt time.Duration) {
 	fsm.skinElapsed[1] = soldierAdd(fsm.skinElapsed[1], dt)
 }
 
-// A soldierOutcome tells how the offer of an event came out. Those of several regions are joined with |.
+// fire makes e a step of its own.
+func (fsm *Soldier) fire(p *Player, e Event) bool {
+	if fsm.phase != soldierIdle {
+		if !soldierIsEvent(e) {
+			return false
+		}
+		if fsm.phase >= soldierBusy {
+			fsm.enqueue(soldierRequest{event: e})
+			return false
+		}
+		fsm.Start(p)
+	}
+	fsm.phase = soldierBusy
+	defer fsm.finish()
+	taken := fsm.offer(p, e) >= soldierTaken
+	if fsm.phase != soldierBusy {
+		fsm.settle(p)
+	}
+	return taken
+}
+
+// soldierOutcome tells how the offer of an event came out. Those of several regions are joined with |.
 type soldierOutcome uint8
 
 const (
@@ -582,14 +574,23 @@ const (
 	soldierTaken   soldierOutcome = 1 << 2
 )
 
-// A soldierCall holds what lasts only for one call.
+// soldierPhase tells what a machine is doing.
+type soldierPhase uint8
+
+const (
+	soldierUnstarted soldierPhase = iota
+	soldierIdle                   // between calls
+	soldierBusy                   // a step is running
+	soldierBehind                 // a step is running, and more are in the queue
+)
+
+// soldierCall holds what lasts only for one call.
 type soldierCall struct {
-	busy   bool // a step is running
 	queued uint8
 	queue  [8]soldierRequest
 }
 
-// A soldierRequest is a Fire or a Force that waits for the running step to end.
+// soldierRequest is a Fire or a Force that waits for the running step to end.
 type soldierRequest struct {
 	event  Event
 	forced bool
@@ -602,11 +603,14 @@ func (fsm *Soldier) enqueue(request soldierRequest) {
 	}
 	fsm.call.queue[fsm.call.queued] = request
 	fsm.call.queued++
+	fsm.phase = soldierBehind
 }
 
 func (fsm *Soldier) dequeue() soldierRequest {
 	first := fsm.call.queue[0]
-	fsm.call.queued--
+	if fsm.call.queued--; fsm.call.queued == 0 {
+		fsm.phase = soldierBusy
+	}
 	for i := range fsm.call.queue[:fsm.call.queued] {
 		fsm.call.queue[i] = fsm.call.queue[i+1]
 	}
@@ -630,20 +634,19 @@ func (fsm *Soldier) settle(p *Player) {
 
 // finish ends a call. It is deferred, so that the machine works again after a panic.
 func (fsm *Soldier) finish() {
-	if !fsm.call.busy || fsm.call.queued > 0 {
+	if fsm.phase != soldierBusy {
 		fsm.abandon()
 	}
-	fsm.call.busy = false
+	fsm.phase = soldierIdle
 }
 
 // abandon drops what a call has left undone.
 func (fsm *Soldier) abandon() {
-	overwritten := !fsm.call.busy
 	fsm.call = soldierCall{}
-	if !fsm.started {
+	if fsm.phase == soldierUnstarted {
 		*fsm = Soldier{}
 	}
-	if overwritten {
+	if fsm.phase < soldierBusy {
 		panic(soldierOverwritten)
 	}
 }
@@ -653,18 +656,13 @@ const soldierOverwritten = "Soldier: the machine was overwritten by its own hook
 // soldierAdd returns timer + dt, stopping at the end of the range.
 func soldierAdd(timer, dt time.Duration) time.Duration {
 	sum := timer + dt
-	if (sum < timer) == (dt < 0) {
+	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {
 		return math.MinInt64
 	}
 	return math.MaxInt64
-}
-
-// soldierDue reports whether timer has reached wait. A thousandth of a frame makes up for rounding in dt.
-func soldierDue(timer, wait, dt time.Duration) bool {
-	return soldierAdd(timer, dt/1000) >= wait
 }
 
 func soldierIsState(s State) bool {
@@ -681,6 +679,34 @@ func soldierIsEvent(e Event) bool {
 		return true
 	}
 	return false
+}
+
+// soldierHeard returns a bit for each event that can have an effect in leaf.
+func soldierHeard(leaf State) uint8 {
+	switch leaf {
+	case Standing:
+		return 1<<Move | 1<<Jump
+	case Running:
+		return 1<<Stop | 1<<Jump | 1<<Hit
+	case Leaping:
+		return 1 << Stop
+	case Ready:
+		return 1 << Shoot
+	case Firing:
+		return 1<<Reload | 1<<Hit
+	case Exposed:
+		return 1 << Hit
+	case Blinking:
+		return 1 << Reload
+	}
+	return 0
+}
+
+func (fsm *Soldier) refilter() {
+	fsm.hears = soldierHeard(fsm.state)
+	fsm.armsHears = soldierHeard(fsm.arms)
+	fsm.skinHears = soldierHeard(fsm.skin)
+	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
 // soldierParent returns the state around s, if there is one.

@@ -22,6 +22,7 @@ type crowdView struct {
 	Element    string // declares it
 	Groups     int    // a power of two
 	Loops      []crowdLoop
+	Slack      inset
 }
 
 // A crowdLoop is Update for one known leaf.
@@ -44,9 +45,11 @@ func (g *generator) crowds() block {
 			v.Groups *= 2
 		}
 		if g.isWorthUnrolling() {
+			u := g.newUpdater()
 			for _, leaf := range v.loners() {
-				v.Loops = append(v.Loops, crowdLoop{leaf.Name, g.inset(g.updateLeaf(leaf))})
+				v.Loops = append(v.Loops, crowdLoop{leaf.Name, g.inset(v.updateLeaf(leaf, u))})
 			}
+			v.Slack = g.inset(u.slack())
 		}
 		b = append(b, fill(g, "crowd", v))
 	}
@@ -83,19 +86,20 @@ func (g *generator) isWorthUnrolling() bool {
 	for _, s := range append([]*machine.State{g.Root}, g.States...) {
 		repeated += len(s.Polls) * (len(s.Leaves()) - 1)
 	}
-	return !g.HasRegions && repeated <= 2*(len(g.States)+len(g.Rules))
+	return !g.HasRegions && (g.Guarded || !g.Buffers) && repeated <= 2*(len(g.States)+len(g.Rules))
 }
 
 // updateLeaf returns the body of Update for a machine that is idle in a known leaf.
-func (g *generator) updateLeaf(leaf *machine.State) block {
-	var begin, end block
-	if g.Settles {
-		end = block{jen.If(g.splice(g.Unsettled())).Block(g.code("fsm.settle(%s)", g.Args))}
+func (v *crowdView) updateLeaf(leaf *machine.State, u *updater) block {
+	u.only = leaf
+	if !v.Guarded {
+		return slices.Concat(v.tick(), u.walk(v.Root, &exit{statement: jen.Continue()}))
 	}
-	if g.Guarded {
-		begin = block{g.code("$running, fsm.call.busy = fsm, true")}
-		end = append(end, g.code("$running = nil"), g.code("fsm.finish()"))
-	}
-	u := &updater{generator: g, only: leaf, done: append(slices.Clip(end), jen.Continue())}
-	return slices.Concat(begin, g.tick(), g.ageBuffer(), u.state(g.Root), end)
+	end := &exit{after: leaf}
+	return slices.Concat(
+		block{v.code("$running, fsm.phase = fsm, @Busy")}, v.tick(), v.ageBuffer(), u.walk(v.Root, end), end.place(),
+		block{
+			jen.If(v.splice(v.Unsettled())).Block(v.code("fsm.settle(%s)", v.Args), v.code("fsm.finish()")),
+			v.code("fsm.phase = @Idle"),
+		})
 }

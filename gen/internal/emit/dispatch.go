@@ -137,10 +137,12 @@ func (d *dispatch) parallel(s *machine.State) block {
 		offer := block{d.code("$outcome |= fsm.%s(%s)", name, d.args)}
 		if !d.effects {
 			offer = append(offer, jen.If(d.code("$outcome >= @Taken")).Block(d.code("return @Taken")))
-		} else if i < len(regions)-1 && mayEscape(region, func(s *machine.State) []*machine.Rule { return s.On }) {
+		} else if i < len(regions)-1 && mayEscape(region) {
 			offer = append(offer, jen.If(d.code("$outcome >= %s", d.escapes[s])).Block(d.code("return $outcome")))
 		}
-		if events := d.Hears(region); len(events) < len(d.Events) {
+		if hears := d.regionHears(region); hears != "" && d.effects {
+			offer = block{jen.If(d.splice(hears)).Block(offer...)}
+		} else if events := d.Hears(region); len(events) < len(d.Events) {
 			offer = d.switchOn(d.text("$e"), block{d.clause(eventList(events), offer...)})
 		}
 		offers = append(offers, offer...)
@@ -151,10 +153,10 @@ func (d *dispatch) parallel(s *machine.State) block {
 	return slices.Concat(block{d.code("$outcome := @Passed")}, offers, block{jen.If(d.code("$outcome != @Passed")).Block(d.code("return $outcome"))})
 }
 
-// mayEscape reports whether one of the rules in a region leaves the parallel state around it.
-func mayEscape(region *machine.State, rules func(*machine.State) []*machine.Rule) bool {
+// mayEscape reports whether an on rule in a region leaves the parallel state around it.
+func mayEscape(region *machine.State) bool {
 	return region.Any(func(s *machine.State) bool {
-		return slices.ContainsFunc(rules(s), func(r *machine.Rule) bool { return r.Escapes() != nil && r.Escapes().Contains(region.Parent) })
+		return slices.ContainsFunc(s.On, func(r *machine.Rule) bool { return r.Escapes() != nil && r.Escapes().Contains(region.Parent) })
 	})
 }
 

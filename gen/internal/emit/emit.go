@@ -20,6 +20,7 @@ type generator struct {
 	*storage
 	features
 	signatures
+	filter
 	Code struct { // statements for the templates to place
 		Initialize, EnterInitial, ExitAll, Frame     inset
 		InitializeBlank, FinishLoading, RestoreFrame inset
@@ -43,6 +44,7 @@ func File(m *machine.Machine) ([]byte, error) {
 	g.findFeatures()
 	g.chooseSignatures()
 	g.allocate()
+	g.planFilter()
 	g.defineWalks()
 	declarations := g.declarations()
 
@@ -96,7 +98,7 @@ func (g *generator) plumbing() block {
 	for _, part := range []struct {
 		template string
 		needed   bool
-	}{{"outcomes", g.Outcomes}, {"settle", g.Settles}, {"buffer", g.Buffers}, {"clock", g.Clock != nil}} {
+	}{{"outcomes", g.Outcomes}, {"settle", g.Settles}, {"buffer", g.Buffers}, {"clock", g.Clock != nil && !g.FloatClock}} {
 		if part.needed {
 			b = append(b, g.fixed(part.template))
 		}

@@ -80,6 +80,15 @@ func (g *generator) clause(values string, body ...jen.Code) jen.Code {
 	return jen.Case(g.splice(values)).Block(body...)
 }
 
+// lines returns the statements, each on a new line.
+func lines(statements block) *jen.Statement {
+	s := jen.Null()
+	for _, statement := range statements {
+		s.Line().Add(statement)
+	}
+	return s
+}
+
 // method returns a method of the machine. The signature is its parameters in parentheses, and any result.
 func (g *generator) method(doc jen.Code, name, signature string, body ...jen.Code) jen.Code {
 	return documented(doc, jen.Func().Params(jen.Id("fsm").Op("*").Id(g.Name)).Id(name).Add(g.splice(signature)).Block(body...))

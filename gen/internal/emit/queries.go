@@ -14,7 +14,7 @@ import (
 func (g *generator) queries() block {
 	takesState := func(result string) string { return g.text("($s %s) %s", g.State, result) }
 	getter := func(doc jen.Code, name, initial, field string) jen.Code {
-		return g.method(doc, name, "() "+g.State, jen.If(g.code("!fsm.started")).Block(g.code("return %s", initial)), g.code("return %s", field))
+		return g.method(doc, name, "() "+g.State, jen.If(g.splice(g.Unstarted())).Block(g.code("return %s", initial)), g.code("return %s", field))
 	}
 	first := g.Root.FirstLeaf().Name
 	stateDoc, inDoc := "State returns the active state.", "In reports whether $s is active."
@@ -152,9 +152,7 @@ func (g *generator) structure() block {
 	if g.EventType != nil {
 		b = append(b, isOneOf("IsEvent", g.local("e"), g.Event, eventList(g.Events)))
 	}
-	if g.Filters {
-		b = append(b, g.heardFunction())
-	}
+	b = append(b, g.filterFunctions()...)
 	if !g.Nested {
 		return b
 	}

@@ -36,7 +36,7 @@ func (g *generator) saving() block {
 		v.addAfters(s)
 	}
 	g.Code.InitializeBlank = g.inset(g.initialize(true))
-	g.Code.FinishLoading = g.inset(append(g.open.inside(g.Root, ""), g.refilter("fsm.state")...))
+	g.Code.FinishLoading = g.inset(append(g.open.inside(g.Root, ""), g.refilter()...))
 	if !g.Stacks {
 		return block{fill(g, "save", v)}
 	}

@@ -54,6 +54,10 @@ func (g *generator) pop(r *machine.Rule, action block) block {
 func (g *generator) popMethod(scope machine.Scope) string {
 	return g.pops.name(scope, func() (string, jen.Code) {
 		name, part := g.member(append([]string{"pop"}, scopeName(scope)...)...), scope.Part()
+		forget := block{g.code("*$frame = @Frame{}")}
+		if g.hasLanes(scope) {
+			forget = append(forget, g.refilter()...)
+		}
 		return name, g.method(g.comment("%s goes back to the leaves on top of the stack, without hooks.", name), name, "()", slices.Concat(
 			g.checkIntact(),
 			block{
@@ -61,7 +65,7 @@ func (g *generator) popMethod(scope machine.Scope) string {
 				g.move(scope, g.text("$frame.%s", g.fieldsOf(part.Lane).leaf)),
 			},
 			g.copyCells("fsm", g.local("frame"), g.frameCells(part, scopeLevel(scope))[1:]),
-			block{g.code("*$frame = @Frame{}")},
+			forget,
 		)...)
 	})
 }
@@ -89,7 +93,7 @@ func (g *generator) stack() block {
 	times, small := g.laneDeclarations(g.LanesOf(region), max(0, level(region)), false)
 	has := g.membership(region, func(lane *machine.Lane) string { return frame + "." + g.fieldsOf(lane).leaf }, frame+".has")
 	return block{
-		documented(g.comment("A @Frame is what one push remembers."), jen.Type().Id(g.helper("Frame")).Struct(append(times, small...)...)),
+		documented(g.comment("@Frame is what one push remembers."), jen.Type().Id(g.helper("Frame")).Struct(append(times, small...)...)),
 		documented(g.comment("has reports whether $s was active."), jen.Func().Params(g.code("$frame *@Frame")).Id("has").Params(g.code("$s %s", g.State)).Bool().Block(has...)),
 		g.method(nil, "checkRoom", "()", jen.If(g.code("int(fsm.depth) == len(fsm.stack)")).Block(
 			jen.Panic(jen.Lit(g.Name+": the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external")))),

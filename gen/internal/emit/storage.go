@@ -29,8 +29,8 @@ type laneFields struct {
 
 // A cell is a field, or an element of one, that belongs to the active state at one level of a lane.
 type cell struct {
-	path, typ, zero string
-	level           int
+	path, typ, value string
+	level            int
 }
 
 // level returns how far s lies below the top of its lane. Root has -1.
@@ -110,7 +110,7 @@ func (g *generator) timer(s *machine.State) string { return "fsm." + g.timerPath
 func (g *generator) cells(lane *machine.Lane, from int) []*cell {
 	var cells []*cell
 	for level := from; g.Clock != nil && level < g.fieldsOf(lane).levels; level++ {
-		cells = append(cells, &cell{path: g.timerPath(lane, level), zero: "0", level: level})
+		cells = append(cells, &cell{path: g.timerPath(lane, level), value: "0", level: level})
 	}
 	for _, c := range g.fieldsOf(lane).afters {
 		if c.level >= from {
@@ -134,7 +134,7 @@ func (g *generator) assignAll(holder string, cells []*cell, value func(*cell) st
 }
 
 func (g *generator) reset(cells []*cell) block {
-	return g.assignAll("fsm", cells, func(c *cell) string { return c.zero })
+	return g.assignAll("fsm", cells, func(c *cell) string { return c.value })
 }
 
 func (g *generator) copyCells(to, from string, cells []*cell) block {
@@ -162,24 +162,23 @@ func entryLeaf(top *machine.State, lane *machine.Lane) string {
 // A blank one has its regions parked instead, for loading to fill.
 func (g *generator) initialize(blank bool) block {
 	first := g.Root.FirstLeaf().Name
-	b := block{g.code("fsm.state, fsm.previous, fsm.started = %s, %s, true", first, first)}
-	var cells []*cell
+	cells := []*cell{{path: "state", value: first}, {path: "previous", value: first}}
+	if phase := g.phaseField(); phase != nil {
+		cells = append(cells, phase)
+	}
 	for _, lane := range g.Lanes[1:] {
-		c := &cell{path: g.fieldsOf(lane).leaf, zero: entryLeaf(g.Root, lane)}
+		c := &cell{path: g.fieldsOf(lane).leaf, value: entryLeaf(g.Root, lane)}
 		if blank && !isPermanent(lane) {
-			c.zero = parked(lane)
+			c.value = parked(lane)
 		}
 		cells = append(cells, c)
 	}
 	for _, s := range g.States {
 		for i, lane := range g.HistoryLanes(s) {
-			cells = append(cells, &cell{path: g.history[s][i], zero: entryLeaf(s, lane)})
+			cells = append(cells, &cell{path: g.history[s][i], value: entryLeaf(s, lane)})
 		}
 	}
-	if b = append(b, g.reset(cells)...); blank {
-		return b
-	}
-	return append(b, g.refilter(first)...)
+	return append(g.reset(cells), g.refilter()...)
 }
 
 // laneDeclarations declares the fields of some lanes from a level inward. Timers come first, which leaves no padding.
@@ -234,10 +233,10 @@ func (g *generator) machineType() jen.Code {
 			small = append(small, g.code("%s %s", name, g.State).Comment("for history"))
 		}
 	}
-	small = append(small, g.code("started bool"))
-	if g.Filters {
-		small = append(small, g.code("ignored %s", unsignedFor(g.filterBits())).Comment("a bit for each event that the active leaf drops"))
+	if phase := g.phaseField(); phase != nil {
+		small = append(small, g.code("%s %s", phase.path, phase.typ))
 	}
+	small = append(small, g.filterFields()...)
 	var large block
 	if g.Stacks {
 		small = append(small, g.code("depth uint8").Comment("of the stack"))

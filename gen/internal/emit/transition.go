@@ -49,7 +49,10 @@ func (g *generator) take(r *machine.Rule, value names) block {
 	if r.Recalls() {
 		b = append(b, g.recall(recall{r.Target, r.History})...)
 	}
-	return slices.Concat(b, g.open.toward(top, r.Target, r.Recalls(), ""), g.enter.toward(top, r.Target, r.Recalls(), "false"), g.observe(scope))
+	if b = append(b, g.open.toward(top, r.Target, r.Recalls(), "")...); r.Recalls() || g.hasLanes(scope) {
+		b = append(b, g.refilter()...)
+	}
+	return slices.Concat(b, g.enter.toward(top, r.Target, r.Recalls(), "false"), g.observe(scope))
 }
 
 // action returns a rule's do. The names that it is given may stay in scope, since nothing generated hides them.
@@ -79,6 +82,9 @@ func (g *generator) observe(scope machine.Scope) block {
 	}
 	return block{g.code("fsm.observe(%sfsm.previous, %s)", g.Args, g.leafField(scope.Part().Lane))}
 }
+
+// hasLanes reports whether a transition in the scope can change more than one lane.
+func (g *generator) hasLanes(scope machine.Scope) bool { return len(g.LanesInside(scope.Part())) > 0 }
 
 // scopeLevel returns the level of the outermost states that a scope covers.
 func scopeLevel(scope machine.Scope) int {
@@ -125,7 +131,10 @@ func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
 		} else {
 			body = append(body, g.code("fsm.previous, %[1]s = %[1]s, $leaf", g.leafField(lane)))
 		}
-		body = slices.Concat(body, g.reset(g.cells(lane, scopeLevel(scope))), g.refilter(g.local("leaf")))
+		body = slices.Concat(body, g.reset(g.cells(lane, scopeLevel(scope))))
+		if !g.hasLanes(scope) {
+			body = append(body, g.refilterLane(lane, g.local("leaf"))...)
+		}
 		if g.Buffers {
 			body = append(body, g.code("fsm.call.reoffer = fsm.buffered > 0"))
 		}
@@ -138,7 +147,7 @@ func (g *generator) checkIntact() block {
 	if !g.Guarded {
 		return nil
 	}
-	return block{jen.If(g.code("!fsm.call.busy")).Block(g.code("panic(@Overwritten)"))}
+	return block{jen.If(g.code("fsm.phase < @Busy")).Block(g.code("panic(@Overwritten)"))}
 }
 
 // parks reports whether s is a parallel state whose later regions are not always active.
@@ -150,7 +159,7 @@ func (g *generator) parkRegions(s *machine.State) block {
 	var b block
 	for i := 1; parks(s) && i < len(s.Children); i++ {
 		lane := s.Children[i].Lane
-		b = append(b, g.reset(append([]*cell{{path: g.fieldsOf(lane).leaf, zero: parked(lane)}}, g.cells(lane, 0)...))...)
+		b = append(b, g.reset(append([]*cell{{path: g.fieldsOf(lane).leaf, value: parked(lane)}}, g.cells(lane, 0)...))...)
 	}
 	return b
 }
@@ -198,7 +207,7 @@ func (g *generator) recall(key recall) block {
 			})...)
 		}
 		doc := g.comment("%s goes back to the %s active when %s was last left.", name, what, s.Name)
-		return name, g.method(doc, name, "()", append(body, g.refilter(field)...)...)
+		return name, g.method(doc, name, "()", body...)
 	}))}
 }
 
@@ -209,10 +218,10 @@ func (g *generator) force() block {
 		if g.ForceEmptiesStack(scope) {
 			b = append(b, g.emptyStack())
 		}
-		if len(g.LanesInside(scope.Part())) == 0 {
+		if !g.hasLanes(scope) {
 			b = append(b, g.move(scope, leaf))
 		} else {
-			b = slices.Concat(b, block{g.move(scope, g.text("@FirstLeaf($top)")), g.code("fsm.activate($s)")}, g.open.scope(scope, ""))
+			b = slices.Concat(b, block{g.move(scope, g.text("@FirstLeaf($top)")), g.code("fsm.activate($s)")}, g.open.scope(scope, ""), g.refilter())
 		}
 		return slices.Concat(b, g.enter.scope(scope, "false"), g.observe(scope))
 	}

@@ -104,11 +104,23 @@ func (w *walk) scope(scope machine.Scope, flag string) block {
 // toward is state, for when s is known to be active on the way to target, and also
 // beyond it by its initial states unless open-ended. That saves looking at run time.
 func (w *walk) toward(s, target *machine.State, openEnded bool, flag string) block {
-	for w.needs[s] && (s.Parent == nil || !w.acts(s)) && !s.Parallel && !(openEnded && s == target) {
-		s = s.Entry(target)
+	switch {
+	case !w.needs[s] || s.Parent != nil && w.acts(s) || openEnded && s == target:
+		return w.state(s, flag)
+	case !s.Parallel:
+		return w.toward(s.Entry(target), target, openEnded, flag)
+	case w.reverse || len(s.Children) > fewRegions: // what is to be left in other regions is not known
+		return w.state(s, flag)
 	}
-	return w.state(s, flag)
+	var b block
+	for _, region := range s.Children {
+		b = append(b, w.toward(region, target, openEnded, flag)...)
+	}
+	return b
 }
+
+// fewRegions is how many regions a rule may spell out, rather than call one method for all.
+const fewRegions = 4
 
 func (w *walk) call(stop walkStop, flag string) block {
 	g := w.g
@@ -208,18 +220,14 @@ func (g *generator) switchChild(s *machine.State, leaf string, code func(*machin
 		switch body := code(child); {
 		case len(body) == 0:
 		case child == bulky:
-			last = block{jen.If(g.code("fsm.In(%s)", child.Name)).Block(body...)}
+			last = block{jen.Default().Block(jen.If(g.code("fsm.In(%s)", child.Name)).Block(body...))}
+		case child.IsLeaf():
+			cases = append(cases, g.clause(child.Name, body...))
 		default:
-			cases = append(cases, g.clause(stateList(child.Leaves()), body...))
+			cases = append(cases, g.code("case %s: // in %s", stateList(child.Leaves()), child.Name).Add(lines(body)))
 		}
 	}
-	if len(cases) == 0 {
-		return last
-	}
-	if last != nil {
-		cases = append(cases, jen.Default().Block(last...))
-	}
-	return g.switchOn(leaf, cases)
+	return g.switchOn(leaf, append(cases, last...))
 }
 
 // switchOn returns a switch, or nothing if there are no cases.

@@ -142,10 +142,12 @@ func (m *Machine) Buffered() []*Event {
 
 // Reentrant reports whether the user's code can reach the machine during a step.
 // Only then does the machine need a queue.
-func (m *Machine) Reentrant() bool {
-	code := []*Code{m.Observe}
-	for s := range m.Root.Tree() {
-		code = append(code, s.code()...)
-	}
-	return slices.ContainsFunc(code, func(c *Code) bool { return c != nil && c.Reenters })
+func (m *Machine) Reentrant() bool { return m.hasCode(func(c *Code) bool { return c.Reenters }) }
+
+// HasGo reports whether any directive holds Go.
+func (m *Machine) HasGo() bool { return m.hasCode(func(*Code) bool { return true }) }
+
+func (m *Machine) hasCode(is func(*Code) bool) bool {
+	holds := func(c *Code) bool { return c != nil && is(c) }
+	return holds(m.Observe) || m.Root.Any(func(s *State) bool { return slices.ContainsFunc(s.code(), holds) })
 }
