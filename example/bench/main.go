@@ -17,7 +17,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"dispatch", dispatch}, {"libraries", libraries}, {"crowds", crowds}} {
+	}{{"dispatch", dispatch}, {"libraries", libraries}, {"crowds", crowds}, {"tool", tool}} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
 			section.run()
 			fmt.Println()

@@ -26,7 +26,7 @@ type Door struct {
 
 // Fire gives e to the machine, and reports whether a rule took it.
 func (fsm *Door) Fire(e Event) bool {
-	return fsm.ignored>>e&1 == 0 && fsm.fire(e)
+	return fsm.ignored>>(e&7)&1 == 0 && fsm.fire(e)
 }
 
 // fire gives e to the active state, and reports whether a rule took it.

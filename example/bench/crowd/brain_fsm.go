@@ -38,7 +38,10 @@ func (fsm *Brain) Update(e *Enemy, dt int32) {
 	}
 	fsm.phase = brainBusy
 	defer fsm.finish()
-	fsm.elapsed = brainAdd(fsm.elapsed, dt)
+	fsm.elapsed += dt
+	if dt|fsm.elapsed < 0 {
+		fsm.saturate(dt)
+	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
 	switch fsm.state {
@@ -129,7 +132,10 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 						continue
 					}
 					running, fsm.phase = fsm, brainBusy
-					fsm.elapsed = brainAdd(fsm.elapsed, dt)
+					fsm.elapsed += dt
+					if dt|fsm.elapsed < 0 {
+						fsm.saturate(dt)
+					}
 					e.heal(1)
 					if fsm.elapsed >= 90-slack {
 						fsm.moveTo(Patrol)
@@ -149,7 +155,10 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 						continue
 					}
 					running, fsm.phase = fsm, brainBusy
-					fsm.elapsed = brainAdd(fsm.elapsed, dt)
+					fsm.elapsed += dt
+					if dt|fsm.elapsed < 0 {
+						fsm.saturate(dt)
+					}
 					e.walk(dt)
 					if e.sees() {
 						fsm.moveTo(Chase)
@@ -169,7 +178,10 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 						continue
 					}
 					running, fsm.phase = fsm, brainBusy
-					fsm.elapsed = brainAdd(fsm.elapsed, dt)
+					fsm.elapsed += dt
+					if dt|fsm.elapsed < 0 {
+						fsm.saturate(dt)
+					}
 					e.walk(3 * dt)
 					if fsm.elapsed >= 70-slack {
 						fsm.moveTo(Attack)
@@ -190,7 +202,10 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 						continue
 					}
 					running, fsm.phase = fsm, brainBusy
-					fsm.elapsed = brainAdd(fsm.elapsed, dt)
+					fsm.elapsed += dt
+					if dt|fsm.elapsed < 0 {
+						fsm.saturate(dt)
+					}
 					e.hp -= 2
 					if fsm.elapsed >= 50-slack {
 						fsm.moveTo(Flee)
@@ -210,7 +225,10 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 						continue
 					}
 					running, fsm.phase = fsm, brainBusy
-					fsm.elapsed = brainAdd(fsm.elapsed, dt)
+					fsm.elapsed += dt
+					if dt|fsm.elapsed < 0 {
+						fsm.saturate(dt)
+					}
 					e.walk(-2 * dt)
 					if fsm.elapsed >= 110-slack {
 						fsm.moveTo(Hide)
@@ -230,7 +248,10 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 						continue
 					}
 					running, fsm.phase = fsm, brainBusy
-					fsm.elapsed = brainAdd(fsm.elapsed, dt)
+					fsm.elapsed += dt
+					if dt|fsm.elapsed < 0 {
+						fsm.saturate(dt)
+					}
 					e.heal(2)
 					if fsm.elapsed >= 60-slack {
 						fsm.moveTo(Idle)
@@ -340,6 +361,14 @@ func (fsm *Brain) moveTo(leaf State) {
 	fsm.elapsed = 0
 }
 
+// saturate mends the timers that adding dt has made overflow. It is rare, and so
+// kept out of line.
+//
+//go:noinline
+func (fsm *Brain) saturate(dt int32) {
+	fsm.elapsed = brainAdd(fsm.elapsed-dt, dt)
+}
+
 // brainPhase tells what a machine is doing.
 type brainPhase uint8
 
@@ -400,23 +429,24 @@ func (fsm *Brain) finish() {
 	fsm.phase = brainIdle
 }
 
-// abandon drops what a call has left undone.
+// abandon drops what a call has left undone. It is rare, and so kept out of line.
+//
+//go:noinline
 func (fsm *Brain) abandon() {
 	fsm.call = brainCall{}
+	if fsm.phase >= brainBusy {
+		return
+	}
 	if fsm.phase == brainUnstarted {
 		*fsm = Brain{}
 	}
-	if fsm.phase < brainBusy {
-		panic(brainOverwritten)
-	}
+	panic("Brain: the machine was overwritten by its own hook: reset or restore it after the call returns")
 }
-
-const brainOverwritten = "Brain: the machine was overwritten by its own hook: reset or restore it after the call returns"
 
 // brainAdd returns timer + dt, stopping at the end of the range.
 func brainAdd(timer, dt int32) int32 {
 	sum := timer + dt
-	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
+	if (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {

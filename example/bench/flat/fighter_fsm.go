@@ -31,7 +31,7 @@ type Fighter struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Fighter) Fire(p *Player, e Event) bool {
-	return (fsm.ignored>>e&1 == 0 || fsm.phase != fighterIdle) && fsm.fire(p, e)
+	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != fighterIdle) && fsm.fire(p, e)
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -406,15 +406,8 @@ func (fsm *Fighter) moveTo(leaf State) {
 
 // fire makes e a step of its own.
 func (fsm *Fighter) fire(p *Player, e Event) bool {
-	if fsm.phase != fighterIdle {
-		if !fighterIsEvent(e) {
-			return false
-		}
-		if fsm.phase >= fighterBusy {
-			fsm.enqueue(fighterRequest{event: e})
-			return false
-		}
-		fsm.Start(p)
+	if fsm.phase != fighterIdle && !fsm.admit(p, e) {
+		return false
 	}
 	fsm.phase = fighterBusy
 	defer fsm.finish()
@@ -446,6 +439,19 @@ type fighterRequest struct {
 	event  Event
 	forced bool
 	target State
+}
+
+// admit reports whether e can be offered now, once the machine is started. During a step it queues e instead.
+func (fsm *Fighter) admit(p *Player, e Event) bool {
+	if !fighterIsEvent(e) {
+		return false
+	}
+	if fsm.phase == fighterUnstarted {
+		fsm.Start(p)
+		return true
+	}
+	fsm.enqueue(fighterRequest{event: e})
+	return false
 }
 
 func (fsm *Fighter) enqueue(request fighterRequest) {
@@ -491,18 +497,19 @@ func (fsm *Fighter) finish() {
 	fsm.phase = fighterIdle
 }
 
-// abandon drops what a call has left undone.
+// abandon drops what a call has left undone. It is rare, and so kept out of line.
+//
+//go:noinline
 func (fsm *Fighter) abandon() {
 	fsm.call = fighterCall{}
+	if fsm.phase >= fighterBusy {
+		return
+	}
 	if fsm.phase == fighterUnstarted {
 		*fsm = Fighter{}
 	}
-	if fsm.phase < fighterBusy {
-		panic(fighterOverwritten)
-	}
+	panic("Fighter: the machine was overwritten by its own hook: reset or restore it after the call returns")
 }
-
-const fighterOverwritten = "Fighter: the machine was overwritten by its own hook: reset or restore it after the call returns"
 
 func fighterIsState(s State) bool {
 	switch s {

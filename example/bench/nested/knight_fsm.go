@@ -36,7 +36,7 @@ type Knight struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Knight) Fire(p *Player, e Event) bool {
-	return (fsm.ignored>>e&1 == 0 || fsm.phase != knightIdle) && fsm.fire(p, e)
+	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != knightIdle) && fsm.fire(p, e)
 }
 
 // offer gives e to the active leaf, then to each state around it.
@@ -131,7 +131,12 @@ func (fsm *Knight) Update(p *Player, dt time.Duration) {
 	}
 	fsm.phase = knightBusy
 	defer fsm.finish()
-	fsm.tick(dt)
+	fsm.elapsed[0] += dt
+	fsm.elapsed[1] += dt
+	fsm.elapsed[2] += dt
+	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.elapsed[2] < 0 {
+		fsm.saturate(dt)
+	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
 	switch fsm.state {
@@ -448,24 +453,20 @@ func (fsm *Knight) moveTo(leaf State) {
 	fsm.ignored = ^knightHeard(leaf)
 }
 
-// tick adds dt to the timers.
-func (fsm *Knight) tick(dt time.Duration) {
-	fsm.elapsed[0] = knightAdd(fsm.elapsed[0], dt)
-	fsm.elapsed[1] = knightAdd(fsm.elapsed[1], dt)
-	fsm.elapsed[2] = knightAdd(fsm.elapsed[2], dt)
+// saturate mends the timers that adding dt has made overflow. It is rare, and so
+// kept out of line.
+//
+//go:noinline
+func (fsm *Knight) saturate(dt time.Duration) {
+	fsm.elapsed[0] = knightAdd(fsm.elapsed[0]-dt, dt)
+	fsm.elapsed[1] = knightAdd(fsm.elapsed[1]-dt, dt)
+	fsm.elapsed[2] = knightAdd(fsm.elapsed[2]-dt, dt)
 }
 
 // fire makes e a step of its own.
 func (fsm *Knight) fire(p *Player, e Event) bool {
-	if fsm.phase != knightIdle {
-		if !knightIsEvent(e) {
-			return false
-		}
-		if fsm.phase >= knightBusy {
-			fsm.enqueue(knightRequest{event: e})
-			return false
-		}
-		fsm.Start(p)
+	if fsm.phase != knightIdle && !fsm.admit(p, e) {
+		return false
 	}
 	fsm.phase = knightBusy
 	defer fsm.finish()
@@ -497,6 +498,19 @@ type knightRequest struct {
 	event  Event
 	forced bool
 	target State
+}
+
+// admit reports whether e can be offered now, once the machine is started. During a step it queues e instead.
+func (fsm *Knight) admit(p *Player, e Event) bool {
+	if !knightIsEvent(e) {
+		return false
+	}
+	if fsm.phase == knightUnstarted {
+		fsm.Start(p)
+		return true
+	}
+	fsm.enqueue(knightRequest{event: e})
+	return false
 }
 
 func (fsm *Knight) enqueue(request knightRequest) {
@@ -542,23 +556,22 @@ func (fsm *Knight) finish() {
 	fsm.phase = knightIdle
 }
 
-// abandon drops what a call has left undone.
+// abandon drops what a call has left undone. It is rare, and so kept out of line.
+//
+//go:noinline
 func (fsm *Knight) abandon() {
 	fsm.call = knightCall{}
-	if fsm.phase == knightUnstarted {
-		*fsm = Knight{}
+	if fsm.phase >= knightBusy {
+		return
 	}
-	if fsm.phase < knightBusy {
-		panic(knightOverwritten)
-	}
+	*fsm = Knight{} // the rest of the step has mixed two machines
+	panic("Knight: the machine was overwritten by its own hook: reset or restore it after the call returns")
 }
-
-const knightOverwritten = "Knight: the machine was overwritten by its own hook: reset or restore it after the call returns"
 
 // knightAdd returns timer + dt, stopping at the end of the range.
 func knightAdd(timer, dt time.Duration) time.Duration {
 	sum := timer + dt
-	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
+	if (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {

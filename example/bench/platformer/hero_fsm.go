@@ -66,7 +66,7 @@ type Hero struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Hero) Fire(p *Player, e Input) bool {
-	return (fsm.ignored>>e&1 == 0 || fsm.phase != heroIdle) && fsm.fire(p, e, nil)
+	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != heroIdle) && fsm.fire(p, e, nil)
 }
 
 // FireHit is Fire for Hit, with its parameters.
@@ -81,13 +81,13 @@ func (fsm *Hero) offer(p *Player, e Input, args *heroArgs, waiting *heroWaiting)
 	switch fsm.state {
 	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
 		outcome := heroPassed
-		if fsm.hears>>e&1 != 0 {
+		if fsm.hears>>(e&7)&1 != 0 {
 			outcome |= fsm.offerMove(p, e, args, waiting)
 		}
-		if fsm.armsHears>>e&1 != 0 {
+		if fsm.armsHears>>(e&7)&1 != 0 {
 			outcome |= fsm.offerArms(p, e, args, waiting)
 		}
-		if fsm.skinHears>>e&1 != 0 {
+		if fsm.skinHears>>(e&7)&1 != 0 {
 			outcome |= fsm.offerSkin(p, e, args, waiting)
 		}
 		if outcome != heroPassed {
@@ -267,7 +267,25 @@ func (fsm *Hero) Update(p *Player, dt time.Duration) {
 	}
 	fsm.phase = heroBusy
 	defer fsm.finish()
-	fsm.tick(dt)
+	fsm.elapsed[0] += dt
+	fsm.elapsed[1] += dt
+	fsm.elapsed[2] += dt
+	fsm.elapsed[3] += dt
+	fsm.elapsed[4] += dt
+	if fsm.arms != Alive {
+		fsm.armsElapsed[0] += dt
+		fsm.armsElapsed[1] += dt
+		fsm.armsElapsed[2] += dt
+		fsm.coolElapsed[0] += dt
+		fsm.coolElapsed[1] += dt
+		fsm.skinElapsed[0] += dt
+		fsm.skinElapsed[1] += dt
+	}
+	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.elapsed[2]|fsm.elapsed[3]|fsm.elapsed[4]|
+		fsm.armsElapsed[0]|fsm.armsElapsed[1]|fsm.armsElapsed[2]|fsm.coolElapsed[0]|
+		fsm.coolElapsed[1]|fsm.skinElapsed[0]|fsm.skinElapsed[1] < 0 {
+		fsm.saturate(dt)
+	}
 	if fsm.buffered > 0 {
 		fsm.expire(dt)
 		fsm.call.reoffer = true
@@ -872,9 +890,6 @@ func (fsm *Hero) force(p *Player, s State) {
 
 // moveInControl makes leaf active within Control, without hooks.
 func (fsm *Hero) moveInControl(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[3], fsm.elapsed[4] = 0, 0
 	fsm.hears = heroHeard(leaf)
@@ -884,9 +899,6 @@ func (fsm *Hero) moveInControl(leaf State) {
 
 // moveInAir makes leaf active within Air, without hooks.
 func (fsm *Hero) moveInAir(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[4] = 0
 	fsm.hears = heroHeard(leaf)
@@ -896,9 +908,6 @@ func (fsm *Hero) moveInAir(leaf State) {
 
 // moveInMove makes leaf active within Move, without hooks.
 func (fsm *Hero) moveInMove(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[2], fsm.elapsed[3], fsm.elapsed[4] = 0, 0, 0
 	fsm.hears = heroHeard(leaf)
@@ -908,9 +917,6 @@ func (fsm *Hero) moveInMove(leaf State) {
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Hero) moveInArms(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[1], fsm.armsElapsed[2], fsm.armsSpent = 0, 0, false
 	fsm.armsHears = heroHeard(leaf)
@@ -920,9 +926,6 @@ func (fsm *Hero) moveInArms(leaf State) {
 
 // moveInSwing makes leaf active within Swing, without hooks.
 func (fsm *Hero) moveInSwing(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[2], fsm.armsSpent = 0, false
 	fsm.armsHears = heroHeard(leaf)
@@ -932,9 +935,6 @@ func (fsm *Hero) moveInSwing(leaf State) {
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Hero) moveInSkin(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[1] = 0
 	fsm.skinHears = heroHeard(leaf)
@@ -944,9 +944,6 @@ func (fsm *Hero) moveInSkin(leaf State) {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Hero) moveTo(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous = fsm.state
 	fsm.leaveActive()
 	fsm.state = leaf
@@ -957,9 +954,6 @@ func (fsm *Hero) moveTo(leaf State) {
 
 // moveInCool makes leaf active within Cool, without hooks.
 func (fsm *Hero) moveInCool(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.cool = fsm.cool, leaf
 	fsm.coolElapsed[1] = 0
 	fsm.coolHears = heroHeard(leaf)
@@ -969,9 +963,6 @@ func (fsm *Hero) moveInCool(leaf State) {
 
 // restartMove leaves the region Move and enters it again at leaf, without hooks.
 func (fsm *Hero) restartMove(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[1], fsm.elapsed[2], fsm.elapsed[3] = 0, 0, 0
 	fsm.elapsed[4] = 0
@@ -982,9 +973,6 @@ func (fsm *Hero) restartMove(leaf State) {
 
 // restartArms leaves the region Arms and enters it again at leaf, without hooks.
 func (fsm *Hero) restartArms(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[0], fsm.armsElapsed[1], fsm.armsElapsed[2] = 0, 0, 0
 	fsm.armsSpent = false
@@ -995,9 +983,6 @@ func (fsm *Hero) restartArms(leaf State) {
 
 // restartCool leaves the region Cool and enters it again at leaf, without hooks.
 func (fsm *Hero) restartCool(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.cool = fsm.cool, leaf
 	fsm.coolElapsed[0], fsm.coolElapsed[1] = 0, 0
 	fsm.coolHears = heroHeard(leaf)
@@ -1007,9 +992,6 @@ func (fsm *Hero) restartCool(leaf State) {
 
 // restartSkin leaves the region Skin and enters it again at leaf, without hooks.
 func (fsm *Hero) restartSkin(leaf State) {
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[0], fsm.skinElapsed[1] = 0, 0
 	fsm.skinHears = heroHeard(leaf)
@@ -1053,25 +1035,24 @@ func (fsm *Hero) openAlive() {
 	}
 }
 
-// tick adds dt to the timers.
-func (fsm *Hero) tick(dt time.Duration) {
-	fsm.elapsed[0] = heroAdd(fsm.elapsed[0], dt)
-	fsm.elapsed[1] = heroAdd(fsm.elapsed[1], dt)
-	fsm.elapsed[2] = heroAdd(fsm.elapsed[2], dt)
-	fsm.elapsed[3] = heroAdd(fsm.elapsed[3], dt)
-	fsm.elapsed[4] = heroAdd(fsm.elapsed[4], dt)
+// saturate mends the timers that adding dt has made overflow. It is rare, and so
+// kept out of line.
+//
+//go:noinline
+func (fsm *Hero) saturate(dt time.Duration) {
+	fsm.elapsed[0] = heroAdd(fsm.elapsed[0]-dt, dt)
+	fsm.elapsed[1] = heroAdd(fsm.elapsed[1]-dt, dt)
+	fsm.elapsed[2] = heroAdd(fsm.elapsed[2]-dt, dt)
+	fsm.elapsed[3] = heroAdd(fsm.elapsed[3]-dt, dt)
+	fsm.elapsed[4] = heroAdd(fsm.elapsed[4]-dt, dt)
 	if fsm.arms != Alive {
-		fsm.armsElapsed[0] = heroAdd(fsm.armsElapsed[0], dt)
-		fsm.armsElapsed[1] = heroAdd(fsm.armsElapsed[1], dt)
-		fsm.armsElapsed[2] = heroAdd(fsm.armsElapsed[2], dt)
-	}
-	if fsm.cool != Alive {
-		fsm.coolElapsed[0] = heroAdd(fsm.coolElapsed[0], dt)
-		fsm.coolElapsed[1] = heroAdd(fsm.coolElapsed[1], dt)
-	}
-	if fsm.skin != Alive {
-		fsm.skinElapsed[0] = heroAdd(fsm.skinElapsed[0], dt)
-		fsm.skinElapsed[1] = heroAdd(fsm.skinElapsed[1], dt)
+		fsm.armsElapsed[0] = heroAdd(fsm.armsElapsed[0]-dt, dt)
+		fsm.armsElapsed[1] = heroAdd(fsm.armsElapsed[1]-dt, dt)
+		fsm.armsElapsed[2] = heroAdd(fsm.armsElapsed[2]-dt, dt)
+		fsm.coolElapsed[0] = heroAdd(fsm.coolElapsed[0]-dt, dt)
+		fsm.coolElapsed[1] = heroAdd(fsm.coolElapsed[1]-dt, dt)
+		fsm.skinElapsed[0] = heroAdd(fsm.skinElapsed[0]-dt, dt)
+		fsm.skinElapsed[1] = heroAdd(fsm.skinElapsed[1]-dt, dt)
 	}
 }
 
@@ -1083,25 +1064,16 @@ func (fsm *Hero) fire(p *Player, e Input, args *heroArgs) bool {
 			panic("Hero: the event Hit has parameters: call FireHit instead of Fire")
 		}
 	}
-	if fsm.phase != heroIdle {
-		if !heroIsEvent(e) {
-			return false
-		}
-		if fsm.phase >= heroBusy {
-			request := heroRequest{event: e}
-			if args != nil {
-				request.args = *args
-			}
-			fsm.enqueue(request)
-			return false
-		}
-		fsm.Start(p)
+	if fsm.phase != heroIdle && !fsm.admit(p, e, args) {
+		return false
 	}
 	fsm.phase = heroBusy
 	defer fsm.finish()
 	waiting := heroWaiting{event: e}
 	outcome := fsm.offer(p, e, args, &waiting)
-	fsm.file(outcome, waiting)
+	if outcome < heroTaken {
+		fsm.file(outcome, waiting)
+	}
 	if fsm.phase != heroBusy || fsm.call.reoffer {
 		fsm.settle(p)
 	}
@@ -1146,6 +1118,23 @@ type heroRequest struct {
 	event  Input
 	forced bool
 	target State
+}
+
+// admit reports whether e can be offered now, once the machine is started. During a step it queues e instead.
+func (fsm *Hero) admit(p *Player, e Input, args *heroArgs) bool {
+	if !heroIsEvent(e) {
+		return false
+	}
+	if fsm.phase == heroUnstarted {
+		fsm.Start(p)
+		return true
+	}
+	request := heroRequest{event: e}
+	if args != nil {
+		request.args = *args
+	}
+	fsm.enqueue(request)
+	return false
 }
 
 func (fsm *Hero) enqueue(request heroRequest) {
@@ -1193,8 +1182,9 @@ func (fsm *Hero) settle(p *Player) {
 			fsm.force(p, request.target)
 		} else {
 			waiting := heroWaiting{event: request.event}
-			outcome := fsm.offer(p, request.event, &request.args, &waiting)
-			fsm.file(outcome, waiting)
+			if outcome := fsm.offer(p, request.event, &request.args, &waiting); outcome < heroTaken {
+				fsm.file(outcome, waiting)
+			}
 		}
 	}
 }
@@ -1207,18 +1197,17 @@ func (fsm *Hero) finish() {
 	fsm.phase = heroIdle
 }
 
-// abandon drops what a call has left undone.
+// abandon drops what a call has left undone. It is rare, and so kept out of line.
+//
+//go:noinline
 func (fsm *Hero) abandon() {
 	fsm.call = heroCall{}
-	if fsm.phase == heroUnstarted {
-		*fsm = Hero{}
+	if fsm.phase >= heroBusy {
+		return
 	}
-	if fsm.phase < heroBusy {
-		panic(heroOverwritten)
-	}
+	*fsm = Hero{} // the rest of the step has mixed two machines
+	panic("Hero: the machine was overwritten by its own hook: reset or restore it after the call returns")
 }
-
-const heroOverwritten = "Hero: the machine was overwritten by its own hook: reset or restore it after the call returns"
 
 // heroWaiting is an event in the buffer.
 type heroWaiting struct {
@@ -1248,18 +1237,17 @@ func (fsm *Hero) expire(dt time.Duration) {
 	}
 }
 
-// file brings the buffer up to date with the outcome of an event that was fired.
+// file brings the buffer up to date with an event that was fired and not taken.
 func (fsm *Hero) file(outcome heroOutcome, waiting heroWaiting) {
-	switch {
-	case outcome < heroBuffered:
+	if outcome < heroBuffered {
 		fsm.unbuffer(waiting.event)
-	case outcome < heroTaken:
-		i := fsm.place(waiting.event)
-		if i == fsm.buffered {
-			fsm.buffered++
-		}
-		fsm.buffer[i] = waiting
+		return
 	}
+	i := fsm.place(waiting.event)
+	if i == fsm.buffered {
+		fsm.buffered++
+	}
+	fsm.buffer[i] = waiting
 }
 
 // reoffer offers a buffered event again, and reports whether it stays in the buffer.
@@ -1293,7 +1281,7 @@ func (fsm *Hero) unbuffer(e Input) {
 // heroAdd returns timer + dt, stopping at the end of the range.
 func heroAdd(timer, dt time.Duration) time.Duration {
 	sum := timer + dt
-	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
+	if (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {

@@ -43,19 +43,19 @@ type Soldier struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Soldier) Fire(p *Player, e Event) bool {
-	return (fsm.ignored>>e&1 == 0 || fsm.phase != soldierIdle) && fsm.fire(p, e)
+	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != soldierIdle) && fsm.fire(p, e)
 }
 
 // offer gives e to the active leaf, then to each state around it.
 func (fsm *Soldier) offer(p *Player, e Event) soldierOutcome {
 	outcome := soldierPassed
-	if fsm.hears>>e&1 != 0 {
+	if fsm.hears>>(e&7)&1 != 0 {
 		outcome |= fsm.offerLegs(p, e)
 	}
-	if fsm.armsHears>>e&1 != 0 {
+	if fsm.armsHears>>(e&7)&1 != 0 {
 		outcome |= fsm.offerArms(p, e)
 	}
-	if fsm.skinHears>>e&1 != 0 {
+	if fsm.skinHears>>(e&7)&1 != 0 {
 		outcome |= fsm.offerSkin(p, e)
 	}
 	if outcome != soldierPassed {
@@ -156,7 +156,16 @@ func (fsm *Soldier) Update(p *Player, dt time.Duration) {
 	}
 	fsm.phase = soldierBusy
 	defer fsm.finish()
-	fsm.tick(dt)
+	fsm.elapsed[0] += dt
+	fsm.elapsed[1] += dt
+	fsm.armsElapsed[0] += dt
+	fsm.armsElapsed[1] += dt
+	fsm.skinElapsed[0] += dt
+	fsm.skinElapsed[1] += dt
+	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.armsElapsed[0]|fsm.armsElapsed[1]|
+		fsm.skinElapsed[0]|fsm.skinElapsed[1] < 0 {
+		fsm.saturate(dt)
+	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
 	// The region Legs:
@@ -470,9 +479,6 @@ func (fsm *Soldier) force(p *Player, s State) {
 
 // moveInLegs makes leaf active within Legs, without hooks.
 func (fsm *Soldier) moveInLegs(leaf State) {
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[1] = 0
 	fsm.hears = soldierHeard(leaf)
@@ -481,9 +487,6 @@ func (fsm *Soldier) moveInLegs(leaf State) {
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Soldier) moveInArms(leaf State) {
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[1] = 0
 	fsm.armsHears = soldierHeard(leaf)
@@ -492,9 +495,6 @@ func (fsm *Soldier) moveInArms(leaf State) {
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Soldier) moveInSkin(leaf State) {
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[1] = 0
 	fsm.skinHears = soldierHeard(leaf)
@@ -503,9 +503,6 @@ func (fsm *Soldier) moveInSkin(leaf State) {
 
 // restartLegs leaves the region Legs and enters it again at leaf, without hooks.
 func (fsm *Soldier) restartLegs(leaf State) {
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
 	fsm.previous, fsm.state = fsm.state, leaf
 	fsm.elapsed[0], fsm.elapsed[1] = 0, 0
 	fsm.hears = soldierHeard(leaf)
@@ -514,9 +511,6 @@ func (fsm *Soldier) restartLegs(leaf State) {
 
 // restartArms leaves the region Arms and enters it again at leaf, without hooks.
 func (fsm *Soldier) restartArms(leaf State) {
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
 	fsm.previous, fsm.arms = fsm.arms, leaf
 	fsm.armsElapsed[0], fsm.armsElapsed[1] = 0, 0
 	fsm.armsHears = soldierHeard(leaf)
@@ -525,36 +519,29 @@ func (fsm *Soldier) restartArms(leaf State) {
 
 // restartSkin leaves the region Skin and enters it again at leaf, without hooks.
 func (fsm *Soldier) restartSkin(leaf State) {
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
 	fsm.previous, fsm.skin = fsm.skin, leaf
 	fsm.skinElapsed[0], fsm.skinElapsed[1] = 0, 0
 	fsm.skinHears = soldierHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
-// tick adds dt to the timers.
-func (fsm *Soldier) tick(dt time.Duration) {
-	fsm.elapsed[0] = soldierAdd(fsm.elapsed[0], dt)
-	fsm.elapsed[1] = soldierAdd(fsm.elapsed[1], dt)
-	fsm.armsElapsed[0] = soldierAdd(fsm.armsElapsed[0], dt)
-	fsm.armsElapsed[1] = soldierAdd(fsm.armsElapsed[1], dt)
-	fsm.skinElapsed[0] = soldierAdd(fsm.skinElapsed[0], dt)
-	fsm.skinElapsed[1] = soldierAdd(fsm.skinElapsed[1], dt)
+// saturate mends the timers that adding dt has made overflow. It is rare, and so
+// kept out of line.
+//
+//go:noinline
+func (fsm *Soldier) saturate(dt time.Duration) {
+	fsm.elapsed[0] = soldierAdd(fsm.elapsed[0]-dt, dt)
+	fsm.elapsed[1] = soldierAdd(fsm.elapsed[1]-dt, dt)
+	fsm.armsElapsed[0] = soldierAdd(fsm.armsElapsed[0]-dt, dt)
+	fsm.armsElapsed[1] = soldierAdd(fsm.armsElapsed[1]-dt, dt)
+	fsm.skinElapsed[0] = soldierAdd(fsm.skinElapsed[0]-dt, dt)
+	fsm.skinElapsed[1] = soldierAdd(fsm.skinElapsed[1]-dt, dt)
 }
 
 // fire makes e a step of its own.
 func (fsm *Soldier) fire(p *Player, e Event) bool {
-	if fsm.phase != soldierIdle {
-		if !soldierIsEvent(e) {
-			return false
-		}
-		if fsm.phase >= soldierBusy {
-			fsm.enqueue(soldierRequest{event: e})
-			return false
-		}
-		fsm.Start(p)
+	if fsm.phase != soldierIdle && !fsm.admit(p, e) {
+		return false
 	}
 	fsm.phase = soldierBusy
 	defer fsm.finish()
@@ -595,6 +582,19 @@ type soldierRequest struct {
 	event  Event
 	forced bool
 	target State
+}
+
+// admit reports whether e can be offered now, once the machine is started. During a step it queues e instead.
+func (fsm *Soldier) admit(p *Player, e Event) bool {
+	if !soldierIsEvent(e) {
+		return false
+	}
+	if fsm.phase == soldierUnstarted {
+		fsm.Start(p)
+		return true
+	}
+	fsm.enqueue(soldierRequest{event: e})
+	return false
 }
 
 func (fsm *Soldier) enqueue(request soldierRequest) {
@@ -640,23 +640,22 @@ func (fsm *Soldier) finish() {
 	fsm.phase = soldierIdle
 }
 
-// abandon drops what a call has left undone.
+// abandon drops what a call has left undone. It is rare, and so kept out of line.
+//
+//go:noinline
 func (fsm *Soldier) abandon() {
 	fsm.call = soldierCall{}
-	if fsm.phase == soldierUnstarted {
-		*fsm = Soldier{}
+	if fsm.phase >= soldierBusy {
+		return
 	}
-	if fsm.phase < soldierBusy {
-		panic(soldierOverwritten)
-	}
+	*fsm = Soldier{} // the rest of the step has mixed two machines
+	panic("Soldier: the machine was overwritten by its own hook: reset or restore it after the call returns")
 }
-
-const soldierOverwritten = "Soldier: the machine was overwritten by its own hook: reset or restore it after the call returns"
 
 // soldierAdd returns timer + dt, stopping at the end of the range.
 func soldierAdd(timer, dt time.Duration) time.Duration {
 	sum := timer + dt
-	if sum|dt >= 0 || (sum < timer) == (dt < 0) {
+	if (sum < timer) == (dt < 0) {
 		return sum
 	}
 	if dt < 0 {

@@ -21,26 +21,64 @@ func (g *generator) ageBuffer() block {
 }
 
 // tick returns the statements that advance every timer of the active lanes.
+// Signed timers are checked all at once afterwards, which is far quicker than one by one.
 func (g *generator) tick() block {
-	add := func(timer string) jen.Code {
-		if g.FloatClock {
-			return g.code("%s += $dt", timer)
-		}
-		return g.code("%[1]s = @Add(%[1]s, $dt)", timer)
+	if g.Clock.Kind == machine.Unsigned {
+		return g.eachTimer("%[1]s = @Add(%[1]s, $dt)")
 	}
-	var b block
-	if g.RootTimer {
-		b = append(b, add(g.timer(g.Root)))
+	b := g.eachTimer("%s += $dt")
+	if g.FloatClock {
+		return b
 	}
+	all := []string{g.local("dt")}
 	for _, lane := range g.Lanes {
-		var adds block
-		for level := range g.fieldsOf(lane).levels {
-			adds = append(adds, add("fsm."+g.timerPath(lane, level)))
+		all = append(all, g.timersOf(lane)...)
+	}
+	return append(b, jen.If(g.code("%s < 0", wrap(all, "|", "|\n"))).Block(g.code("fsm.saturate($dt)")))
+}
+
+func (g *generator) saturate() block {
+	if !g.SignedClock {
+		return nil
+	}
+	doc := g.comment("saturate mends the timers that adding $dt has made overflow. It is rare, and so kept out of line.").Line().Comment("//").Line().Comment("//go:noinline")
+	return block{g.method(doc, "saturate", g.text("($dt %s)", g.Clock.Go), g.eachTimer("%[1]s = @Add(%[1]s-$dt, $dt)")...)}
+}
+
+// timersOf returns the timers of a lane. That of the machine itself counts with the first.
+func (g *generator) timersOf(lane *machine.Lane) []string {
+	var timers []string
+	if lane.Index == 0 && g.RootTimer {
+		timers = append(timers, g.timer(g.Root))
+	}
+	for level := range g.fieldsOf(lane).levels {
+		timers = append(timers, "fsm."+g.timerPath(lane, level))
+	}
+	return timers
+}
+
+// eachTimer returns a statement for each timer of the active lanes.
+func (g *generator) eachTimer(format string) block {
+	statements := func(lane *machine.Lane) block {
+		var b block
+		for _, timer := range g.timersOf(lane) {
+			b = append(b, g.code(format, timer))
 		}
-		if !isPermanent(lane) {
-			adds = block{jen.If(g.code("%s != %s", g.leafField(lane), parked(lane))).Block(adds...)}
+		return b
+	}
+	b := statements(g.Root.Lane)
+	for s := range g.Root.Tree() {
+		if !s.Parallel {
+			continue
 		}
-		b = append(b, adds...)
+		var regions block
+		for _, region := range s.Children[1:] {
+			regions = append(regions, statements(region.Lane)...)
+		}
+		if parks(s) {
+			regions = block{jen.If(g.code("%s != %s", g.leafField(s.Children[1].Lane), s.Name)).Block(regions...)}
+		}
+		b = append(b, regions...)
 	}
 	return b
 }

@@ -77,15 +77,14 @@ func (g *generator) declarations() block {
 	g.Code.EnterInitial = g.inset(g.enter.toward(g.Root, g.Root, false, "false"))
 	g.Code.ExitAll = g.inset(g.exit.inside(g.Root, "false"))
 	fire, fireStep := g.fire()
-	update, tick := g.update()
-	can, force, crowds, saving := g.can(), g.force(), g.crowds(), g.saving()
+	update, can, force, crowds, saving := g.update(), g.can(), g.force(), g.crowds(), g.saving()
 
 	// What the above have asked for on the way.
 	moves := slices.Concat(g.pops.declarations, g.recalls.declarations, g.moves.declarations)
 	return slices.Concat(
 		block{g.machineType()}, fire, update, g.enter.declarations(), g.exit.declarations(), g.observer(), crowds,
 		g.queries(), can, block{g.fixed("control")}, force,
-		moves, g.leave.declarations(), g.open.declarations(), g.stack(), tick,
+		moves, g.leave.declarations(), g.open.declarations(), g.stack(), g.saturate(),
 		fireStep, g.plumbing(), g.structure(), saving, g.enums(),
 	)
 }

@@ -76,14 +76,16 @@ func (g *generator) findEscapes() {
 	g.OutcomeType = unsignedFor(visit(g.Root) + 1)
 }
 
-// unsignedFor returns the smallest unsigned type with that many bits.
-func unsignedFor(bits int) string {
+// sizeFor returns the size of the smallest integer type with that many bits.
+func sizeFor(bits int) int {
 	size := 8
 	for size < bits {
 		size *= 2
 	}
-	return "uint" + strconv.Itoa(size)
+	return size
 }
+
+func unsignedFor(bits int) string { return "uint" + strconv.Itoa(sizeFor(bits)) }
 
 // BufferIndex returns the type that counts buffered events.
 func (g *generator) BufferIndex() string {

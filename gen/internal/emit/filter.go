@@ -16,6 +16,7 @@ type filter struct {
 	Filters bool
 
 	filterMarksStart bool // it is never 0 once the machine has started, and no other field says so
+	filterSize       int  // in bits
 	filterType       string
 	heard            []heard
 	alwaysHeard      []*machine.Event // whatever is active: Fire must reject them, or take them out of the buffer
@@ -37,7 +38,7 @@ func (g *generator) planFilter() {
 	if !fits || len(g.Lanes) > maxFilteredLanes {
 		return
 	}
-	f := filter{Filters: true, filterType: unsignedFor(bits)}
+	f := filter{Filters: true, filterSize: sizeFor(bits), filterType: unsignedFor(bits)}
 	f.alwaysHeard = slices.DeleteFunc(slices.Clone(g.Events), func(e *machine.Event) bool { return len(e.Params) == 0 && !g.isBufferable(e) })
 	index := map[string]int{}
 	length, allDrop, anyDrops := 0, true, false
@@ -94,13 +95,8 @@ func (g *generator) filterBits() (bits int, fits bool) {
 	return bits, bits > 0
 }
 
-// EventBit returns the shift for the event being fired.
-func (g *generator) EventBit() string {
-	if g.EventType.Kind == machine.Signed {
-		return g.text("uint64($e)")
-	}
-	return g.text("$e")
-}
+// EventBit returns the shift for the event being fired. Its mask spares a range check; a value that is no event has no effect either way.
+func (g *generator) EventBit() string { return g.text("($e & %d)", g.filterSize-1) }
 
 func (g *generator) filterFields() block {
 	if !g.Filters {

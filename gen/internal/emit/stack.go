@@ -59,7 +59,6 @@ func (g *generator) popMethod(scope machine.Scope) string {
 			forget = append(forget, g.refilter()...)
 		}
 		return name, g.method(g.comment("%s goes back to the leaves on top of the stack, without hooks.", name), name, "()", slices.Concat(
-			g.checkIntact(),
 			block{
 				g.code("fsm.depth--"), g.code("$frame := &fsm.stack[fsm.depth]"),
 				g.move(scope, g.text("$frame.%s", g.fieldsOf(part.Lane).leaf)),

@@ -123,13 +123,10 @@ func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
 			doc = g.comment("%s makes $leaf active, without hooks.", name)
 		}
 		var body block
-		if len(g.Lanes) > 1 {
-			body = g.checkIntact()
-		}
 		if leave := g.leave.scope(scope, ""); leave != nil {
-			body = slices.Concat(body, block{g.code("fsm.previous = %s", g.leafField(lane))}, leave, block{g.code("%s = $leaf", g.leafField(lane))})
+			body = slices.Concat(block{g.code("fsm.previous = %s", g.leafField(lane))}, leave, block{g.code("%s = $leaf", g.leafField(lane))})
 		} else {
-			body = append(body, g.code("fsm.previous, %[1]s = %[1]s, $leaf", g.leafField(lane)))
+			body = block{g.code("fsm.previous, %[1]s = %[1]s, $leaf", g.leafField(lane))}
 		}
 		body = slices.Concat(body, g.reset(g.cells(lane, scopeLevel(scope))))
 		if !g.hasLanes(scope) {
@@ -140,14 +137,6 @@ func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
 		}
 		return name, g.method(doc, name, g.text("($leaf %s)", g.State), body...)
 	}), leaf)
-}
-
-// checkIntact returns a test that stops a transition before it builds on a machine that a hook has replaced.
-func (g *generator) checkIntact() block {
-	if !g.Guarded {
-		return nil
-	}
-	return block{jen.If(g.code("fsm.phase < @Busy")).Block(g.code("panic(@Overwritten)"))}
 }
 
 // parks reports whether s is a parallel state whose later regions are not always active.

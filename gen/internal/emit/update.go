@@ -48,16 +48,11 @@ func (e *exit) place() block {
 	return block{jen.Id(e.label).Op(":")}
 }
 
-// update returns Update, and the plumbing that it needs.
-func (g *generator) update() (update, tick block) {
+func (g *generator) update() block {
 	if g.Clock == nil {
-		return nil, nil
+		return nil
 	}
 	frame, end := g.tick(), &exit{statement: jen.Return()}
-	if g.Nested {
-		tick = block{g.method(g.comment("tick adds $dt to the timers."), "tick", g.text("($dt %s)", g.Clock.Go), frame...)}
-		frame = block{g.code("fsm.tick($dt)")}
-	}
 	var settle block
 	if g.Settles {
 		end, settle = &exit{after: g.Root}, block{jen.If(g.splice(g.Unsettled())).Block(g.code("fsm.settle(%s)", g.Args))}
@@ -65,7 +60,7 @@ func (g *generator) update() (update, tick block) {
 	u := g.newUpdater()
 	walk := u.walk(g.Root, end)
 	g.Code.Frame = g.inset(paragraphs(slices.Concat(frame, g.ageBuffer(), u.slack()), walk, append(end.place(), settle...)))
-	return block{g.fixed("update")}, tick
+	return block{g.fixed("update")}
 }
 
 func (u *updater) slack() block {
