@@ -29,7 +29,12 @@ func help() string {
 	return strings.NewReplacer("\n// # ", "\n", "\n// ", "\n", "\n//", "\n").Replace("\n" + comment)[1:]
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	// A run is short, so collecting garbage seldom pays until there is a lot of it.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(768 << 20)
+	os.Exit(run(os.Args[1:]))
+}
 
 type options struct {
 	gen.Config

@@ -15,7 +15,7 @@ type dispatch struct {
 	verb         string
 	params, args string
 	result       string
-	regions      block // a method for each region
+	methods      block // for regions, and for runs of states in a large machine
 
 	passed, ignored, buffered, taken string // the results
 }
@@ -51,7 +51,7 @@ func (g *generator) fire() (rules, step block) {
 		if g.Nested {
 			doc = g.comment("offer gives $e to the active leaf, then to each state around it.")
 		}
-		rules = append(block{g.fixed("fire"), d.declare(doc, "offer", body)}, d.regions...)
+		rules = append(block{g.fixed("fire"), d.declare(doc, "offer", body)}, d.methods...)
 		if g.FireName() == "Fire" {
 			return append(block{g.fixed("fireStep")}, rules...), nil
 		}
@@ -73,7 +73,7 @@ func (g *generator) can() block {
 	if !g.Outcomes && len(g.Carriers) == 0 {
 		return block{d.declare(g.fixed("canDoc"), "Can", body)}
 	}
-	return append(block{g.fixed("can"), d.declare(g.comment("can searches for a rule as Fire does, without effects."), "can", body)}, d.regions...)
+	return append(block{g.fixed("can"), d.declare(g.comment("can searches for a rule as Fire does, without effects."), "can", body)}, d.methods...)
 }
 
 func (d *dispatch) declare(doc jen.Code, name string, body block) jen.Code {
@@ -102,13 +102,7 @@ func (d *dispatch) state(s *machine.State, allIgnores bool) (b block, ends bool)
 	if s.Parallel {
 		b = d.parallel(s)
 	} else {
-		b = d.switchChild(s, d.leaf(s.Lane), func(child *machine.State) block {
-			inner, ends := d.state(child, allIgnores)
-			if child.Final && !ends && len(s.On)+len(s.Fallback) > 0 {
-				inner = append(inner, d.code("return %s", d.passed).Commentf("%s has finished", s.Name))
-			}
-			return inner
-		})
+		b = d.children(s, allIgnores)
 	}
 	own, ends := d.own(s, allIgnores)
 	switch {
@@ -124,15 +118,66 @@ func (d *dispatch) state(s *machine.State, allIgnores bool) (b block, ends bool)
 	return append(b, own...), ends
 }
 
+// maxRules is how many rules one method holds, roughly. The compiler's time grows with the square of that.
+const maxRules = 400
+
+func weight(s *machine.State) (rules int) {
+	for inner := range s.Tree() {
+		rules += len(inner.On) + len(inner.Fallback)
+	}
+	return rules
+}
+
+// children returns the search within the active child of s. If that is long, runs of children get methods of their own.
+func (d *dispatch) children(s *machine.State, allIgnores bool) block {
+	search := func(child *machine.State) block {
+		inner, ends := d.state(child, allIgnores)
+		if child.Final && !ends && len(s.On)+len(s.Fallback) > 0 {
+			inner = append(inner, d.code("return %s", d.passed).Commentf("%s has finished", s.Name))
+		}
+		return inner
+	}
+	leaf := d.leaf(s.Lane)
+	if weight(s) <= maxRules {
+		return d.switchChild(s, leaf, search)
+	}
+	var inline []*machine.State
+	var runs [][]*machine.State
+	room := 0
+	for _, child := range s.Children {
+		rules := weight(child)
+		if rules == 0 || rules > maxRules || child.Final {
+			inline = append(inline, child)
+			continue
+		}
+		if room -= rules; room < 0 {
+			runs, room = append(runs, nil), maxRules-rules
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], child)
+	}
+	var cases block
+	for _, run := range runs {
+		var leaves []*machine.State
+		for _, child := range run {
+			leaves = append(leaves, child.Leaves()...)
+		}
+		name := d.member(d.verb, "From", run[0].Name)
+		body := append(d.switchOn(leaf, d.childCases(run, nil, search)), d.code("return @Passed"))
+		d.methods = append(d.methods, d.declare(d.comment("%s searches %s to %s.", name, run[0].Name, run[len(run)-1].Name), name, body))
+		cases = append(cases, d.clause(stateList(leaves), jen.If(d.code("$outcome := fsm.%s(%s); $outcome != @Passed", name, d.args)).Block(d.code("return $outcome"))))
+	}
+	return d.switchOn(leaf, append(cases, d.childCases(inline, bulkyChild(s), search)...))
+}
+
 // parallel returns the offers to the regions of s, each of which has a method.
 func (d *dispatch) parallel(s *machine.State) block {
 	var offers block
 	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return len(d.Hears(region)) == 0 })
 	for i, region := range regions {
-		name, place := d.member(d.verb, region.Name), len(d.regions)
-		d.regions = append(d.regions, nil)
+		name, place := d.member(d.verb, region.Name), len(d.methods)
+		d.methods = append(d.methods, nil)
 		method := d.declare(d.comment("%s searches the region %s.", name, region.Name), name, d.body(region))
-		d.regions[place] = method
+		d.methods[place] = method
 
 		offer := block{d.code("$outcome |= fsm.%s(%s)", name, d.args)}
 		if !d.effects {

@@ -47,7 +47,7 @@ func (g *generator) findFeatures() {
 		g.FloatClock, g.SignedClock = m.Clock.Kind == machine.Float, m.Clock.Kind == machine.Signed
 	}
 	g.findEscapes()
-	g.Outcomes = g.Buffers || g.HasRegions && m.EventType != nil
+	g.Outcomes = g.Buffers || g.HasRegions && m.EventType != nil || weight(m.Root) > maxRules
 }
 
 // findEscapes gives a bit to each parallel state that an on rule inside it leaves, higher than that of any within.

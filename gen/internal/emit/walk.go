@@ -214,9 +214,12 @@ func bulkyChild(s *machine.State) *machine.State {
 
 // switchChild returns a switch on the active leaf that runs the code for the active child of s.
 func (g *generator) switchChild(s *machine.State, leaf string, code func(*machine.State) block) block {
+	return g.switchOn(leaf, g.childCases(s.Children, bulkyChild(s), code))
+}
+
+func (g *generator) childCases(children []*machine.State, bulky *machine.State, code func(*machine.State) block) block {
 	var cases, last block
-	bulky := bulkyChild(s)
-	for _, child := range s.Children {
+	for _, child := range children {
 		switch body := code(child); {
 		case len(body) == 0:
 		case child == bulky:
@@ -227,7 +230,7 @@ func (g *generator) switchChild(s *machine.State, leaf string, code func(*machin
 			cases = append(cases, g.code("case %s: // in %s", stateList(child.Leaves()), child.Name).Add(lines(body)))
 		}
 	}
-	return g.switchOn(leaf, append(cases, last...))
+	return append(cases, last...)
 }
 
 // switchOn returns a switch, or nothing if there are no cases.

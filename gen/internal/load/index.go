@@ -48,7 +48,7 @@ func (x *index) indexFile(f *File) {
 
 func (x *index) indexGroup(f *File, group *ast.GenDecl) {
 	d := &declaration{file: f, node: group}
-	if group.Tok == token.CONST {
+	if group.Tok == token.CONST && len(group.Specs) > 0 {
 		x.derive(d)
 	}
 	for _, spec := range group.Specs {
@@ -80,7 +80,7 @@ func (x *index) derive(d *declaration) {
 		if users := x.derived[name.Name]; name.Qualifier == "" && (len(users) == 0 || users[len(users)-1] != d) {
 			x.derived[name.Name] = append(users, d)
 		}
-	})
+	}, func(string) {})
 }
 
 func receiverName(fn *ast.FuncDecl) string {
@@ -95,28 +95,37 @@ func receiverName(fn *ast.FuncDecl) string {
 	return ""
 }
 
-// mentions calls visit for each name that node refers to outside function bodies.
-func mentions(node ast.Node, visit func(parse.Name)) {
+// mentions calls visit for each name that node refers to outside function bodies,
+// and selects for each field or method that it selects or that its interfaces list.
+func mentions(node ast.Node, visit func(parse.Name), selects func(string)) {
 	ast.Inspect(node, func(n ast.Node) bool {
+		var inner ast.Node
 		switch n := n.(type) {
 		case *ast.BlockStmt:
 			return false
+		case *ast.Ident:
+			visit(parse.Name{Name: n.Name})
+		case *ast.InterfaceType:
+			for _, method := range n.Methods.List {
+				for _, name := range method.Names {
+					selects(name.Name)
+				}
+			}
 		case *ast.FuncDecl:
-			mentions(n.Type, visit)
-			return false
+			inner = n.Type
 		case *ast.Field:
-			mentions(n.Type, visit)
-			return false
+			inner = n.Type
 		case *ast.SelectorExpr:
 			if x, ok := n.X.(*ast.Ident); ok {
 				visit(parse.Name{Qualifier: x.Name, Name: n.Sel.Name})
 			}
-			mentions(n.X, visit)
-			return false
-		case *ast.Ident:
-			visit(parse.Name{Name: n.Name})
+			selects(n.Sel.Name)
+			inner = n.X
 		}
-		return true
+		if inner != nil {
+			mentions(inner, visit, selects)
+		}
+		return inner == nil
 	})
 }
 
@@ -151,7 +160,22 @@ func (f *File) Reached() *ast.File {
 	cut.Decls = []ast.Decl{imports}
 	slices.SortFunc(f.kept, func(a, b *declaration) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
 	for _, d := range f.kept {
-		cut.Decls = append(cut.Decls, d.node)
+		cut.Decls = append(cut.Decls, f.withoutUnread(d.node))
 	}
 	return &cut
+}
+
+// withoutUnread returns the declaration with placeholders for the field types and the signature that were not followed.
+func (f *File) withoutUnread(decl ast.Decl) ast.Decl {
+	if fn, ok := decl.(*ast.FuncDecl); ok && f.unread[fn.Type] {
+		return &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: &ast.FuncType{Func: fn.Pos(), Params: &ast.FieldList{}}, Body: fn.Body}
+	}
+	ast.Inspect(decl, func(n ast.Node) bool {
+		if field, ok := n.(*ast.Field); ok && f.unread[field.Type] {
+			field.Type = &ast.BadExpr{From: field.Type.Pos(), To: field.Type.End()}
+		}
+		_, body := n.(*ast.BlockStmt)
+		return !body
+	})
+	return decl
 }

@@ -47,6 +47,7 @@ type File struct {
 	source      string
 	kept        []*declaration
 	usedImports map[string]bool
+	unread      map[ast.Node]bool // the types of fields and methods that nothing selects
 }
 
 // GoVersion returns the language version of the package, or "" for the latest.
@@ -75,7 +76,7 @@ func (pkg *Package) read() {
 
 func readFile(path string) (*File, error) {
 	source, err := os.ReadFile(path)
-	return &File{Path: path, source: string(source), usedImports: map[string]bool{}}, err
+	return &File{Path: path, source: string(source), usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
 }
 
 var outputName = regexp.MustCompile(`_fsm(_[a-z0-9]+){0,3}\.go$`)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
@@ -16,14 +17,25 @@ type reference struct {
 }
 
 // A reacher keeps every declaration that directives mention, and all that those mention in turn.
+// A field or method leads into other packages only once something selects it by name:
+// a player that holds an image does not make fsmgen read the graphics engine.
 type reacher struct {
 	prog    *Program
 	queue   []*declaration
 	waiting map[string][]reference // by the path of a package not yet listed
+
+	selected map[string]bool
+	dormant  map[string][]*member // by name
+}
+
+// A member is the type of a struct field, or the signature of a method.
+type member struct {
+	file *File
+	node ast.Node
 }
 
 func (prog *Program) reach() error {
-	r := &reacher{prog: prog, waiting: map[string][]reference{}}
+	r := &reacher{prog: prog, waiting: map[string][]reference{}, selected: map[string]bool{"String": true}, dormant: map[string][]*member{}}
 	for _, pkg := range prog.Roots {
 		r.open(pkg)
 	}
@@ -53,8 +65,73 @@ func (r *reacher) drain() {
 	for len(r.queue) > 0 {
 		d := r.queue[len(r.queue)-1]
 		r.queue = r.queue[:len(r.queue)-1]
-		imports := d.file.imports()
-		mentions(d.node, func(name parse.Name) { r.resolve(d.file, imports, name) })
+		r.visit(d)
+	}
+}
+
+func (r *reacher) visit(d *declaration) {
+	switch node := d.node.(type) {
+	case *ast.FuncDecl:
+		if node.Recv != nil {
+			r.visitMember(&member{d.file, node.Type}, node.Name)
+			return
+		}
+	case *ast.GenDecl:
+		if spec, ok := node.Specs[0].(*ast.TypeSpec); ok && spec.TypeParams == nil && !spec.Assign.IsValid() {
+			if s, ok := spec.Type.(*ast.StructType); ok {
+				for _, field := range s.Fields.List {
+					if isForeign(field.Type) {
+						r.visitMember(&member{d.file, field.Type}, field.Names...)
+					} else {
+						r.visitAll(d.file, field.Type) // it may hold a machine
+					}
+				}
+				return
+			}
+		}
+	}
+	r.visitAll(d.file, d.node)
+}
+
+// isForeign reports whether a type names another package's, and cannot have one of this package's inside it.
+func isForeign(typ ast.Expr) (foreign bool) {
+	for n := range ast.Preorder(typ) {
+		switch n.(type) {
+		case *ast.SelectorExpr:
+			foreign = true
+		case *ast.IndexExpr, *ast.IndexListExpr, *ast.StructType, *ast.ArrayType:
+			if array, ok := n.(*ast.ArrayType); !ok || array.Len != nil {
+				return false
+			}
+		}
+	}
+	return foreign
+}
+
+func (r *reacher) visitMember(m *member, names ...*ast.Ident) {
+	if len(names) == 0 || slices.ContainsFunc(names, func(name *ast.Ident) bool { return r.selected[name.Name] }) {
+		r.visitAll(m.file, m.node)
+		return
+	}
+	m.file.unread[m.node] = true
+	for _, name := range names {
+		r.dormant[name.Name] = append(r.dormant[name.Name], m)
+	}
+}
+
+func (r *reacher) visitAll(f *File, node ast.Node) {
+	imports := f.imports()
+	mentions(node, func(name parse.Name) { r.resolve(f, imports, name) }, r.selects)
+}
+
+// selects notes that something may use the fields and methods of that name.
+func (r *reacher) selects(name string) {
+	r.selected[name] = true
+	members := r.dormant[name]
+	delete(r.dormant, name)
+	for _, m := range members {
+		delete(m.file.unread, m.node)
+		r.visitAll(m.file, m.node)
 	}
 }
 
@@ -81,6 +158,7 @@ func (r *reacher) open(pkg *Package) {
 				}
 				for _, name := range d.Mentions {
 					r.resolve(f, imports, name)
+					r.selects(name.Name)
 				}
 			}
 		}
