@@ -41,7 +41,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 func fromTemplate(name string) func(Drawing) []byte {
 	return func(d Drawing) []byte {
 		var out bytes.Buffer
-		if err := parsed().ExecuteTemplate(&out, name, newPicture(d)); err != nil {
+		if err := parsed().ExecuteTemplate(&out, name, newPicture(d, name != "dot")); err != nil {
 			panic(err) // the templates are fixed, so this is a bug
 		}
 		return out.Bytes()

@@ -12,11 +12,13 @@ import (
 // A picture is a machine as boxes and arrows, for the templates of the graphical formats.
 type picture struct {
 	Drawing
-	Top    *box
-	Arrows []*arrow
-	Faulty []*box
-	boxOf  map[*machine.State]*box
-	ids    map[string]bool
+	Top        *box
+	Arrows     []*arrow
+	Faulty     []*box
+	Asides     []string // the IDs of what Mermaid draws as a state, but is none
+	boxOf      map[*machine.State]*box
+	fromGroups bool // an arrow can start at the edge of a group
+	madeUp     int  // IDs so far
 }
 
 // A box is a state, or something that stands beside states.
@@ -30,7 +32,6 @@ type box struct {
 	Children                []*box
 	Initial                 *box
 	Parallel, Region, Final bool
-	Arrows                  []*arrow // those whose two ends this is the nearest box around
 	parent                  *box
 }
 
@@ -40,11 +41,8 @@ type arrow struct {
 	Stack    bool
 }
 
-func newPicture(d Drawing) *picture {
-	p := &picture{Drawing: d, boxOf: map[*machine.State]*box{}, ids: map[string]bool{}}
-	for _, s := range d.States {
-		p.ids[s.Name] = true
-	}
+func newPicture(d Drawing, fromGroups bool) *picture {
+	p := &picture{Drawing: d, fromGroups: fromGroups, boxOf: map[*machine.State]*box{}}
 	p.Top = p.addState(nil, d.Root)
 	for _, r := range d.Rules {
 		if r.Moves() {
@@ -64,9 +62,8 @@ var (
 func (p *picture) add(parent *box, kind, title string) *box {
 	b := &box{ID: title, Title: title, Kind: kind, parent: parent}
 	if kind != "state" || !plainID.MatchString(title) || keywords.MatchString(title) {
-		b.ID = kind + "_" + strconv.Itoa(len(p.ids)-len(p.States))
-		b.ID = strings.Replace(b.ID, "state_", "s_", 1)
-		p.ids[b.ID] = true
+		p.madeUp++
+		b.ID = kind[:1] + "_" + strconv.Itoa(p.madeUp)
 	}
 	if parent != nil {
 		b.Indent, parent.Children = parent.Indent+"    ", append(parent.Children, b)
@@ -80,6 +77,8 @@ func (p *picture) addState(parent *box, s *machine.State) *box {
 	b.Parallel, b.Region, b.Final, b.Lines = s.Parallel, s.IsRegion(), s.Final, p.describe(s)
 	if b.Faults = p.faults(s); len(b.Faults) > 0 {
 		p.Faulty = append(p.Faulty, b)
+	} else if len(b.Lines) > 0 && !s.IsLeaf() {
+		p.Asides = append(p.Asides, b.ID+"_own")
 	}
 	for _, child := range s.Children {
 		p.addState(b, child)
@@ -146,16 +145,19 @@ func (p *picture) beside(parent *box, kind, title string) *box {
 			return b
 		}
 	}
-	return p.add(parent, kind, title)
+	b := p.add(parent, kind, title)
+	p.Asides = append(p.Asides, b.ID)
+	return b
 }
 
 // addArrow draws a rule once, from its owner. An arrow cannot lead from a
 // box into itself, so such a rule starts at a box that stands for any state there.
 func (p *picture) addArrow(r *machine.Rule) {
 	a := &arrow{From: p.boxOf[r.Owner], To: p.boxOf[r.Target], Lines: label(r), Stack: r.Stack != machine.Plain}
+	fromInside := r.Inward() || !r.Owner.IsLeaf() && (!p.fromGroups || r.Target == r.Owner)
 	if r.Owner == p.Root {
 		a.From = p.beside(a.From, "any", "any state")
-	} else if r.Inward() {
+	} else if fromInside {
 		a.From = p.beside(a.From, "any", "any in "+r.Owner.Name)
 	}
 	switch {
@@ -165,7 +167,7 @@ func (p *picture) addArrow(r *machine.Rule) {
 		a.To = p.beside(a.To, "history", "H*")
 	case r.History == machine.Shallow:
 		a.To = p.beside(a.To, "history", "H")
-	case r.Target != r.Owner && r.Target.Contains(r.Owner):
+	case !r.Target.IsLeaf() && r.Target.Contains(r.Owner):
 		a.To, a.Lines = p.boxOf[r.Target.FirstLeaf()], append(a.Lines, "(restarts "+r.Target.Name+")")
 	}
 	if r.Stack == machine.Push || r.Stack == machine.Clear {
@@ -175,15 +177,7 @@ func (p *picture) addArrow(r *machine.Rule) {
 		a.Lines = []string{joined}
 	}
 	a.Lines = wrapAll(a.Lines, 28)
-	around := a.From.parent
-	for !around.holds(a.To) {
-		around = around.parent
-	}
-	around.Arrows, p.Arrows = append(around.Arrows, a), append(p.Arrows, a)
-}
-
-func (b *box) holds(inner *box) bool {
-	return inner.parent != nil && (inner.parent == b || b.holds(inner.parent))
+	p.Arrows = append(p.Arrows, a)
 }
 
 // Anchor returns the box at which Graphviz, which cannot aim at a group, aims for b.
