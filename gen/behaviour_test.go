@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,7 +26,6 @@ var (
 // TestBehaviour compiles random machines and compares them with the interpreter. It keeps those
 // with unreachable states or shadowed rules too: they must behave, and most random machines have some.
 func TestBehaviour(t *testing.T) {
-	const size = 16
 	dir := t.TempDir()
 	files := map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
 	sources, _ := filepath.Glob("internal/oracle/*.go")
@@ -33,7 +33,7 @@ func TestBehaviour(t *testing.T) {
 		files["oracle/"+filepath.Base(path)] = readFile(t, path)
 	}
 	for seed := *firstSeed; seed < *firstSeed+*machines; seed++ {
-		files[fmt.Sprintf("m%d.go", seed)], _ = oracle.Random(seed, size).Source(false)
+		files[fmt.Sprintf("m%d.go", seed)], _ = oracle.Random(seed, sizeFor(seed)).Source(false)
 	}
 	files["main.go"] = behaviourMain
 	writeFiles(t, dir, files)
@@ -60,12 +60,21 @@ func TestBehaviour(t *testing.T) {
 			t.Fatalf("%s: %v", m.Name, err)
 		}
 		writeFiles(t, dir, map[string]string{m.File: string(source)})
-		args = append(args, fmt.Sprintf("%s,%d,%d", m.Name[1:], size, m.StackSize))
+		seed, _ := strconv.Atoi(m.Name[1:])
+		args = append(args, fmt.Sprintf("%d,%d,%d", seed, sizeFor(seed), m.StackSize))
 	}
 	goCommand(t, dir, "vet", ".")
 	if out := goCommand(t, dir, append([]string{"run", "-gcflags=-N -l", "."}, args...)...); out != fmt.Sprintln(len(args), "agree") {
 		t.Fatal(out)
 	}
+}
+
+// sizeFor makes a few machines large enough for the emitter to split their lists and methods.
+func sizeFor(seed int) int {
+	if seed%30 == 29 {
+		return 500
+	}
+	return 16
 }
 
 func isAboutGraph(d *diag.Diagnostic) bool {

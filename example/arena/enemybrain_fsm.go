@@ -37,6 +37,7 @@ type EnemyBrain struct {
 // Fire gives event to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *EnemyBrain) Fire(e *Enemy, w *World, event EnemyEvent) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(event&7)&1 == 0 || fsm.phase != enemyBrainIdle) && fsm.fire(e, w, event)
 }
 
@@ -77,7 +78,7 @@ func (fsm *EnemyBrain) Update(e *Enemy, w *World, dt Frames) {
 	fsm.elapsed[0] += dt
 	fsm.elapsed[1] += dt
 	if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -169,7 +170,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 					fsm.elapsed[0] += dt
 					fsm.elapsed[1] += dt
 					if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.walk(4)
 					if e.near(&w.Hero, 700) {
@@ -203,7 +204,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 					fsm.elapsed[0] += dt
 					fsm.elapsed[1] += dt
 					if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.Facing = toward(e.X, w.Hero.X)
 					e.walk(11)
@@ -233,7 +234,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 					fsm.elapsed[0] += dt
 					fsm.elapsed[1] += dt
 					if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					if fsm.elapsed[1] >= 25-slack {
 						e.bite(w)
@@ -257,7 +258,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 					fsm.elapsed[0] += dt
 					fsm.elapsed[1] += dt
 					if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					if fsm.elapsed[1] >= 40-slack {
 						fsm.moveInLiving(Hunting)
@@ -280,7 +281,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 					fsm.elapsed[0] += dt
 					fsm.elapsed[1] += dt
 					if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					if fsm.elapsed[0] >= 20-slack {
 						fsm.moveTo(Gone)
@@ -303,7 +304,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 					fsm.elapsed[0] += dt
 					fsm.elapsed[1] += dt
 					if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					if fsm.phase != enemyBrainBusy {
 						fsm.settle(e, w)
@@ -342,8 +343,7 @@ func (fsm *EnemyBrain) In(s EnemyState) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Wandering before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *EnemyBrain) Previous() EnemyState {
 	if fsm.phase == enemyBrainUnstarted {
 		return Wandering
@@ -456,8 +456,7 @@ func (fsm *EnemyBrain) moveTo(leaf EnemyState) {
 	fsm.ignored = ^enemyBrainHeard(leaf)
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *EnemyBrain) saturate(dt Frames) {
@@ -558,7 +557,7 @@ func (fsm *EnemyBrain) finish() {
 	fsm.phase = enemyBrainIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *EnemyBrain) abandon() {

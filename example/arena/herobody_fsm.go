@@ -53,6 +53,7 @@ type HeroBody struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *HeroBody) Fire(h *Hero, w *World, e HeroEvent) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != heroBodyIdle) && fsm.fire(h, w, e, nil)
 }
 
@@ -194,7 +195,7 @@ func (fsm *HeroBody) Update(h *Hero, w *World, dt Frames) {
 	}
 	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.elapsed[2]|fsm.elapsed[3]|
 		fsm.swordElapsed[0]|fsm.swordElapsed[1]|fsm.skinElapsed[0]|fsm.skinElapsed[1] < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	if fsm.buffered > 0 {
 		fsm.expire(dt)
@@ -266,6 +267,10 @@ func (fsm *HeroBody) Update(h *Hero, w *World, dt Frames) {
 	}
 }
 
+func (fsm *HeroBody) enterRising(h *Hero, w *World) {
+	h.VY = jumpSpeed
+}
+
 // enterActive runs the enter hooks of the active states in HeroBody.
 func (fsm *HeroBody) enterActive(h *Hero, w *World) {
 	switch fsm.state {
@@ -293,10 +298,6 @@ func (fsm *HeroBody) enterInAirborne(h *Hero, w *World) {
 	case Rising:
 		fsm.enterRising(h, w)
 	}
-}
-
-func (fsm *HeroBody) enterRising(h *Hero, w *World) {
-	h.VY = jumpSpeed
 }
 
 // State returns the first active leaf.
@@ -354,8 +355,7 @@ func (fsm *HeroBody) In(s HeroState) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Grounded before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *HeroBody) Previous() HeroState {
 	if fsm.phase == heroBodyUnstarted {
 		return Grounded
@@ -672,26 +672,18 @@ func (fsm *HeroBody) restartSkin(leaf HeroState) {
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
-// leaveActive records the history and parks the regions of the active states in
-// HeroBody.
-func (fsm *HeroBody) leaveActive() {
-	switch fsm.state {
-	case Grounded, Coyote, Rising, Falling, Reeling: // in Alive
-		fsm.leaveAlive()
-	}
-}
-
 func (fsm *HeroBody) leaveAlive() {
 	fsm.sword, fsm.swordElapsed[0], fsm.swordElapsed[1] = Alive, 0, 0
 	fsm.swordSpent = false
 	fsm.skin, fsm.skinElapsed[0], fsm.skinElapsed[1] = Alive, 0, 0
 }
 
-// openActive starts the regions in HeroBody that have just become active.
-func (fsm *HeroBody) openActive() {
+// leaveActive records the history and parks the regions of the active states in
+// HeroBody.
+func (fsm *HeroBody) leaveActive() {
 	switch fsm.state {
 	case Grounded, Coyote, Rising, Falling, Reeling: // in Alive
-		fsm.openAlive()
+		fsm.leaveAlive()
 	}
 }
 
@@ -704,8 +696,15 @@ func (fsm *HeroBody) openAlive() {
 	}
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// openActive starts the regions in HeroBody that have just become active.
+func (fsm *HeroBody) openActive() {
+	switch fsm.state {
+	case Grounded, Coyote, Rising, Falling, Reeling: // in Alive
+		fsm.openAlive()
+	}
+}
+
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *HeroBody) saturate(dt Frames) {
@@ -862,7 +861,7 @@ func (fsm *HeroBody) finish() {
 	fsm.phase = heroBodyIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *HeroBody) abandon() {

@@ -43,7 +43,7 @@ func (fsm *Match) Update(w *World, dt Frames) {
 	defer fsm.finish()
 	fsm.elapsed += dt
 	if dt|fsm.elapsed < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 
 	switch fsm.state {
@@ -86,8 +86,7 @@ func (fsm *Match) In(s Scene) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Playing before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Match) Previous() Scene {
 	if fsm.phase == matchUnstarted {
 		return Playing
@@ -211,8 +210,7 @@ func (fsm *Match) emptyStack() {
 	}
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Match) saturate(dt Frames) {
@@ -279,7 +277,7 @@ func (fsm *Match) finish() {
 	fsm.phase = matchIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Match) abandon() {

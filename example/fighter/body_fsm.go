@@ -42,6 +42,7 @@ type Body struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Body) Fire(f *Fighter, e Button) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != bodyIdle) && fsm.fire(f, e)
 }
 
@@ -145,7 +146,7 @@ func (fsm *Body) Update(f *Fighter, dt int32) {
 	fsm.armsElapsed[0] += dt
 	fsm.armsElapsed[1] += dt
 	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.armsElapsed[0]|fsm.armsElapsed[1] < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	if fsm.buffered > 0 {
 		fsm.expire(dt)
@@ -230,8 +231,7 @@ func (fsm *Body) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Upright before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Body) Previous() State {
 	if fsm.phase == bodyUnstarted {
 		return Upright
@@ -453,8 +453,7 @@ func (fsm *Body) restartArms(leaf State) {
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Body) saturate(dt int32) {
@@ -589,7 +588,7 @@ func (fsm *Body) finish() {
 	fsm.phase = bodyIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Body) abandon() {

@@ -103,8 +103,7 @@ func (fsm *Brain) In(s Mood) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Patrolling before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Brain) Previous() Mood {
 	if fsm.phase == brainUnstarted {
 		return Patrolling
@@ -254,7 +253,7 @@ func (fsm *Brain) finish() {
 	fsm.phase = brainIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Brain) abandon() {

@@ -32,6 +32,7 @@ type Hero struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Hero) Fire(p *Player, e Input) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != heroIdle) && fsm.fire(p, e)
 }
 
@@ -100,7 +101,7 @@ func (fsm *Hero) Update(p *Player, dt time.Duration) {
 	defer fsm.finish()
 	fsm.elapsed += dt
 	if dt|fsm.elapsed < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -116,22 +117,6 @@ func (fsm *Hero) Update(p *Player, dt time.Duration) {
 
 	if fsm.phase != heroBusy {
 		fsm.settle(p)
-	}
-}
-
-// enterActive runs the enter hooks of the active states in Hero.
-func (fsm *Hero) enterActive(p *Player) {
-	switch fsm.state {
-	case Standing:
-		fsm.enterStanding(p)
-	case Ducking:
-		fsm.enterDucking(p)
-	case Jumping:
-		fsm.enterJumping(p)
-	case Diving:
-		fsm.enterDiving(p)
-	case Attacking:
-		fsm.enterAttacking(p)
 	}
 }
 
@@ -155,6 +140,22 @@ func (fsm *Hero) enterAttacking(p *Player) {
 	p.play("slash")
 }
 
+// enterActive runs the enter hooks of the active states in Hero.
+func (fsm *Hero) enterActive(p *Player) {
+	switch fsm.state {
+	case Standing:
+		fsm.enterStanding(p)
+	case Ducking:
+		fsm.enterDucking(p)
+	case Jumping:
+		fsm.enterJumping(p)
+	case Diving:
+		fsm.enterDiving(p)
+	case Attacking:
+		fsm.enterAttacking(p)
+	}
+}
+
 // State returns the active state.
 func (fsm *Hero) State() State {
 	if fsm.phase == heroUnstarted {
@@ -168,8 +169,7 @@ func (fsm *Hero) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Standing before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Hero) Previous() State {
 	if fsm.phase == heroUnstarted {
 		return Standing
@@ -242,7 +242,7 @@ func (fsm *Hero) Start(p *Player) {
 	if fsm.phase != heroUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.phase = Standing, Standing, heroIdle
+	fsm.state, fsm.previous = Standing, Standing
 	fsm.ignored = ^heroHeard(fsm.state)
 	fsm.phase = heroBusy
 	defer fsm.finish()
@@ -290,8 +290,7 @@ func (fsm *Hero) moveTo(leaf State) {
 	fsm.ignored = ^heroHeard(leaf)
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Hero) saturate(dt time.Duration) {
@@ -391,7 +390,7 @@ func (fsm *Hero) finish() {
 	fsm.phase = heroIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Hero) abandon() {

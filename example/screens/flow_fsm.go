@@ -36,6 +36,7 @@ type Flow struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Flow) Fire(g *Game, e Key) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != flowIdle) && fsm.fire(g, e)
 }
 
@@ -106,7 +107,7 @@ func (fsm *Flow) Update(g *Game, dt time.Duration) {
 	defer fsm.finish()
 	fsm.elapsed += dt
 	if dt|fsm.elapsed < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -126,17 +127,17 @@ func (fsm *Flow) Update(g *Game, dt time.Duration) {
 	}
 }
 
+func (fsm *Flow) enterPlaying(g *Game, resumed bool) {
+	if !resumed {
+		g.newLevel()
+	}
+}
+
 // enterActive runs the enter hooks of the active states in Flow.
 func (fsm *Flow) enterActive(g *Game, resumed bool) {
 	switch fsm.state {
 	case Playing:
 		fsm.enterPlaying(g, resumed)
-	}
-}
-
-func (fsm *Flow) enterPlaying(g *Game, resumed bool) {
-	if !resumed {
-		g.newLevel()
 	}
 }
 
@@ -153,7 +154,7 @@ func (fsm *Flow) In(s Screen) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Title before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Flow) Previous() Screen {
 	if fsm.phase == flowUnstarted {
 		return Title
@@ -317,8 +318,7 @@ func (fsm *Flow) emptyStack() {
 	}
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Flow) saturate(dt time.Duration) {
@@ -418,7 +418,7 @@ func (fsm *Flow) finish() {
 	fsm.phase = flowIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Flow) abandon() {

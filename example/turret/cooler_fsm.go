@@ -29,6 +29,7 @@ type Cooler struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Cooler) Fire(t *Turret, e Signal) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != coolerIdle) && fsm.fire(t, e, nil)
 }
 
@@ -66,7 +67,7 @@ func (fsm *Cooler) Update(t *Turret, dt time.Duration) {
 	defer fsm.finish()
 	fsm.elapsed += dt
 	if dt|fsm.elapsed < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -84,6 +85,15 @@ func (fsm *Cooler) Update(t *Turret, dt time.Duration) {
 	}
 }
 
+func (fsm *Cooler) enterCool(t *Turret) {
+	t.radar.Fire(t, Cooled)
+}
+
+func (fsm *Cooler) enterVenting(t *Turret) {
+	t.say("venting")
+	t.gun.Fire(t, Hold)
+}
+
 // enterActive runs the enter hooks of the active states in Cooler.
 func (fsm *Cooler) enterActive(t *Turret) {
 	switch fsm.state {
@@ -92,15 +102,6 @@ func (fsm *Cooler) enterActive(t *Turret) {
 	case Venting:
 		fsm.enterVenting(t)
 	}
-}
-
-func (fsm *Cooler) enterCool(t *Turret) {
-	t.radar.Fire(t, Cooled)
-}
-
-func (fsm *Cooler) enterVenting(t *Turret) {
-	t.say("venting")
-	t.gun.Fire(t, Hold)
 }
 
 // State returns the active state.
@@ -116,7 +117,7 @@ func (fsm *Cooler) In(s Temperature) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Cool before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Cooler) Previous() Temperature {
 	if fsm.phase == coolerUnstarted {
 		return Cool
@@ -180,7 +181,7 @@ func (fsm *Cooler) Start(t *Turret) {
 	if fsm.phase != coolerUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.phase = Cool, Cool, coolerIdle
+	fsm.state, fsm.previous = Cool, Cool
 	fsm.ignored = ^coolerHeard(fsm.state)
 	fsm.phase = coolerBusy
 	defer fsm.finish()
@@ -228,8 +229,7 @@ func (fsm *Cooler) moveTo(leaf Temperature) {
 	fsm.ignored = ^coolerHeard(leaf)
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Cooler) saturate(dt time.Duration) {
@@ -345,7 +345,7 @@ func (fsm *Cooler) finish() {
 	fsm.phase = coolerIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Cooler) abandon() {

@@ -29,6 +29,7 @@ type Gun struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Gun) Fire(t *Turret, e Signal) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != gunIdle) && fsm.fire(t, e, nil)
 }
 
@@ -74,7 +75,7 @@ func (fsm *Gun) Update(t *Turret, dt time.Duration) {
 	defer fsm.finish()
 	fsm.elapsed += dt
 	if dt|fsm.elapsed < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -91,19 +92,19 @@ func (fsm *Gun) Update(t *Turret, dt time.Duration) {
 	}
 }
 
-// enterActive runs the enter hooks of the active states in Gun.
-func (fsm *Gun) enterActive(t *Turret) {
-	switch fsm.state {
-	case Firing:
-		fsm.enterFiring(t)
-	}
-}
-
 func (fsm *Gun) enterFiring(t *Turret) {
 	t.heat++
 	t.say("bang")
 	if t.heat == 3 {
 		t.cooler.Fire(t, Overheated)
+	}
+}
+
+// enterActive runs the enter hooks of the active states in Gun.
+func (fsm *Gun) enterActive(t *Turret) {
+	switch fsm.state {
+	case Firing:
+		fsm.enterFiring(t)
 	}
 }
 
@@ -120,7 +121,7 @@ func (fsm *Gun) In(s Trigger) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Safe before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Gun) Previous() Trigger {
 	if fsm.phase == gunUnstarted {
 		return Safe
@@ -233,8 +234,7 @@ func (fsm *Gun) moveTo(leaf Trigger) {
 	fsm.ignored = ^gunHeard(leaf)
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Gun) saturate(dt time.Duration) {
@@ -350,7 +350,7 @@ func (fsm *Gun) finish() {
 	fsm.phase = gunIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Gun) abandon() {

@@ -26,6 +26,7 @@ type Radar struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Radar) Fire(t *Turret, e Signal) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != radarIdle) && fsm.fire(t, e, nil)
 }
 
@@ -62,6 +63,10 @@ func (fsm *Radar) offer(t *Turret, e Signal, args *radarArgs) bool {
 	return false
 }
 
+func (fsm *Radar) enterTracking(t *Turret) {
+	t.gun.Fire(t, Engage)
+}
+
 // enterActive runs the enter hooks of the active states in Radar.
 func (fsm *Radar) enterActive(t *Turret) {
 	switch fsm.state {
@@ -70,8 +75,8 @@ func (fsm *Radar) enterActive(t *Turret) {
 	}
 }
 
-func (fsm *Radar) enterTracking(t *Turret) {
-	t.gun.Fire(t, Engage)
+func (fsm *Radar) exitTracking(t *Turret) {
+	t.gun.Fire(t, Hold)
 }
 
 // exitActive runs the exit hooks of the active states in Radar.
@@ -80,10 +85,6 @@ func (fsm *Radar) exitActive(t *Turret) {
 	case Tracking:
 		fsm.exitTracking(t)
 	}
-}
-
-func (fsm *Radar) exitTracking(t *Turret) {
-	t.gun.Fire(t, Hold)
 }
 
 // State returns the active state.
@@ -99,8 +100,7 @@ func (fsm *Radar) In(s Sight) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Scanning before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Radar) Previous() Sight {
 	if fsm.phase == radarUnstarted {
 		return Scanning
@@ -319,7 +319,7 @@ func (fsm *Radar) finish() {
 	fsm.phase = radarIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Radar) abandon() {

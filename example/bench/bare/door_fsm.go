@@ -26,6 +26,7 @@ type Door struct {
 
 // Fire gives e to the machine, and reports whether a rule took it.
 func (fsm *Door) Fire(e Event) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return fsm.ignored>>(e&7)&1 == 0 && fsm.fire(e)
 }
 
@@ -107,7 +108,7 @@ func (fsm *Door) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Closed before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Door) Previous() State {
 	if fsm.ignored == 0 {
 		return Closed

@@ -40,7 +40,7 @@ func (fsm *Brain) Update(e *Enemy, dt int32) {
 	defer fsm.finish()
 	fsm.elapsed += dt
 	if dt|fsm.elapsed < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -83,16 +83,16 @@ func (fsm *Brain) Update(e *Enemy, dt int32) {
 	}
 }
 
+func (fsm *Brain) enterAttack(e *Enemy) {
+	e.swings++
+}
+
 // enterActive runs the enter hooks of the active states in Brain.
 func (fsm *Brain) enterActive(e *Enemy) {
 	switch fsm.state {
 	case Attack:
 		fsm.enterAttack(e)
 	}
-}
-
-func (fsm *Brain) enterAttack(e *Enemy) {
-	e.swings++
 }
 
 // UpdateEnemies calls Update once for each element of crowd. It sorts each block
@@ -134,7 +134,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed += dt
 					if dt|fsm.elapsed < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.heal(1)
 					if fsm.elapsed >= 90-slack {
@@ -157,7 +157,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed += dt
 					if dt|fsm.elapsed < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.walk(dt)
 					if e.sees() {
@@ -180,7 +180,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed += dt
 					if dt|fsm.elapsed < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.walk(3 * dt)
 					if fsm.elapsed >= 70-slack {
@@ -204,7 +204,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed += dt
 					if dt|fsm.elapsed < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.hp -= 2
 					if fsm.elapsed >= 50-slack {
@@ -227,7 +227,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed += dt
 					if dt|fsm.elapsed < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.walk(-2 * dt)
 					if fsm.elapsed >= 110-slack {
@@ -250,7 +250,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 					running, fsm.phase = fsm, brainBusy
 					fsm.elapsed += dt
 					if dt|fsm.elapsed < 0 {
-						fsm.saturate(dt)
+						fsm.saturate(dt) // a timer may have overflowed
 					}
 					e.heal(2)
 					if fsm.elapsed >= 60-slack {
@@ -285,7 +285,7 @@ func (fsm *Brain) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Idle before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Brain) Previous() State {
 	if fsm.phase == brainUnstarted {
 		return Idle
@@ -361,8 +361,7 @@ func (fsm *Brain) moveTo(leaf State) {
 	fsm.elapsed = 0
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Brain) saturate(dt int32) {
@@ -429,7 +428,7 @@ func (fsm *Brain) finish() {
 	fsm.phase = brainIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Brain) abandon() {

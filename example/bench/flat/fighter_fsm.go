@@ -31,6 +31,7 @@ type Fighter struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Fighter) Fire(p *Player, e Event) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != fighterIdle) && fsm.fire(p, e)
 }
 
@@ -163,28 +164,6 @@ func (fsm *Fighter) offer(p *Player, e Event) bool {
 	return false
 }
 
-// enterActive runs the enter hooks of the active states in Fighter.
-func (fsm *Fighter) enterActive(p *Player) {
-	switch fsm.state {
-	case Idle:
-		fsm.enterIdle(p)
-	case Walking:
-		fsm.enterWalking(p)
-	case Running:
-		fsm.enterRunning(p)
-	case Rising:
-		fsm.enterRising(p)
-	case Falling:
-		fsm.enterFalling(p)
-	case Striking:
-		fsm.enterStriking(p)
-	case Ducking:
-		fsm.enterDucking(p)
-	case Hurt:
-		fsm.enterHurt(p)
-	}
-}
-
 func (fsm *Fighter) enterIdle(p *Player) {
 	p.play(Idle)
 }
@@ -217,13 +196,25 @@ func (fsm *Fighter) enterHurt(p *Player) {
 	p.play(Hurt)
 }
 
-// exitActive runs the exit hooks of the active states in Fighter.
-func (fsm *Fighter) exitActive(p *Player) {
+// enterActive runs the enter hooks of the active states in Fighter.
+func (fsm *Fighter) enterActive(p *Player) {
 	switch fsm.state {
+	case Idle:
+		fsm.enterIdle(p)
+	case Walking:
+		fsm.enterWalking(p)
 	case Running:
-		fsm.exitRunning(p)
+		fsm.enterRunning(p)
+	case Rising:
+		fsm.enterRising(p)
 	case Falling:
-		fsm.exitFalling(p)
+		fsm.enterFalling(p)
+	case Striking:
+		fsm.enterStriking(p)
+	case Ducking:
+		fsm.enterDucking(p)
+	case Hurt:
+		fsm.enterHurt(p)
 	}
 }
 
@@ -233,6 +224,16 @@ func (fsm *Fighter) exitRunning(p *Player) {
 
 func (fsm *Fighter) exitFalling(p *Player) {
 	p.dust()
+}
+
+// exitActive runs the exit hooks of the active states in Fighter.
+func (fsm *Fighter) exitActive(p *Player) {
+	switch fsm.state {
+	case Running:
+		fsm.exitRunning(p)
+	case Falling:
+		fsm.exitFalling(p)
+	}
 }
 
 // State returns the active state.
@@ -248,7 +249,7 @@ func (fsm *Fighter) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Idle before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Fighter) Previous() State {
 	if fsm.phase == fighterUnstarted {
 		return Idle
@@ -346,7 +347,7 @@ func (fsm *Fighter) Start(p *Player) {
 	if fsm.phase != fighterUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.phase = Idle, Idle, fighterIdle
+	fsm.state, fsm.previous = Idle, Idle
 	fsm.ignored = ^fighterHeard(fsm.state)
 	fsm.phase = fighterBusy
 	defer fsm.finish()
@@ -497,7 +498,7 @@ func (fsm *Fighter) finish() {
 	fsm.phase = fighterIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Fighter) abandon() {

@@ -36,6 +36,7 @@ type Knight struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Knight) Fire(p *Player, e Event) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != knightIdle) && fsm.fire(p, e)
 }
 
@@ -135,7 +136,7 @@ func (fsm *Knight) Update(p *Player, dt time.Duration) {
 	fsm.elapsed[1] += dt
 	fsm.elapsed[2] += dt
 	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.elapsed[2] < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -168,6 +169,14 @@ func (fsm *Knight) Update(p *Player, dt time.Duration) {
 	}
 }
 
+func (fsm *Knight) enterGround(p *Player) {
+	p.count(&p.landings)
+}
+
+func (fsm *Knight) enterDiving(p *Player) {
+	p.count(&p.dives)
+}
+
 // enterActive runs the enter hooks of the active states in Knight.
 func (fsm *Knight) enterActive(p *Player) {
 	switch fsm.state {
@@ -186,10 +195,6 @@ func (fsm *Knight) enterInAble(p *Player) {
 	}
 }
 
-func (fsm *Knight) enterGround(p *Player) {
-	p.count(&p.landings)
-}
-
 // enterInAir runs the enter hooks of the active states in Air.
 func (fsm *Knight) enterInAir(p *Player) {
 	switch fsm.state {
@@ -198,8 +203,8 @@ func (fsm *Knight) enterInAir(p *Player) {
 	}
 }
 
-func (fsm *Knight) enterDiving(p *Player) {
-	p.count(&p.dives)
+func (fsm *Knight) exitAir(p *Player) {
+	p.count(&p.flights)
 }
 
 // exitActive runs the exit hooks of the active states in Knight.
@@ -216,10 +221,6 @@ func (fsm *Knight) exitInAble(p *Player) {
 	case Rising, Falling, Diving: // in Air
 		fsm.exitAir(p)
 	}
-}
-
-func (fsm *Knight) exitAir(p *Player) {
-	p.count(&p.flights)
 }
 
 // State returns the active leaf.
@@ -255,8 +256,7 @@ func (fsm *Knight) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Standing before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Knight) Previous() State {
 	if fsm.phase == knightUnstarted {
 		return Standing
@@ -357,7 +357,7 @@ func (fsm *Knight) Start(p *Player) {
 	if fsm.phase != knightUnstarted {
 		return
 	}
-	fsm.state, fsm.previous, fsm.phase = Standing, Standing, knightIdle
+	fsm.state, fsm.previous = Standing, Standing
 	fsm.ignored = ^knightHeard(fsm.state)
 	fsm.phase = knightBusy
 	defer fsm.finish()
@@ -453,8 +453,7 @@ func (fsm *Knight) moveTo(leaf State) {
 	fsm.ignored = ^knightHeard(leaf)
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Knight) saturate(dt time.Duration) {
@@ -556,7 +555,7 @@ func (fsm *Knight) finish() {
 	fsm.phase = knightIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Knight) abandon() {

@@ -66,6 +66,7 @@ type Hero struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Hero) Fire(p *Player, e Input) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != heroIdle) && fsm.fire(p, e, nil)
 }
 
@@ -284,7 +285,7 @@ func (fsm *Hero) Update(p *Player, dt time.Duration) {
 	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.elapsed[2]|fsm.elapsed[3]|fsm.elapsed[4]|
 		fsm.armsElapsed[0]|fsm.armsElapsed[1]|fsm.armsElapsed[2]|fsm.coolElapsed[0]|
 		fsm.coolElapsed[1]|fsm.skinElapsed[0]|fsm.skinElapsed[1] < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	if fsm.buffered > 0 {
 		fsm.expire(dt)
@@ -441,6 +442,14 @@ func (fsm *Hero) Update(p *Player, dt time.Duration) {
 	}
 }
 
+func (fsm *Hero) enterRising(p *Player) {
+	p.VY = 12
+}
+
+func (fsm *Hero) enterDashing(p *Player) {
+	p.VY = 0
+}
+
 // enterActive runs the enter hooks of the active states in Hero.
 func (fsm *Hero) enterActive(p *Player) {
 	switch fsm.state {
@@ -478,14 +487,6 @@ func (fsm *Hero) enterInAir(p *Player) {
 	case Rising:
 		fsm.enterRising(p)
 	}
-}
-
-func (fsm *Hero) enterRising(p *Player) {
-	p.VY = 12
-}
-
-func (fsm *Hero) enterDashing(p *Player) {
-	p.VY = 0
 }
 
 // observe runs after each transition.
@@ -571,7 +572,7 @@ func (fsm *Hero) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Ground before any.
+// Previous returns the state that the latest transition left.
 func (fsm *Hero) Previous() State {
 	if fsm.phase == heroUnstarted {
 		return Ground
@@ -999,15 +1000,6 @@ func (fsm *Hero) restartSkin(leaf State) {
 	fsm.call.reoffer = fsm.buffered > 0
 }
 
-// leaveActive records the history and parks the regions of the active states in
-// Hero.
-func (fsm *Hero) leaveActive() {
-	switch fsm.state {
-	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
-		fsm.leaveAlive()
-	}
-}
-
 func (fsm *Hero) leaveAlive() {
 	fsm.arms, fsm.armsElapsed[0], fsm.armsElapsed[1] = Alive, 0, 0
 	fsm.armsElapsed[2], fsm.armsSpent = 0, false
@@ -1015,11 +1007,12 @@ func (fsm *Hero) leaveAlive() {
 	fsm.skin, fsm.skinElapsed[0], fsm.skinElapsed[1] = Alive, 0, 0
 }
 
-// openActive starts the regions in Hero that have just become active.
-func (fsm *Hero) openActive() {
+// leaveActive records the history and parks the regions of the active states in
+// Hero.
+func (fsm *Hero) leaveActive() {
 	switch fsm.state {
 	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
-		fsm.openAlive()
+		fsm.leaveAlive()
 	}
 }
 
@@ -1035,8 +1028,15 @@ func (fsm *Hero) openAlive() {
 	}
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// openActive starts the regions in Hero that have just become active.
+func (fsm *Hero) openActive() {
+	switch fsm.state {
+	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
+		fsm.openAlive()
+	}
+}
+
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Hero) saturate(dt time.Duration) {
@@ -1197,7 +1197,7 @@ func (fsm *Hero) finish() {
 	fsm.phase = heroIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Hero) abandon() {

@@ -43,6 +43,7 @@ type Soldier struct {
 // Fire gives e to the machine, and reports whether a rule took it.
 // An event fired during a step waits in the queue, and gives false.
 func (fsm *Soldier) Fire(p *Player, e Event) bool {
+	// The compiler inlines this bit test, so an event that has no effect costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.phase != soldierIdle) && fsm.fire(p, e)
 }
 
@@ -164,7 +165,7 @@ func (fsm *Soldier) Update(p *Player, dt time.Duration) {
 	fsm.skinElapsed[1] += dt
 	if dt|fsm.elapsed[0]|fsm.elapsed[1]|fsm.armsElapsed[0]|fsm.armsElapsed[1]|
 		fsm.skinElapsed[0]|fsm.skinElapsed[1] < 0 {
-		fsm.saturate(dt)
+		fsm.saturate(dt) // a timer may have overflowed
 	}
 	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
 
@@ -199,6 +200,14 @@ func (fsm *Soldier) Update(p *Player, dt time.Duration) {
 	}
 }
 
+func (fsm *Soldier) enterLeaping(p *Player) {
+	p.count(&p.leaps)
+}
+
+func (fsm *Soldier) enterFiring(p *Player) {
+	p.count(&p.shots)
+}
+
 // enterInLegs runs the enter hooks of the active states in Legs.
 func (fsm *Soldier) enterInLegs(p *Player) {
 	switch fsm.state {
@@ -207,20 +216,12 @@ func (fsm *Soldier) enterInLegs(p *Player) {
 	}
 }
 
-func (fsm *Soldier) enterLeaping(p *Player) {
-	p.count(&p.leaps)
-}
-
 // enterInArms runs the enter hooks of the active states in Arms.
 func (fsm *Soldier) enterInArms(p *Player) {
 	switch fsm.arms {
 	case Firing:
 		fsm.enterFiring(p)
 	}
-}
-
-func (fsm *Soldier) enterFiring(p *Player) {
-	p.count(&p.shots)
 }
 
 // State returns the first active leaf.
@@ -266,8 +267,7 @@ func (fsm *Soldier) In(s State) bool {
 	return fsm.State() == s
 }
 
-// Previous returns the leaf that the latest transition left, or Standing before
-// any.
+// Previous returns the state that the latest transition left.
 func (fsm *Soldier) Previous() State {
 	if fsm.phase == soldierUnstarted {
 		return Standing
@@ -525,8 +525,7 @@ func (fsm *Soldier) restartSkin(leaf State) {
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
 
-// saturate mends the timers that adding dt has made overflow. It is rare, and so
-// kept out of line.
+// saturate redoes the adding of dt, stopping at the end of the range.
 //
 //go:noinline
 func (fsm *Soldier) saturate(dt time.Duration) {
@@ -640,7 +639,7 @@ func (fsm *Soldier) finish() {
 	fsm.phase = soldierIdle
 }
 
-// abandon drops what a call has left undone. It is rare, and so kept out of line.
+// abandon drops what a call has left undone.
 //
 //go:noinline
 func (fsm *Soldier) abandon() {

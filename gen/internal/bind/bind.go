@@ -70,6 +70,8 @@ type pkgBinder struct {
 	info     *types.Info
 	checker  *types.Checker
 	problems diag.List
+	said     map[string]bool           // messages that are not to be repeated
+	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
 
 	decls     map[string]annotated // by name
 	machines  []*machineBinder
@@ -96,12 +98,14 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	p := &pkgBinder{
 		Binder: b, pkg: pkg, types: types.NewPackage(pkg.Path, pkg.Name), info: &types.Info{},
 		decls: map[string]annotated{}, enums: map[*types.Named]*enum{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{},
-		generated: map[string]token.Pos{},
+		generated: map[string]token.Pos{}, said: map[string]bool{}, echoes: map[*diag.Diagnostic]bool{},
 	}
 	b.packages[pkg] = p
 	var files []*ast.File
 	for _, f := range pkg.Files {
-		files = append(files, f.Reached())
+		if f.HasPackageClause() {
+			files = append(files, f.Reached())
+		}
 		b.cgo = b.cgo || f.UsesCgo()
 		p.problems = append(p.problems, f.Directives.Problems...)
 		p.collect(f)
@@ -176,11 +180,11 @@ func (p *pkgBinder) withSyntaxErrors() diag.List {
 	for _, f := range p.pkg.Files {
 		if f.SyntaxErr != nil {
 			causes.Add(f.SyntaxErr.Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErr.Msg)
-			harmful = harmful || f.AST.Name.Name == ""
+			harmful = harmful || !f.HasPackageClause() && (f.MayHaveDirectives() || len(p.machines) < len(p.pkg.Outputs))
 		}
 	}
 	if harmful && len(causes) > 0 {
 		return causes
 	}
-	return p.problems
+	return slices.DeleteFunc(p.problems, func(d *diag.Diagnostic) bool { return p.echoes[d] })
 }

@@ -60,6 +60,10 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, "is not used") {
 				problem.Detail("to call it, write %s()", f.source(n.X))
 			}
+		case *ast.BasicLit:
+			if n.Pos() == pos && strings.HasSuffix(problem.Message, "as time.Duration value (truncated)") {
+				problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value)
+			}
 		case *ast.SelectorExpr:
 			if x, ok := n.X.(*ast.Ident); ok {
 				qualifiers[x] = true
@@ -90,8 +94,17 @@ func (f *fragment) hintUndefined(problem *diag.Diagnostic, id *ast.Ident, qualif
 		problem.Detail("%s", scopes[id.Name])
 	case suggest(problem, id.Name, known):
 	case qualifies:
+		p.reportOnce(problem)
 		problem.Detail("on the state type, declare a variable with //fsm:context %s *T, or a package with //fsm:import", id.Name)
 	}
+}
+
+// reportOnce takes back a problem if an earlier one says the same: one missing declaration is one mistake.
+func (p *pkgBinder) reportOnce(problem *diag.Diagnostic) {
+	if p.said[problem.Message] {
+		p.echoes[problem] = true
+	}
+	p.said[problem.Message] = true
 }
 
 // selectable lists what may follow x and a dot.
@@ -161,6 +174,7 @@ func (f *fragment) checkValid(root ast.Node) {
 		return
 	}
 	problem := f.fail(unknown.Pos(), "the type of %s is unknown, because of an error elsewhere", f.source(unknown))
+	p.reportOnce(problem)
 	if at := p.position(cause.Pos); at.Filename == "" {
 		problem.Detail("%s", cause.Msg)
 	} else {

@@ -3,11 +3,11 @@ package bind
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
-	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 // bind builds the machine's states and rules, and queues their Go to be checked.
@@ -121,7 +121,7 @@ func (m *machineBinder) buildTree() bool {
 			visitedFrom[at], path, at = s, append(path, at), at.Parent
 		}
 		if i := slices.Index(path, at); i >= 0 {
-			m.fail(m.declOf[at].First("in").Pos, diag.Structure, "%s is inside itself: //fsm:in makes a cycle of %s", at.Name, words.List(machine.NamesOf(path[i:]), "and"))
+			m.fail(m.declOf[at].First("in").Pos, diag.Structure, "%s is inside itself, by a cycle: %s in %[1]s", at.Name, strings.Join(machine.NamesOf(path[i:]), " in "))
 			ok = false
 		}
 		for _, inner := range slices.Backward(path) {
@@ -194,7 +194,7 @@ func (p *pkgBinder) checkUnclaimed() {
 				continue
 			case isNamed && p.isEventType(p.enums[named]) && p.enums[named] != nil:
 				p.report(d.Pos, diag.Syntax, "//fsm:%s belongs on %s, and %s is an event", d.Verb, d.Home(), c.Name())
-			case reported[c.Type()] || p.machineMayBeLost():
+			case reported[c.Type()] || p.typeMayBeLost():
 			case isNamed:
 				p.report(d.Pos, diag.Syntax, "%s is no state: its type, %s, has no //fsm:machine", c.Name(), named.Obj().Name())
 			default:
@@ -209,14 +209,16 @@ func (p *pkgBinder) checkUnclaimed() {
 	}
 }
 
-// machineMayBeLost reports whether a directive that may be a //fsm:machine was found wrong.
-func (p *pkgBinder) machineMayBeLost() bool {
+// typeMayBeLost reports whether a problem has been reported that may have hidden a state type or an event type.
+func (p *pkgBinder) typeMayBeLost() bool {
 	for _, f := range p.pkg.Files {
 		if f.Directives.Strays {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.machines, func(m *machineBinder) bool { return m.states == nil })
+	return slices.ContainsFunc(p.machines, func(m *machineBinder) bool {
+		return m.states == nil || m.events == nil && m.decl.First("events") != nil
+	})
 }
 
 func (p *pkgBinder) likelyType(d *parse.Directive) string {

@@ -32,7 +32,10 @@ func (c pendingCode) vet() {
 		}
 		for _, target := range assigned(n) {
 			if name := c.given(c.variableOf(target)); name != "" {
-				c.fail(target.Pos(), "cannot assign to %s: %s is a copy, and the change would be lost", c.source(target), name)
+				problem := c.fail(target.Pos(), "cannot assign to %s: %s is a copy, and the change would be lost", c.source(target), name)
+				if c.given(target) == "" {
+					problem.Detail("declare %s as a pointer", name)
+				}
 			}
 		}
 		return true

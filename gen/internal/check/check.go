@@ -55,15 +55,18 @@ func validate(m *machine.Machine, quick budget) Report {
 	if len(m.Claims) > 0 {
 		limit = fullBudget
 	}
-	x := c.explore(limit, true)
-	var overflow *visit
-	found := *x.facts
+	x := c.explore(search{budget: limit, shortcuts: true})
+	found, stack := *x.facts, x
+	var unbounded *machine.Rule
 	if !x.complete {
 		s := c.survey(func(s *machine.State) bool { return s.External })
-		found, overflow = s.facts, s.overflow
-		if overflow != nil && !overflow.certain && len(x.leaks) == 0 && limit != fullBudget {
-			if x = c.explore(fullBudget, true); x.complete {
-				found, overflow = *x.facts, nil
+		found, unbounded = s.facts, s.overflow
+	}
+	// The survey cannot tell whether an overflow is real. Look for one near the stack first, and then everywhere.
+	for _, closer := range []search{{quickBudget(m), true, m.StackRegion}, {fullBudget, true, nil}} {
+		if unbounded != nil && len(stack.leaks) == 0 && closer != x.search {
+			if stack = c.explore(closer); stack.complete {
+				found, unbounded = *stack.facts, nil
 			}
 		}
 	}
@@ -73,8 +76,8 @@ func validate(m *machine.Machine, quick budget) Report {
 	c.reportUnreachable(found)
 	c.reportMissing(found)
 	c.reportDeadEnds(found, c.reportUntaken(found))
-	c.reportStack(x, overflow)
-	c.reportClaims(x)
+	c.reportStack(stack, unbounded)
+	c.reportClaims(x, len(stack.leaks) > 0)
 	return c.Report
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-func (c *checker) reportClaims(x *explorer) {
+func (c *checker) reportClaims(x *explorer, leaks bool) {
 	var unproved []string
 	for _, claim := range c.m.Claims {
 		if claim.Home && c.Unreachable[claim.States[0]] {
@@ -29,7 +29,7 @@ func (c *checker) reportClaims(x *explorer) {
 			c.show(c.Problems.Add(claim.Pos, diag.Never, "%s can be active", names[0]), path)
 		case broken:
 			c.show(c.Problems.Add(claim.Pos, diag.Never, "%s can be active at once", words.List(names, "and")), path)
-		case !x.whole && len(x.leaks) == 0:
+		case !x.whole && !leaks:
 			unproved = append(unproved, claim.Source)
 		}
 	}
@@ -42,9 +42,7 @@ func (c *checker) reportClaims(x *explorer) {
 
 // counterexample returns the first config that breaks the claim, or -1.
 func (x *explorer) counterexample(claim machine.Claim) int {
-	breaks := func(id int) bool {
-		return !slices.ContainsFunc(claim.States, func(s *machine.State) bool { return !x.active(x.configs.at(id), s) })
-	}
+	breaks := func(id int) bool { return x.allActive(x.configs.at(id), claim.States) }
 	if claim.Home {
 		if !x.whole {
 			return -1
@@ -61,6 +59,10 @@ func (x *explorer) counterexample(claim machine.Claim) int {
 		}
 	}
 	return -1
+}
+
+func (x *explorer) allActive(at config, states []*machine.State) bool {
+	return !slices.ContainsFunc(states, func(s *machine.State) bool { return !x.active(at, s) })
 }
 
 func (x *explorer) done(at config, s *machine.State) bool {

@@ -12,7 +12,7 @@ const MaxConfigurations = 2_000_000
 // A budget bounds an exploration. Work counts states visited and words copied, which keeps the bound the same on every computer.
 type budget struct{ configs, work int }
 
-var fullBudget = budget{MaxConfigurations, 500_000_000}
+var fullBudget = budget{MaxConfigurations, 300_000_000}
 
 const (
 	maxWords = 32_000_000 // in all configs together
@@ -24,9 +24,17 @@ func quickBudget(m *machine.Machine) budget {
 	return budget{MaxConfigurations, 2_000_000 + 200*(len(m.States)+len(m.Rules))}
 }
 
+// A search says how to explore.
+type search struct {
+	budget
+	shortcuts bool           // much quicker on regions, but may spread what can happen in one step over several
+	focus     *machine.State // if set, the regions beside this one move only when they must
+}
+
 // An explorer visits a machine's configs breadth first.
 type explorer struct {
 	stepper
+	search  search
 	configs configSet
 	parents []int32 // the config that each was first reached from
 	from    int     // the config being expanded
@@ -43,37 +51,39 @@ type explorer struct {
 	seenEvent []int // by event: the last config in which it was tried, plus 1
 }
 
-// explore visits the machine's configs. With shortcuts it is much quicker on
-// regions, but may split what can happen in one step over several.
-func (c *checker) explore(limit budget, shortcuts bool) *explorer {
-	x := c.newExplorer(shortcuts)
-	x.maxWork = limit.work
-	limit.configs = min(limit.configs, maxWords/x.words)
+func (c *checker) explore(how search) *explorer {
+	x := c.newExplorer(how)
 	x.arrive = x.add
-	needsAll := len(c.m.Claims) > 0 || c.m.StackRegion != nil
+	open := slices.Clone(c.m.Claims) // not yet known to be false
 	for ; x.from < x.configs.len(); x.from++ {
-		if !needsAll && x.unknown == 0 {
-			x.complete = true
-			return x
+		open = slices.DeleteFunc(open, func(claim machine.Claim) bool { return !claim.Home && x.allActive(x.configs.at(x.from), claim.States) })
+		if len(open) == 0 {
+			if x.complete = c.m.StackRegion == nil && x.unknown == 0; x.complete {
+				return x
+			}
+			if len(c.m.Claims) > 0 {
+				x.maxWork = min(x.maxWork, quickBudget(c.m).work)
+			}
 		}
 		x.starts = append(x.starts, int32(len(x.edges)))
 		x.expand(x.from)
-		if x.work > limit.work || x.configs.len() > limit.configs || len(x.edges) > maxEdges {
+		if x.work > x.maxWork || x.configs.len() > min(how.configs, maxWords/x.words) || len(x.edges) > maxEdges {
 			return x
 		}
 	}
 	x.starts = append(x.starts, int32(len(x.edges)))
-	x.whole = len(x.leaks) == 0
+	x.whole = len(x.leaks) == 0 && how.focus == nil
 	if x.complete = x.whole; x.complete {
 		x.explainUntaken()
 	}
 	return x
 }
 
-func (c *checker) newExplorer(shortcuts bool) *explorer {
+func (c *checker) newExplorer(how search) *explorer {
 	m := c.m
-	x := &explorer{seenEvent: make([]int, len(m.Events)), parents: []int32{-1}}
+	x := &explorer{search: how, seenEvent: make([]int, len(m.Events)), parents: []int32{-1}}
 	x.layout, x.facts, x.index = newLayout(m), new(newFacts(m)), c.index
+	x.maxWork, x.stepper.focus = how.work, how.focus
 	x.configs.words, x.stacks.frames.words = x.words, x.words
 	x.moves, x.hearers = make([]move, len(m.Rules)), map[*machine.State][][]*machine.State{}
 	x.keepEdges = slices.ContainsFunc(m.Claims, func(claim machine.Claim) bool { return claim.Home })
@@ -94,7 +104,7 @@ func (c *checker) newExplorer(shortcuts bool) *explorer {
 			}
 		}
 	}
-	if shortcuts && len(m.Lanes) > 1 {
+	if how.shortcuts && len(m.Lanes) > 1 {
 		x.forced = make([][]*machine.Rule, len(m.Events)+1)
 	}
 	for _, r := range m.Rules {
@@ -124,6 +134,9 @@ func (x *explorer) expand(id int) {
 	var polls bool
 	for _, lane := range x.m.Lanes {
 		for s := x.leaf(x.now, lane); s != nil && s.Lane == lane; s = s.Parent {
+			if x.isAside(s) {
+				continue
+			}
 			polls = polls || len(s.Polls) > 0
 			for _, t := range x.index.on[s.Index] {
 				if x.seenEvent[t.event] != id+1 {

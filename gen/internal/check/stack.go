@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
@@ -75,31 +76,23 @@ func (c *checker) sizeStack(depth int) {
 	}
 }
 
-// reportStack reports the leaks that the explorer found, or else the overflow that the survey did.
-func (c *checker) reportStack(x *explorer, overflow *visit) {
-	leaks := x.leaks
-	switch {
-	case len(leaks) > 0 || overflow == nil:
-	case overflow.certain:
-		leaks = []leak{overflow.leak()}
-	default:
+// reportStack reports the leaks that the explorer found, or else that a push could be neither proved safe nor shown to leak.
+func (c *checker) reportStack(x *explorer, unbounded *machine.Rule) {
+	if len(x.leaks) == 0 && unbounded != nil {
 		c.Problems.Add(c.m.Pos, diag.Limit, "%s has too many configurations to prove that its stack stays within %d", c.m.Name, machine.MaxStackDepth).
-			Detail("judged by its own region alone, the push on line %d can repeat", overflow.rule.Pos.Line)
+			Detail("judged by its own region alone, the push of %s on line %d can repeat", unbounded.Owner.Name, unbounded.Pos.Line)
 	}
-	for _, l := range leaks {
-		path, found := c.shortest(x, func(x *explorer) ([]hop, bool) {
+	for _, l := range x.leaks {
+		path, _ := c.shortest(x, func(x *explorer) ([]hop, bool) {
 			i := slices.IndexFunc(x.leaks, func(other leak) bool { return other.push == l.push })
 			if i < 0 {
 				return nil, false
 			}
 			return x.leaks[i].path, true
 		})
-		if !found {
-			path = l.path
-		}
 		problem := c.Problems.Add(l.push.Pos, diag.Stack, "push %s can repeat without end, so the stack would overflow", l.push.Target.Name)
 		if !l.endless {
-			problem.Message = "push " + l.push.Target.Name + " can make the stack more than 32 deep"
+			problem.Message = fmt.Sprintf("push %s can make the stack more than %d deep", l.push.Target.Name, machine.MaxStackDepth)
 		}
 		c.show(problem, path)
 		problem.Detail("leave a pushed state by pop, or by -> clear to forget the stack")

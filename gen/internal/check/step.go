@@ -25,7 +25,8 @@ type stepper struct {
 	// forced holds the transitions whose conditions can be true for certain: by event, and last for Update.
 	// It is nil unless steps may be cut short.
 	forced [][]*machine.Rule
-	moves  []move // by rule, worked out when first taken
+	focus  *machine.State // see search
+	moves  []move         // by rule, worked out when first taken
 
 	now     config
 	step    step
@@ -167,7 +168,7 @@ func (x *stepper) note(fact []bool, i int) {
 // take makes the rule's transition, if it has one, goes on with the step, and then undoes it.
 func (x *stepper) take(r *machine.Rule, then func(outcome)) {
 	x.noteTaken(r)
-	if !r.Moves() || x.work > x.maxWork {
+	if !r.Moves() || x.work > x.maxWork || x.isAside(r.Owner) && (r.Kind == machine.After || truth(r, x) == machine.Maybe) {
 		return
 	}
 	before := x.save()
@@ -181,6 +182,11 @@ func (x *stepper) take(r *machine.Rule, then func(outcome)) {
 	}
 	x.trace = x.trace[:len(x.trace)-1]
 	x.restore(before)
+}
+
+// isAside reports whether s lies in a region beside the focus.
+func (x *stepper) isAside(s *machine.State) bool {
+	return x.focus != nil && !x.focus.Contains(s) && !s.Contains(x.focus) && !s.Excludes(x.focus)
 }
 
 // mayRest reports whether the whole step can pass now without a transition. If so, the rest of this

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -12,11 +13,11 @@ import (
 type survey struct {
 	*checker
 	facts
-	queue    []*visit
+	queue    []spot
 	seen     map[spot]bool
 	followed map[firing]bool
 	escaped  map[*machine.State]bool // parallel states that a rule inside them may leave
-	overflow *visit
+	overflow *machine.Rule           // a push that may go past the limit
 }
 
 // A spot is a leaf with the depth of the stack, which is 0 outside the stack's region.
@@ -30,16 +31,7 @@ type firing struct {
 	depth int
 }
 
-// A visit is how the survey first came to a spot.
-type visit struct {
-	spot
-	from    *visit
-	event   *machine.Event
-	rule    *machine.Rule
-	certain bool // nothing that the survey cannot see stands in the way
-}
-
-func (v *visit) In(s *machine.State) machine.Truth {
+func (v spot) In(s *machine.State) machine.Truth {
 	switch {
 	case s.Contains(v.leaf):
 		return machine.True
@@ -49,9 +41,9 @@ func (v *visit) In(s *machine.State) machine.Truth {
 	return machine.Maybe
 }
 
-func (v *visit) stackEmpty() bool { return v.depth == 0 }
+func (v spot) stackEmpty() bool { return v.depth == 0 }
 
-func (v *visit) spent(r *machine.Rule) machine.Truth {
+func (v spot) spent(r *machine.Rule) machine.Truth {
 	if r.Spends() && r.Moves() {
 		return machine.Maybe
 	}
@@ -61,10 +53,10 @@ func (v *visit) spent(r *machine.Rule) machine.Truth {
 // survey surveys the runs that may Force the given states.
 func (c *checker) survey(forced func(*machine.State) bool) *survey {
 	s := &survey{checker: c, facts: newFacts(c.m), seen: map[spot]bool{}, followed: map[firing]bool{}, escaped: map[*machine.State]bool{}}
-	s.enter(c.m.Root, c.m.Root, visit{certain: true})
+	s.enter(c.m.Root, c.m.Root, 0)
 	for _, target := range c.m.States {
 		if forced(target) {
-			s.enter(c.m.Root, target, visit{})
+			s.enter(c.m.Root, target, 0)
 		}
 	}
 	for i := 0; i < len(s.queue); i++ {
@@ -78,22 +70,22 @@ func (c *checker) survey(forced func(*machine.State) bool) *survey {
 	return s
 }
 
-func (s *survey) enter(top, target *machine.State, how visit) {
-	machine.Entered(top, target, func(entered *machine.State) { s.reach(entered, how) })
+func (s *survey) enter(top, target *machine.State, depth int) {
+	machine.Entered(top, target, func(entered *machine.State) { s.reach(entered, depth) })
 }
 
-func (s *survey) reach(state *machine.State, how visit) {
+func (s *survey) reach(state *machine.State, depth int) {
 	s.entered[state.Index] = true
-	if how.leaf = state; s.m.StackRegion == nil || !s.m.StackRegion.Contains(state) {
-		how.depth = 0
+	if s.m.StackRegion == nil || !s.m.StackRegion.Contains(state) {
+		depth = 0
 	}
-	if state.IsLeaf() && !s.seen[how.spot] {
-		s.seen[how.spot], s.queue = true, append(s.queue, &how)
-		s.depth = max(s.depth, how.depth)
+	if at := (spot{state, depth}); state.IsLeaf() && !s.seen[at] {
+		s.seen[at], s.queue = true, append(s.queue, at)
+		s.depth = max(s.depth, depth)
 	}
 }
 
-func (s *survey) expand(v *visit) {
+func (s *survey) expand(v spot) {
 	var chain []*machine.State // the states whose rules apply, from the leaf outward
 	var events []*machine.Event
 	var listed machine.EventSet
@@ -115,20 +107,20 @@ func (s *survey) expand(v *visit) {
 	}
 	for _, e := range events {
 		for _, state := range chain {
-			if passes, _ := s.index.offer(state, e, v, func(r *machine.Rule) { s.take(v, e, r) }); !passes {
+			if passes, _ := s.index.offer(state, e, v, func(r *machine.Rule) { s.take(v, r) }); !passes {
 				break
 			}
 		}
 	}
 	for _, state := range slices.Backward(chain) {
-		stays := poll(state, v, func(r *machine.Rule) { s.take(v, nil, r) }, func(r *machine.Rule) { s.taken[r.Index] = true })
+		stays := poll(state, v, func(r *machine.Rule) { s.take(v, r) }, func(r *machine.Rule) { s.taken[r.Index] = true })
 		if !stays && !state.Parallel {
 			break
 		}
 	}
 }
 
-func (s *survey) take(v *visit, e *machine.Event, r *machine.Rule) {
+func (s *survey) take(v spot, r *machine.Rule) {
 	s.taken[r.Index] = true
 	if r.Stack == machine.Pop { // it returns to a spot that was visited before the push
 		s.left[v.leaf.Index] = true
@@ -141,76 +133,34 @@ func (s *survey) take(v *visit, e *machine.Event, r *machine.Rule) {
 	if scope.Covers(v.leaf) && !s.left[v.leaf.Index] {
 		s.left[v.leaf.Index] = r.Recalls() || !machine.Enters(scope.Top(r.Target), r.Target, v.leaf)
 	}
-	how := visit{spot: v.spot, from: v, event: e, rule: r}
-	if r.Stack == machine.Push {
-		how.depth++
-	} else if s.m.EmptiesStack(r) {
-		how.depth = 0
+	depth := v.depth
+	switch {
+	case isPush(r) && depth == machine.MaxStackDepth:
+		s.overflow = cmp.Or(s.overflow, r)
+	case isPush(r):
+		depth++
+	case s.m.EmptiesStack(r):
+		depth = 0
 	}
-	if s.followed[firing{r, how.depth}] {
+	if s.followed[firing{r, depth}] {
 		return
 	}
-	s.followed[firing{r, how.depth}] = true
-	how.certain = v.certain && s.m.StackRegion != nil && s.isCertain(v, e, r)
-	if how.depth > machine.MaxStackDepth {
-		if how.leaf = r.Target.FirstLeaf(); s.overflow == nil || how.certain && !s.overflow.certain {
-			s.overflow = &how
-		}
-		return
-	}
+	s.followed[firing{r, depth}] = true
 	if parallel := r.Escapes(); parallel != nil {
 		s.escaped[parallel] = true
 	}
-	s.enter(scope.Top(r.Target), r.Target, how)
+	s.enter(scope.Top(r.Target), r.Target, depth)
 	switch {
 	case !r.Recalls():
 	case s.m.StackRegion != nil: // history may bring back any leaf at another depth
 		for inner := range r.Target.Tree() {
-			s.reach(inner, how)
+			s.reach(inner, depth)
 		}
 	case r.History == machine.Shallow: // it may start afresh a child that was only ever entered at another leaf
 		for _, child := range r.Target.Children {
 			if !child.IsLeaf() {
-				s.enter(child, child, how)
+				s.enter(child, child, depth)
 			}
 		}
 	}
-}
-
-// isCertain reports whether r can be taken from v whatever the other regions, the history and the spent rules are.
-func (s *survey) isCertain(v *visit, e *machine.Event, r *machine.Rule) bool {
-	if r.Recalls() || r.Spends() || r.Owner.Region() != v.leaf.Region() {
-		return false
-	}
-	for state := range v.leaf.Outward() {
-		for _, other := range slices.Concat(state.On, state.Polls) {
-			if (e == nil && other.Kind != machine.On || e != nil && other.Covers(e)) && other.Formula.Tests(func(in *machine.State) bool { return v.In(in) == machine.Maybe }) {
-				return false
-			}
-		}
-	}
-	return !slices.ContainsFunc(s.m.Rules, func(other *machine.Rule) bool {
-		sameStep := e == nil && other.Kind == machine.When || e != nil && other.Covers(e)
-		return sameStep && v.In(other.Owner) == machine.Maybe && !other.Formula.Allows(false) && other.Escapes() != nil
-	})
-}
-
-// leak describes an overflow. Its path ends at the first push that finds itself on the stack.
-func (v *visit) leak() leak {
-	var visits []*visit
-	for ; v.from != nil; v = v.from {
-		visits = append(visits, v)
-	}
-	var l leak
-	pushed := map[*machine.Rule]bool{}
-	for _, v := range slices.Backward(visits) {
-		l.path = append(l.path, hop{step{event: v.event}, []*machine.Rule{v.rule}, []*machine.State{v.from.leaf}, []*machine.State{v.leaf}})
-		if isPush(v.rule) {
-			if l.push, l.endless = v.rule, pushed[v.rule]; l.endless {
-				break
-			}
-			pushed[v.rule] = true
-		}
-	}
-	return l
 }

@@ -34,14 +34,14 @@ func (g *generator) tick() block {
 	for _, lane := range g.Lanes {
 		all = append(all, g.timersOf(lane)...)
 	}
-	return append(b, jen.If(g.code("%s < 0", wrap(all, "|", "|\n"))).Block(g.code("fsm.saturate($dt)")))
+	return append(b, jen.If(g.code("%s < 0", wrap(all, "|", "|\n"))).Block(g.code("fsm.saturate($dt)").Comment("a timer may have overflowed")))
 }
 
 func (g *generator) saturate() block {
 	if !g.SignedClock {
 		return nil
 	}
-	doc := g.comment("saturate mends the timers that adding $dt has made overflow. It is rare, and so kept out of line.").Line().Comment("//").Line().Comment("//go:noinline")
+	doc := g.comment("saturate redoes the adding of $dt, stopping at the end of the range.").Line().Comment("//").Line().Comment("//go:noinline")
 	return block{g.method(doc, "saturate", g.text("($dt %s)", g.Clock.Go), g.eachTimer("%[1]s = @Add(%[1]s-$dt, $dt)")...)}
 }
 

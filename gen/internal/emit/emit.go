@@ -73,8 +73,8 @@ func File(m *machine.Machine) ([]byte, error) {
 
 // declarations returns the file's contents in reading order: the rules first, the plumbing last.
 func (g *generator) declarations() block {
-	g.Code.Initialize = g.inset(g.initialize(false))
 	g.Code.EnterInitial = g.inset(g.enter.toward(g.Root, g.Root, false, "false"))
+	g.Code.Initialize = g.inset(g.initialize(false))
 	g.Code.ExitAll = g.inset(g.exit.inside(g.Root, "false"))
 	fire, fireStep := g.fire()
 	update, can, force, crowds, saving := g.update(), g.can(), g.force(), g.crowds(), g.saving()

@@ -30,7 +30,7 @@ func (g *generator) queries() block {
 	}
 	b = append(b,
 		g.method(g.comment(inDoc), "In", takesState("bool"), g.membership(g.Root, g.leafQuery, "fsm.In")...),
-		getter(g.comment("Previous returns the leaf that the latest transition left, or %s before any.", first), "Previous", first, "fsm.previous"),
+		getter(g.comment("Previous returns the state that the latest transition left."), "Previous", first, "fsm.previous"),
 		g.method(g.comment("Done reports whether the machine has finished."), "Done", "() bool", g.code("return %s", g.finished(g.Root))),
 	)
 	if g.HasRegions {

@@ -163,7 +163,7 @@ func entryLeaf(top *machine.State, lane *machine.Lane) string {
 func (g *generator) initialize(blank bool) block {
 	first := g.Root.FirstLeaf().Name
 	cells := []*cell{{path: "state", value: first}, {path: "previous", value: first}}
-	if phase := g.phaseField(); phase != nil {
+	if phase := g.phaseField(); phase != nil && (blank || !g.Guarded || g.Code.EnterInitial == "") { // else the step sets it
 		cells = append(cells, phase)
 	}
 	for _, lane := range g.Lanes[1:] {

@@ -178,13 +178,13 @@ func (w *walk) children(s *machine.State) block {
 	return b
 }
 
-// declarations returns the methods that were called for, in the order of their states.
+// declarations returns the methods that were called for, in the order of their states. Those that only choose among states come last.
 func (w *walk) declarations() block {
 	rank := func(stop walkStop) int {
 		if stop.inside {
-			return 2*stop.state.Index + 1
+			return len(w.g.States) + 1 + stop.state.Index
 		}
-		return 2 * stop.state.Index
+		return stop.state.Index
 	}
 	var b block
 	for _, stop := range slices.SortedFunc(maps.Keys(w.methods), func(a, b walkStop) int { return cmp.Compare(rank(a), rank(b)) }) {

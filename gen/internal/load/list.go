@@ -55,11 +55,20 @@ func Load(dir, tags string, patterns []string) (*Program, error) {
 		return nil, err
 	}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(prog.Roots, prog.matcher(pattern)) {
-			return nil, fmt.Errorf("no machine in %s: a machine is a type with //fsm:machine above it, in a file of this build", pattern)
+		if matches := prog.matcher(pattern); !slices.ContainsFunc(prog.Roots, matches) {
+			return nil, prog.noMachine(pattern, matches)
 		}
 	}
 	return prog, prog.reach()
+}
+
+func (prog *Program) noMachine(pattern string, matches func(*Package) bool) error {
+	for _, pkg := range prog.matched {
+		if matches(pkg) && pkg.listErr != nil {
+			return fmt.Errorf("no machine in %s: %w", pattern, pkg.listErr)
+		}
+	}
+	return fmt.Errorf("no machine in %s: a machine is a type with //fsm:machine above it, in a file of this build", pattern)
 }
 
 func (prog *Program) list(tests bool, patterns []string) ([]*packages.Package, error) {
@@ -80,8 +89,11 @@ func (prog *Program) list(tests bool, patterns []string) ([]*packages.Package, e
 
 func (prog *Program) add(l *packages.Package) *Package {
 	pkg := &Package{Path: l.PkgPath, Name: l.Name, Dir: l.Dir, Module: l.Module, paths: l.GoFiles, prog: prog}
-	if len(l.GoFiles) == 0 && len(l.Errors) > 0 {
-		pkg.Err = errors.New(l.Errors[0].Msg)
+	if len(l.Errors) > 0 {
+		pkg.listErr = errors.New(strings.TrimPrefix(l.Errors[0].Error(), "-: "))
+	}
+	if len(l.GoFiles) == 0 {
+		pkg.Err = pkg.listErr
 	}
 	prog.byPath[pkg.Path] = pkg
 	return pkg
@@ -107,7 +119,7 @@ func (prog *Program) findRoots() error {
 		if pkg.readErr != nil {
 			return pkg.readErr
 		}
-		if len(pkg.Outputs) == 0 && !slices.ContainsFunc(pkg.Files, (*File).likely) {
+		if len(pkg.Outputs) == 0 && !slices.ContainsFunc(pkg.Files, (*File).MayHaveDirectives) {
 			continue
 		}
 		if v := pkg.GoVersion(); version.IsValid(runtime.Version()) && version.Compare(v, version.Lang(runtime.Version())) > 0 {
@@ -129,7 +141,7 @@ func testsMatter(dir string) bool {
 			return false
 		}
 		file, err := readFile(filepath.Join(dir, entry.Name()))
-		return err == nil && (file.likely() || file.isOutput())
+		return err == nil && (file.MayHaveDirectives() || file.isOutput())
 	})
 }
 

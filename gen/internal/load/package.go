@@ -32,6 +32,7 @@ type Package struct {
 	prog    *Program
 	paths   []string
 	readErr error
+	listErr error // what the go command found wrong with it
 	parsed  bool
 	index
 }
@@ -86,7 +87,11 @@ func (f *File) isOutput() bool {
 	return outputName.MatchString(filepath.Base(f.Path)) && header.Marks(f.source)
 }
 
-func (f *File) likely() bool { return parse.Likely(f.source) }
+// MayHaveDirectives judges by the text alone, which is much quicker than parsing.
+func (f *File) MayHaveDirectives() bool { return parse.Likely(f.source) }
+
+// HasPackageClause reports whether the parser got as far as that. If not, it read nothing else.
+func (f *File) HasPackageClause() bool { return f.AST.Name.Name != "" }
 
 // HasDirectives reports whether the file has any directive, sound or not.
 func (f *File) HasDirectives() bool {
@@ -101,7 +106,7 @@ func (pkg *Package) parse() {
 	pkg.read()
 	inParallel(len(pkg.Files), func(i int) { pkg.Files[i].parse(pkg.prog.Fset) })
 	for _, f := range pkg.Files {
-		if f.AST.Name.Name != "" && (pkg.Name == "" || len(pkg.Outputs) > 0) {
+		if f.HasPackageClause() && (pkg.Name == "" || len(pkg.Outputs) > 0) {
 			pkg.Name = f.AST.Name.Name // old output may have misled the go command
 		}
 		pkg.indexFile(f)
@@ -110,7 +115,7 @@ func (pkg *Package) parse() {
 
 func (f *File) parse(fset *token.FileSet) {
 	mode := parser.SkipObjectResolution | parser.AllErrors
-	likely := f.likely()
+	likely := f.MayHaveDirectives()
 	if likely {
 		mode |= parser.ParseComments
 	}

@@ -65,11 +65,6 @@ func (f *Formula) Eval(active Active) Truth {
 	return Known(x == y)
 }
 
-// Tests reports whether the formula asks fsm.In about a state that satisfies is.
-func (f *Formula) Tests(is func(*State) bool) bool {
-	return f != nil && (f.Op == In && is(f.State) || f.X.Tests(is) || f.Y.Tests(is))
-}
-
 // Allows reports whether the formula can come out as want, whichever states are active.
 // It may say no for a formula that can.
 func (f *Formula) Allows(want bool) bool {

@@ -66,7 +66,7 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 		line("//fsm:home %s", c.Home.Name)
 	}
 	directives(c.Root)
-	line("type %sState %s", c.Name, map[string]string{"iota": "uint8", "sparse": "int16", "string": "string"}[c.Values])
+	line("type %sState %s", c.Name, map[string]string{"iota": "uint16", "sparse": "int16", "string": "string"}[c.Values])
 	line("const (")
 	var states, ids, events []string
 	for _, s := range c.States {

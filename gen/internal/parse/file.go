@@ -31,8 +31,10 @@ func Directives(fset *token.FileSet, file *ast.File) *File {
 		if r.attached[group] {
 			continue
 		}
+		reported := false // one blank line strands a whole group
 		for _, comment := range group.List {
-			if d, _ := r.comment(comment); d != nil {
+			if d, _ := r.comment(comment); d != nil && !reported {
+				reported = true
 				r.report(d.Pos, "%s%s is attached to no type or constant", prefix, d.Verb).
 					Detail("put it directly above %s, at package level, with no blank line between", d.Home())
 			}

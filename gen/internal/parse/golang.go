@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 )
 
@@ -31,6 +32,9 @@ func (l *line) statements() {
 }
 
 func (l *line) goType() {
+	if i := slices.IndexFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.COMMA && x.depth == 0 }); i >= 0 {
+		l.fail(l.lexemes[i].start, "%s%s takes the name of one type, not a list", prefix, l.Verb)
+	}
 	l.goRest("a type")
 	l.checkGo(l.Go, "", "")
 }

@@ -34,6 +34,7 @@ var (
 	durationLiteral = regexp.MustCompile(`^(?:(?:\d+\.?\d*|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+\b`)
 	wrongArrow      = regexp.MustCompile(`^(?:=>|-->|->>|==>|- >|[—–−－]>|[→⇒➔➜⟶]|－＞)`)
 	closers         = map[token.Token]token.Token{token.LPAREN: token.RPAREN, token.LBRACK: token.RBRACK, token.LBRACE: token.RBRACE}
+	operators       = map[string]string{"and": "&&", "or": "||"}
 	lookalikes      = map[rune]rune{'“': '"', '”': '"', '‘': '\'', '’': '\'', '、': ',', '。': '.', '–': '-', '—': '-', '−': '-'}
 )
 
@@ -141,6 +142,8 @@ func (l *line) snippet(span []lexeme) *Snippet {
 			s.Durations = append(s.Durations, Duration{x.start - start, x.end - start, value})
 		case x.kind == token.LBRACE && x.depth == 0:
 			s.Braces = true
+		case operators[x.text] != "" && i > 0 && i+1 < len(span) && span[i-1].endsOperand() && x.depth == 0 && span[i+1].kind != token.ASSIGN && span[i+1].kind != token.SEMICOLON:
+			l.fail(x.start, "write %s instead of %s", operators[x.text], x.text)
 		case x.kind == token.IDENT && i > 0 && (span[i-1].kind == token.INT || span[i-1].kind == token.FLOAT):
 			l.fail(span[i-1].start, "%s is not a duration: write the number and its unit together, as in 400ms; the units are ns, us, ms, s, m and h", l.text[span[i-1].start:x.end])
 		}
