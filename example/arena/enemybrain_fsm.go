@@ -684,14 +684,6 @@ func (fsm *EnemyBrain) appendStates(text []byte) []byte {
 			text = fsm.appendState(text, leaf)
 		}
 	}
-	for _, after := range fsm.afters() {
-		if after.active && after.drawn != nil && *after.drawn {
-			text = enemyBrainAppendTime(append(text, " "+after.name+"="...), *after.wait)
-		}
-		if after.active && after.spent != nil && *after.spent {
-			text = append(text, " "+after.name+"=spent"...)
-		}
-	}
 	return text
 }
 
@@ -700,22 +692,37 @@ func (fsm *EnemyBrain) appendState(text []byte, s EnemyState) []byte {
 	if parent, ok := enemyBrainParent(s); ok {
 		text = fsm.appendState(text, parent)
 	}
-	text = append(append(text, ' '), s.String()...)
-	return enemyBrainAppendTime(append(text, '='), fsm.timers(s)[0])
+	return fsm.appendWords(text, s.String(), fsm.timers(s)[0])
+}
+
+// appendWords writes what the machine knows about one active state.
+func (fsm *EnemyBrain) appendWords(text []byte, name string, timer Frames) []byte {
+	text = append(append(text, ' '), name...)
+	text = enemyBrainAppendTime(append(text, '='), timer)
+	for i, after := range fsm.afters(name) {
+		if after.drawn != nil && *after.drawn {
+			text = enemyBrainAppendTime(append(text, " "+name+"#"+strconv.Itoa(i+1)+"="...), *after.wait)
+		}
+		if after.spent != nil && *after.spent {
+			text = append(text, " "+name+"#"+strconv.Itoa(i+1)+"=spent"...)
+		}
+	}
+	return text
 }
 
 // enemyBrainAfter points at what the machine remembers of an after rule.
 type enemyBrainAfter struct {
-	name         string // its owner, and its place among the owner's after rules
-	active       bool
 	spent, drawn *bool
 	wait         *Frames
 }
 
-func (fsm *EnemyBrain) afters() [1]enemyBrainAfter {
-	return [...]enemyBrainAfter{
-		{name: "Wandering#1", active: fsm.In(Wandering), drawn: &fsm.drawn, wait: &fsm.wait},
+// afters returns the after rules of a state or of the machine, in the order written.
+func (fsm *EnemyBrain) afters(owner string) (rules [1]enemyBrainAfter) {
+	switch owner {
+	case "Wandering":
+		rules[0] = enemyBrainAfter{drawn: &fsm.drawn, wait: &fsm.wait}
 	}
+	return rules
 }
 
 func enemyBrainAppendTime(text []byte, value Frames) []byte {
@@ -811,14 +818,18 @@ func (fsm *EnemyBrain) loadAfters(words string) error {
 	for rest, word := words, ""; strings.Contains(rest, "#"); {
 		word, rest, _ = strings.Cut(rest, " ")
 		name, value, _ := strings.Cut(word, "=")
-		if !strings.Contains(name, "#") {
+		owner, number, isAfter := strings.Cut(name, "#")
+		if !isAfter {
 			continue
 		}
-		for _, after := range fsm.afters() {
+		if owner != "EnemyBrain" {
+			if s, err := ParseEnemyState(owner); err != nil || !fsm.In(s) {
+				return enemyBrainLoadError("the owner of " + strconv.Quote(name) + " is not active")
+			}
+		}
+		for i, after := range fsm.afters(owner) {
 			switch {
-			case after.name != name:
-			case !after.active:
-				return enemyBrainLoadError("the owner of " + name + " is not active")
+			case strconv.Itoa(i+1) != number:
 			case value == "spent" && after.spent != nil:
 				*after.spent = true
 			case value != "spent" && after.drawn != nil:

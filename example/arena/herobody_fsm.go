@@ -1124,14 +1124,6 @@ func (fsm *HeroBody) appendStates(text []byte) []byte {
 			text = fsm.appendState(text, leaf)
 		}
 	}
-	for _, after := range fsm.afters() {
-		if after.active && after.drawn != nil && *after.drawn {
-			text = heroBodyAppendTime(append(text, " "+after.name+"="...), *after.wait)
-		}
-		if after.active && after.spent != nil && *after.spent {
-			text = append(text, " "+after.name+"=spent"...)
-		}
-	}
 	return text
 }
 
@@ -1140,22 +1132,37 @@ func (fsm *HeroBody) appendState(text []byte, s HeroState) []byte {
 	if parent, ok := heroBodyParent(s); ok && fsm.Leaf(parent) == fsm.Leaf(s) {
 		text = fsm.appendState(text, parent)
 	}
-	text = append(append(text, ' '), s.String()...)
-	return heroBodyAppendTime(append(text, '='), fsm.timers(s)[0])
+	return fsm.appendWords(text, s.String(), fsm.timers(s)[0])
+}
+
+// appendWords writes what the machine knows about one active state.
+func (fsm *HeroBody) appendWords(text []byte, name string, timer Frames) []byte {
+	text = append(append(text, ' '), name...)
+	text = heroBodyAppendTime(append(text, '='), timer)
+	for i, after := range fsm.afters(name) {
+		if after.drawn != nil && *after.drawn {
+			text = heroBodyAppendTime(append(text, " "+name+"#"+strconv.Itoa(i+1)+"="...), *after.wait)
+		}
+		if after.spent != nil && *after.spent {
+			text = append(text, " "+name+"#"+strconv.Itoa(i+1)+"=spent"...)
+		}
+	}
+	return text
 }
 
 // heroBodyAfter points at what the machine remembers of an after rule.
 type heroBodyAfter struct {
-	name         string // its owner, and its place among the owner's after rules
-	active       bool
 	spent, drawn *bool
 	wait         *Frames
 }
 
-func (fsm *HeroBody) afters() [1]heroBodyAfter {
-	return [...]heroBodyAfter{
-		{name: "Slashing#1", active: fsm.In(Slashing), spent: &fsm.swordSpent},
+// afters returns the after rules of a state or of the machine, in the order written.
+func (fsm *HeroBody) afters(owner string) (rules [1]heroBodyAfter) {
+	switch owner {
+	case "Slashing":
+		rules[0] = heroBodyAfter{spent: &fsm.swordSpent}
 	}
+	return rules
 }
 
 func heroBodyAppendTime(text []byte, value Frames) []byte {
@@ -1257,14 +1264,18 @@ func (fsm *HeroBody) loadAfters(words string) error {
 	for rest, word := words, ""; strings.Contains(rest, "#"); {
 		word, rest, _ = strings.Cut(rest, " ")
 		name, value, _ := strings.Cut(word, "=")
-		if !strings.Contains(name, "#") {
+		owner, number, isAfter := strings.Cut(name, "#")
+		if !isAfter {
 			continue
 		}
-		for _, after := range fsm.afters() {
+		if owner != "HeroBody" {
+			if s, err := ParseHeroState(owner); err != nil || !fsm.In(s) {
+				return heroBodyLoadError("the owner of " + strconv.Quote(name) + " is not active")
+			}
+		}
+		for i, after := range fsm.afters(owner) {
 			switch {
-			case after.name != name:
-			case !after.active:
-				return heroBodyLoadError("the owner of " + name + " is not active")
+			case strconv.Itoa(i+1) != number:
 			case value == "spent" && after.spent != nil:
 				*after.spent = true
 			case value != "spent" && after.drawn != nil:

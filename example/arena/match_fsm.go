@@ -361,8 +361,14 @@ func (fsm *Match) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(
 
 // appendStates writes the active states with their timers. For a frame, it keeps to those that the stack remembers.
 func (fsm *Match) appendStates(text []byte, forFrame bool) []byte {
-	text = append(append(text, ' '), fsm.state.String()...)
-	text = matchAppendTime(append(text, '='), fsm.elapsed)
+	text = fsm.appendWords(text, fsm.state.String(), fsm.elapsed)
+	return text
+}
+
+// appendWords writes what the machine knows about one active state.
+func (fsm *Match) appendWords(text []byte, name string, timer Frames) []byte {
+	text = append(append(text, ' '), name...)
+	text = matchAppendTime(append(text, '='), timer)
 	return text
 }
 

@@ -17,7 +17,10 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"dispatch", dispatch}, {"libraries", libraries}, {"crowds", crowds}, {"tool", tool}} {
+	}{
+		{"dispatch", dispatch}, {"libraries", libraries}, {"crowds", crowds},
+		{"operations", inWorkshop(workshop.operations)}, {"sizes", inWorkshop(workshop.sizes)}, {"tool", inWorkshop(workshop.tool)},
+	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
 			section.run()
 			fmt.Println()

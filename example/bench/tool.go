@@ -16,13 +16,18 @@ const stringer = "golang.org/x/tools/cmd/stringer"
 // A workshop is a temporary folder with fsmgen and stringer built in it.
 type workshop struct{ dir, fsmgen, stringer string }
 
-func tool() {
-	dir, err := os.MkdirTemp("", "fsmgen-bench")
-	check(err)
-	defer os.RemoveAll(dir)
-	w := workshop{dir, filepath.Join(dir, "fsmgen"), filepath.Join(dir, "stringer")}
-	run("../..", nil, "go", "build", "-o", dir+string(filepath.Separator), "./cmd/fsmgen", stringer)
+// inWorkshop returns a section that runs in a new workshop.
+func inWorkshop(section func(workshop)) func() {
+	return func() {
+		dir, err := os.MkdirTemp("", "fsmgen-bench")
+		check(err)
+		defer os.RemoveAll(dir)
+		run("../..", nil, "go", "build", "-o", dir+string(filepath.Separator), "./cmd/fsmgen", stringer)
+		section(workshop{dir, filepath.Join(dir, "fsmgen"), filepath.Join(dir, "stringer")})
+	}
+}
 
+func (w workshop) tool() {
 	fmt.Println("| Work, in ms | fsmgen | the other | ratio |\n|---|---|---|---|")
 	w.againstStringer("imports net/http", "var _ = http.Get")
 	w.againstStringer("has an `*http.Client` in its context", "type Net struct{ client *http.Client }")

@@ -525,8 +525,14 @@ func (fsm *Flow) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(d
 
 // appendStates writes the active states with their timers. For a frame, it keeps to those that the stack remembers.
 func (fsm *Flow) appendStates(text []byte, forFrame bool) []byte {
-	text = append(append(text, ' '), fsm.state.String()...)
-	text = flowAppendTime(append(text, '='), fsm.elapsed)
+	text = fsm.appendWords(text, fsm.state.String(), fsm.elapsed)
+	return text
+}
+
+// appendWords writes what the machine knows about one active state.
+func (fsm *Flow) appendWords(text []byte, name string, timer time.Duration) []byte {
+	text = append(append(text, ' '), name...)
+	text = flowAppendTime(append(text, '='), timer)
 	return text
 }
 

@@ -1196,7 +1196,7 @@ func (fsm Game) MarshalText() ([]byte, error) {
 		return gameSeal(append(text, "; unstarted"...)), nil
 	}
 	text = append(text, "; active"...)
-	text = gameAppendTime(append(text, " Game="...), fsm.age)
+	text = fsm.appendWords(text, "Game", fsm.age)
 	text = fsm.appendStates(text, false)
 	text = append(append(text, "; previous "...), fsm.previous.String()...)
 	text = append(text, "; history Play"...)
@@ -1264,14 +1264,6 @@ func (fsm *Game) appendStates(text []byte, forFrame bool) []byte {
 			text = fsm.appendState(text, leaf, forFrame)
 		}
 	}
-	for _, after := range fsm.afters(forFrame) {
-		if after.active && after.drawn != nil && *after.drawn {
-			text = gameAppendTime(append(text, " "+after.name+"="...), *after.wait)
-		}
-		if after.active && after.spent != nil && *after.spent {
-			text = append(text, " "+after.name+"=spent"...)
-		}
-	}
 	return text
 }
 
@@ -1283,8 +1275,22 @@ func (fsm *Game) appendState(text []byte, s State, forFrame bool) []byte {
 	if parent, ok := gameParent(s); ok && fsm.Leaf(parent) == fsm.Leaf(s) {
 		text = fsm.appendState(text, parent, forFrame)
 	}
-	text = append(append(text, ' '), s.String()...)
-	return gameAppendTime(append(text, '='), fsm.timers(s)[0])
+	return fsm.appendWords(text, s.String(), fsm.timers(s)[0])
+}
+
+// appendWords writes what the machine knows about one active state.
+func (fsm *Game) appendWords(text []byte, name string, timer time.Duration) []byte {
+	text = append(append(text, ' '), name...)
+	text = gameAppendTime(append(text, '='), timer)
+	for i, after := range fsm.afters(name) {
+		if after.drawn != nil && *after.drawn {
+			text = gameAppendTime(append(text, " "+name+"#"+strconv.Itoa(i+1)+"="...), *after.wait)
+		}
+		if after.spent != nil && *after.spent {
+			text = append(text, " "+name+"#"+strconv.Itoa(i+1)+"=spent"...)
+		}
+	}
+	return text
 }
 
 // gameWithin reports whether s is outer or lies inside it.
@@ -1295,18 +1301,21 @@ func gameWithin(s, outer State) bool {
 
 // gameAfter points at what the machine remembers of an after rule.
 type gameAfter struct {
-	name         string // its owner, and its place among the owner's after rules
-	active       bool
 	spent, drawn *bool
 	wait         *time.Duration
 }
 
-func (fsm *Game) afters(forFrame bool) [3]gameAfter {
-	return [...]gameAfter{
-		{name: "Game#1", active: !forFrame, spent: &fsm.spent},
-		{name: "Idle#1", active: fsm.In(Idle), drawn: &fsm.drawn, wait: &fsm.wait},
-		{name: "Walking#1", active: fsm.In(Walking), spent: &fsm.spent2},
+// afters returns the after rules of a state or of the machine, in the order written.
+func (fsm *Game) afters(owner string) (rules [1]gameAfter) {
+	switch owner {
+	case "Game":
+		rules[0] = gameAfter{spent: &fsm.spent}
+	case "Idle":
+		rules[0] = gameAfter{drawn: &fsm.drawn, wait: &fsm.wait}
+	case "Walking":
+		rules[0] = gameAfter{spent: &fsm.spent2}
 	}
+	return rules
 }
 
 func gameAppendTime(text []byte, value time.Duration) []byte {
@@ -1430,22 +1439,26 @@ func (fsm *Game) loadStates(words string, forFrame bool) error {
 			}
 		}
 	}
-	return fsm.loadAfters(words, forFrame)
+	return fsm.loadAfters(words)
 }
 
 // loadAfters marks the after rules that the words name. It passes over those that the machine no longer has.
-func (fsm *Game) loadAfters(words string, forFrame bool) error {
+func (fsm *Game) loadAfters(words string) error {
 	for rest, word := words, ""; strings.Contains(rest, "#"); {
 		word, rest, _ = strings.Cut(rest, " ")
 		name, value, _ := strings.Cut(word, "=")
-		if !strings.Contains(name, "#") {
+		owner, number, isAfter := strings.Cut(name, "#")
+		if !isAfter {
 			continue
 		}
-		for _, after := range fsm.afters(forFrame) {
+		if owner != "Game" {
+			if s, err := ParseState(owner); err != nil || !fsm.In(s) {
+				return gameLoadError("the owner of " + strconv.Quote(name) + " is not active")
+			}
+		}
+		for i, after := range fsm.afters(owner) {
 			switch {
-			case after.name != name:
-			case !after.active:
-				return gameLoadError("the owner of " + name + " is not active")
+			case strconv.Itoa(i+1) != number:
 			case value == "spent" && after.spent != nil:
 				*after.spent = true
 			case value != "spent" && after.drawn != nil:

@@ -66,7 +66,9 @@ func withStateless(mode stateless.FiringMode, events []Event) End {
 		}
 	}
 	m.OnUnhandledTrigger(func(context.Context, stateless.State, stateless.Trigger, []string) error { return nil })
-	m.OnTransitioned(func(_ context.Context, t stateless.Transition) { ruleFor[t.Source.(State)][t.Trigger.(Event)].hooks(&p) })
+	m.OnTransitioned(func(_ context.Context, t stateless.Transition) {
+		ruleFor[t.Source.(State)][t.Trigger.(Event)].hooks(&p)
+	})
 	for _, e := range events {
 		if err := m.Fire(e); err != nil {
 			panic(err)

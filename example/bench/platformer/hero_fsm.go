@@ -1492,14 +1492,6 @@ func (fsm *Hero) appendStates(text []byte) []byte {
 			text = fsm.appendState(text, leaf)
 		}
 	}
-	for _, after := range fsm.afters() {
-		if after.active && after.drawn != nil && *after.drawn {
-			text = heroAppendTime(append(text, " "+after.name+"="...), *after.wait)
-		}
-		if after.active && after.spent != nil && *after.spent {
-			text = append(text, " "+after.name+"=spent"...)
-		}
-	}
 	return text
 }
 
@@ -1508,24 +1500,41 @@ func (fsm *Hero) appendState(text []byte, s State) []byte {
 	if parent, ok := heroParent(s); ok && fsm.Leaf(parent) == fsm.Leaf(s) {
 		text = fsm.appendState(text, parent)
 	}
-	text = append(append(text, ' '), s.String()...)
-	return heroAppendTime(append(text, '='), fsm.timers(s)[0])
+	return fsm.appendWords(text, s.String(), fsm.timers(s)[0])
+}
+
+// appendWords writes what the machine knows about one active state.
+func (fsm *Hero) appendWords(text []byte, name string, timer time.Duration) []byte {
+	text = append(append(text, ' '), name...)
+	text = heroAppendTime(append(text, '='), timer)
+	for i, after := range fsm.afters(name) {
+		if after.drawn != nil && *after.drawn {
+			text = heroAppendTime(append(text, " "+name+"#"+strconv.Itoa(i+1)+"="...), *after.wait)
+		}
+		if after.spent != nil && *after.spent {
+			text = append(text, " "+name+"#"+strconv.Itoa(i+1)+"=spent"...)
+		}
+	}
+	return text
 }
 
 // heroAfter points at what the machine remembers of an after rule.
 type heroAfter struct {
-	name         string // its owner, and its place among the owner's after rules
-	active       bool
 	spent, drawn *bool
 	wait         *time.Duration
 }
 
-func (fsm *Hero) afters() [3]heroAfter {
-	return [...]heroAfter{
-		{name: "Slash1#1", active: fsm.In(Slash1), spent: &fsm.armsSpent},
-		{name: "Slash2#1", active: fsm.In(Slash2), spent: &fsm.armsSpent},
-		{name: "Slash3#1", active: fsm.In(Slash3), spent: &fsm.armsSpent},
+// afters returns the after rules of a state or of the machine, in the order written.
+func (fsm *Hero) afters(owner string) (rules [1]heroAfter) {
+	switch owner {
+	case "Slash1":
+		rules[0] = heroAfter{spent: &fsm.armsSpent}
+	case "Slash2":
+		rules[0] = heroAfter{spent: &fsm.armsSpent}
+	case "Slash3":
+		rules[0] = heroAfter{spent: &fsm.armsSpent}
 	}
+	return rules
 }
 
 func heroAppendTime(text []byte, value time.Duration) []byte {
@@ -1627,14 +1636,18 @@ func (fsm *Hero) loadAfters(words string) error {
 	for rest, word := words, ""; strings.Contains(rest, "#"); {
 		word, rest, _ = strings.Cut(rest, " ")
 		name, value, _ := strings.Cut(word, "=")
-		if !strings.Contains(name, "#") {
+		owner, number, isAfter := strings.Cut(name, "#")
+		if !isAfter {
 			continue
 		}
-		for _, after := range fsm.afters() {
+		if owner != "Hero" {
+			if s, err := ParseState(owner); err != nil || !fsm.In(s) {
+				return heroLoadError("the owner of " + strconv.Quote(name) + " is not active")
+			}
+		}
+		for i, after := range fsm.afters(owner) {
 			switch {
-			case after.name != name:
-			case !after.active:
-				return heroLoadError("the owner of " + name + " is not active")
+			case strconv.Itoa(i+1) != number:
 			case value == "spent" && after.spent != nil:
 				*after.spent = true
 			case value != "spent" && after.drawn != nil:

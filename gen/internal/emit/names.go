@@ -29,7 +29,7 @@ var standard = map[string]string{
 }
 
 // fixedMembers holds the unexported fields and methods whose names do not depend on the machine.
-var fixedMembers = strings.Fields(`abandon activate admit afters age appendState appendStates buffer buffered call can checkRoom depth dequeue
+var fixedMembers = strings.Fields(`abandon activate admit afters age appendState appendStates appendWords buffer buffered call can checkRoom depth dequeue
 	elapsed enqueue expire file finish fire force has hears ignored loadAfters loadBuffered loadClause loadStates observe offer place
 	phase previous push refilter reoffer stop emptyStack saturate settle stack started state timers unbuffer`)
 

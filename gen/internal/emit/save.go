@@ -3,7 +3,6 @@ package emit
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
@@ -16,10 +15,22 @@ type saveView struct {
 	StackLane    string // the one of those that is in the stack's region
 	BufferedList string
 	Histories    []savedHistory
-	Afters       []string // an element of the table for each after rule that is remembered
+	Afters       []savedAfters
+	MostAfters   int // of one owner
 }
 
 type savedHistory struct{ State, Cells, Lanes string }
+
+// savedAfters holds those of one owner's after rules that the machine remembers anything of.
+type savedAfters struct {
+	Owner string
+	Rules []savedAfter
+}
+
+type savedAfter struct {
+	Index  int // among all the owner's after rules
+	Fields string
+}
 
 func (g *generator) saving() block {
 	if !g.Save {
@@ -56,28 +67,21 @@ func (v *saveView) addHistory(s *machine.State) {
 }
 
 func (v *saveView) addAfters(s *machine.State) {
-	active := "true"
-	if s != v.Root {
-		active = "fsm.In(" + s.Name + ")"
-	}
-	switch {
-	case v.Stacks && s == v.Root:
-		active = v.text("!$forFrame")
-	case v.Stacks && !v.StackRegion.Contains(s):
-		active = v.text("!$forFrame && %s", active)
-	}
-	afters := slices.DeleteFunc(slices.Clone(s.Polls), func(r *machine.Rule) bool { return r.Kind != machine.After })
-	for i, r := range afters {
-		fields := ""
+	saved := savedAfters{Owner: s.Name}
+	for i, r := range slices.DeleteFunc(slices.Clone(s.Polls), func(r *machine.Rule) bool { return r.Kind != machine.After }) {
+		var fields []string
 		if r.Spends() {
-			fields += ", spent: &fsm." + v.spent[r]
+			fields = append(fields, "spent: &fsm."+v.spent[r])
 		}
 		if r.Draws() {
-			fields += ", drawn: &fsm." + v.drawn[r] + ", wait: &fsm." + v.wait[r]
+			fields = append(fields, "drawn: &fsm."+v.drawn[r], "wait: &fsm."+v.wait[r])
 		}
-		if fields != "" {
-			v.Afters = append(v.Afters, "{name: "+strconv.Quote(s.Name+"#"+strconv.Itoa(i+1))+", active: "+active+fields+"}")
+		if len(fields) > 0 {
+			saved.Rules, v.MostAfters = append(saved.Rules, savedAfter{i, list(fields)}), max(v.MostAfters, i+1)
 		}
+	}
+	if len(saved.Rules) > 0 {
+		v.Afters = append(v.Afters, saved)
 	}
 }
 

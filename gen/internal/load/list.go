@@ -55,7 +55,7 @@ func Load(dir, tags string, patterns []string) (*Program, error) {
 		return nil, err
 	}
 	for _, pattern := range patterns {
-		if matches := prog.matcher(pattern); !slices.ContainsFunc(prog.Roots, matches) {
+		if matches := prog.matcher(pattern, len(patterns)); !slices.ContainsFunc(prog.Roots, matches) {
 			return nil, prog.noMachine(pattern, matches)
 		}
 	}
@@ -82,6 +82,9 @@ func (prog *Program) list(tests bool, patterns []string) ([]*packages.Package, e
 		_, words, _ := strings.Cut(err.Error(), "stderr: ")
 		if words = strings.TrimSpace(words); words != "" {
 			err = errors.New(words)
+		}
+		if strings.Contains(strings.ToLower(words), "toolchain") {
+			err = fmt.Errorf("%w\n\tthe module needs a newer Go, and fsmgen was built with %s: install that Go, and then fsmgen again", err, runtime.Version())
 		}
 	}
 	return listed, err
@@ -164,9 +167,9 @@ func (prog *Program) addTests(dirs []string) error {
 	return err
 }
 
-// matcher tells which of the listed packages a pattern accounts for.
-func (prog *Program) matcher(pattern string) func(*Package) bool {
-	if slices.Contains([]string{"all", "work", "tool"}, pattern) {
+// matcher tells which of the listed packages one of several patterns accounts for.
+func (prog *Program) matcher(pattern string, among int) func(*Package) bool {
+	if among == 1 || slices.Contains([]string{"all", "work", "tool"}, pattern) {
 		return func(*Package) bool { return true }
 	}
 	byDir := build.IsLocalImport(filepath.ToSlash(pattern)) || filepath.IsAbs(pattern)

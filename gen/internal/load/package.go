@@ -7,8 +7,6 @@ import (
 	"go/token"
 	"go/version"
 	"os"
-	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -80,12 +78,8 @@ func readFile(path string) (*File, error) {
 	return &File{Path: path, source: string(source), usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
 }
 
-var outputName = regexp.MustCompile(`_fsm(_[a-z0-9]+){0,3}\.go$`)
-
-// isOutput reports whether fsmgen wrote the file. A copy under another name is the user's.
-func (f *File) isOutput() bool {
-	return outputName.MatchString(filepath.Base(f.Path)) && header.Marks(f.source)
-}
+// isOutput reports whether fsmgen wrote the file.
+func (f *File) isOutput() bool { return header.Marks(f.source) }
 
 // MayHaveDirectives judges by the text alone, which is much quicker than parsing.
 func (f *File) MayHaveDirectives() bool { return parse.Likely(f.source) }

@@ -1,0 +1,67 @@
+package arena
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func randomPads(n int) []Pad {
+	random := rand.New(rand.NewPCG(1, 1))
+	pads := make([]Pad, n)
+	for i := range pads {
+		pads[i] = Pad{Move: 1 - min(1, i/90%4), Jump: random.IntN(150) == 0, Slash: random.IntN(40) == 0}
+	}
+	return pads
+}
+
+func play(g *Game, pads []Pad) {
+	for _, pad := range pads {
+		g.Step(pad)
+	}
+}
+
+func TestRewindAndSaveChangeNothing(t *testing.T) {
+	pads := randomPads(400)
+	straight := Game{World: NewWorld(7)}
+	play(&straight, pads)
+	if straight.Score == 0 || straight.Hero.Health == 5 || straight.Match.Done() {
+		t.Fatalf("the match is too dull to prove anything: %+v", straight.World)
+	}
+
+	for cut := 60; cut < len(pads); cut += 20 {
+		g := Game{World: NewWorld(7)}
+		play(&g, pads[:cut])
+		for range 60 {
+			g.Step(Pad{Rewind: true})
+		}
+		save, err := g.Save()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var loaded Game
+		if err := loaded.Load(save); err != nil {
+			t.Fatal(err)
+		}
+		if play(&loaded, pads[cut-60:]); loaded.World != straight.World {
+			t.Errorf("a rewind and a save at frame %d change the match", cut)
+		}
+	}
+}
+
+func TestPauseStopsTheWorld(t *testing.T) {
+	g := Game{World: NewWorld(7)}
+	play(&g, append(randomPads(100), Pad{Pause: true}))
+	hero, enemies := g.Hero, g.Enemies
+	play(&g, randomPads(100))
+	if !g.Match.In(Paused) || g.Hero != hero || g.Enemies != enemies {
+		t.Error("the world moves during a pause")
+	}
+}
+
+func TestAnIdleHeroLoses(t *testing.T) {
+	g := Game{World: NewWorld(7)}
+	g.Hero.Y = 0
+	if play(&g, make([]Pad, 60*60)); !g.Match.In(Lost) {
+		t.Errorf("after a minute the match is %v, with health %d", g.Match, g.Hero.Health)
+	}
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+)
+
+// show generates a module's machines, runs it, and passes on what it prints.
+func (w workshop) show(files map[string]string) {
+	dir := w.module(files)
+	run(dir, nil, w.fsmgen)
+	cmd := exec.Command("go", "run", ".")
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, os.Stdout, os.Stderr
+	check(cmd.Run())
+}
+
+// operations times the rest of the API on a small and a large machine of one shape.
+func (w workshop) operations() {
+	names := []string{"`Can`", "`In`, of a parent", "`Force`, to another group", "a queued event, and the one that fires it",
+		"a push, a buffered event and a pop", "a push and a pop", "copying", "`MarshalText`", "`UnmarshalText`"}
+	fmt.Printf("| In ns | %s |\n|---|%s\n", strings.Join(names, " | "), strings.Repeat("---|", len(names)))
+	for _, groups := range []int{2, 100} {
+		w.show(map[string]string{"machine.go": grouped(groups), "main.go": operationsMain})
+	}
+}
+
+// grouped returns a machine with two regions, of which the first has a stack and groups of ten states.
+func grouped(groups int) string {
+	var source strings.Builder
+	source.WriteString(`package main
+
+type Event uint8
+
+const (
+	Next Event = iota
+	Leave
+	Echo
+	Poke
+	Menu
+)
+
+//fsm:machine M
+//fsm:events Event
+//fsm:parallel
+//fsm:partial
+//fsm:save
+type State uint16
+
+const (
+	Body State = iota
+
+	//fsm:in Body
+	//fsm:on Menu -> pop
+	//fsm:buffer Poke for 1s
+	Paused
+
+	Skin
+
+	//fsm:in Skin
+	//fsm:initial
+	//fsm:external
+	//fsm:on Echo do fsm.Fire(Poke)
+	Bare
+
+	//fsm:initial
+`)
+	for g := range groups {
+		fmt.Fprintf(&source, "\t//fsm:in Body\n\t//fsm:on Menu -> push Paused\n\t//fsm:on Poke do pokes++\n\t//fsm:on Leave -> G%d\n\tG%d\n\t//fsm:initial\n", (g+1)%groups, g)
+		for s := range 10 {
+			fmt.Fprintf(&source, "\t//fsm:in G%d\n\t//fsm:enter pokes++\n\t//fsm:on Next if pokes > 0 -> G%[1]dS%d\n\t//fsm:after 1s do pokes++\n\tG%[1]dS%[3]d\n", g, (s+1)%10, s)
+		}
+	}
+	fmt.Fprintf(&source, ")\n\nconst last, lastGroup = G%dS9, G%[1]d\n\nvar pokes int\n", groups-1)
+	return source.String()
+}
+
+const operationsMain = `package main
+
+import (
+	"fmt"
+	"testing"
+)
+
+var m, other M
+
+func main() {
+	m.Force(last)
+	m.Update(1e9)
+	saved, _ := m.MarshalText()
+	var holds bool
+	fmt.Printf("| %d states |", last+1)
+	for _, operation := range []func(){
+		func() { holds = m.Can(Next) },
+		func() { holds = m.In(lastGroup) },
+		func() { if holds = !holds; holds { m.Force(G0S5) } else { m.Force(last) } },
+		func() { m.Fire(Echo) },
+		func() { m.Fire(Menu); m.Fire(Poke); m.Fire(Menu) },
+		func() { m.Fire(Menu); m.Fire(Menu) },
+		func() { other = m },
+		func() { m.MarshalText() },
+		func() { holds = other.UnmarshalText(saved) == nil },
+	} {
+		result := testing.Benchmark(func(b *testing.B) {
+			for b.Loop() {
+				operation()
+			}
+		})
+		fmt.Printf(" %.0f |", float64(result.T)/float64(result.N))
+	}
+	fmt.Println()
+}
+`
+
+// sizes prints what each feature adds to a machine. The directives go on its type, and on its three states.
+func (w workshop) sizes() {
+	const timed = "clock time.Duration"
+	features := []struct{ name, onType, a, b, c string }{
+		{name: "three `uint8` states and no Go"},
+		{name: "a condition or a hook that calls nothing", a: "enter n++"},
+		{name: "a hook that calls something, and so a queue of 8", a: "enter f()"},
+		{name: "the same with `queue 1`", onType: "queue 1", a: "enter f()"},
+		{name: "the queue of 8, and an event with an `int`", onType: "events Loaded", a: "enter f()"},
+		{name: "an `int32` clock", onType: "clock int32"},
+		{name: "the default clock", onType: timed},
+		{name: "the clock, and an `after` with no target", a: "after 1s do n++"},
+		{name: "the clock, and an `after` whose time is no constant", a: "after wait -> B"},
+		{name: "one level of nesting", c: "in B\ninitial"},
+		{name: "the clock, and one level of nesting", onType: timed, c: "in B\ninitial"},
+		{name: "`history` or `deep history`", a: "on Two -> history B", c: "in B\ninitial"},
+		{name: "a second region", onType: "parallel"},
+		{name: "a stack one deep", a: "on Two -> push B", b: "on Two -> pop"},
+		{name: "one event that can be buffered", a: "buffer Two"},
+		{name: "the clock, and a buffer with `for`", a: "buffer Two for 1s"},
+		{name: "`save`", onType: "save"},
+	}
+	files := map[string]string{}
+	var prints string
+	for i, f := range features {
+		start, events := "initial\non One -> B\n", "events Event\n"
+		b, c := "on One -> clear C\n", "on One -> A\n"
+		if !strings.Contains(f.a, "push") {
+			b = "on One -> C\n"
+		}
+		switch {
+		case f.onType == "parallel":
+			start, b, c = "", "", "in B\ninitial\nexternal"
+		case strings.HasPrefix(f.c, "in B"):
+			b = ""
+		case strings.HasPrefix(f.onType, "events"):
+			events = ""
+		}
+		directives := func(lines string) string {
+			return strings.ReplaceAll(strings.TrimRight("\n"+lines, "\n"), "\n", "\n//fsm:") + "\n"
+		}
+		source := "package main\n" + directives("machine M\npartial\n"+events+f.onType) + "type State uint8\nconst (" +
+			directives(start+f.a) + "A State = iota" + directives(b+f.b) + "B" + directives(c+f.c) + "C\n)\n" +
+			"type Event uint8\nconst (\nOne Event = iota\nTwo\n)\n"
+		if events == "" {
+			source = strings.NewReplacer("Event", "Loaded", "Two", "//fsm:params damage int\nTwo").Replace(source)
+		}
+		for _, name := range []string{"M", "State", "Event", "Loaded", "One", "Two", "A", "B", "C"} {
+			source = regexp.MustCompile(`\b`+name+`\b`).ReplaceAllString(source, fmt.Sprint(name, i))
+		}
+		files[fmt.Sprint("m", i, ".go")] = source
+		prints += fmt.Sprintf("fmt.Println(%q, unsafe.Sizeof(M%d{}), \"|\")\n", "| "+f.name+" |", i)
+	}
+	files["main.go"] = "package main\nimport (\"fmt\"; \"time\"; \"unsafe\")\nvar n int\nvar wait time.Duration\nfunc f() {}\nfunc main() {\n" + prints + "}\n"
+	fmt.Println("| A machine with | bytes |\n|---|---|")
+	w.show(files)
+}
