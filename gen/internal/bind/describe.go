@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
@@ -139,96 +136,4 @@ func (c pendingCode) rewrite(edits []edit) {
 		c.code.Source = append(c.code.Source, piece.Text)
 	}
 	c.code.Go = strings.Join(lines, "\n")
-}
-
-// queries are the generated methods that only look at the machine.
-var queries = []string{"In", "State", "Previous", "Done", "Leaf", "Suspended", "Elapsed", "ElapsedIn"}
-
-// reenters reports whether n may run code that fires at the machine, or may overwrite the machine.
-func (c pendingCode) reenters(n ast.Node) bool {
-	m := c.owner
-	switch n := n.(type) {
-	case *ast.CallExpr:
-		switch callee := typeutil.Callee(m.info, n).(type) {
-		case *types.Builtin:
-			return false
-		case *types.Func:
-			if recv := callee.Signature().Recv(); recv != nil {
-				return !types.Identical(recv.Type(), m.duration()) && (!types.Identical(recv.Type(), m.pointer) || !slices.Contains(queries, callee.Name()))
-			}
-			return callee.Pkg().Path() != "math"
-		}
-		return !m.info.Types[n.Fun].IsType()
-	case *ast.RangeStmt:
-		if typ := m.info.TypeOf(n.X); typ != nil {
-			if _, overFunc := typ.Underlying().(*types.Signature); overFunc {
-				return true
-			}
-		}
-	}
-	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.holdsMachine(m.info.TypeOf(x)) })
-}
-
-// mayNeverEnd reports whether go vet may take code after the statement for unreachable.
-func mayNeverEnd(stmt ast.Stmt) bool {
-	switch stmt := stmt.(type) {
-	case *ast.ExprStmt:
-		call, ok := stmt.X.(*ast.CallExpr)
-		return ok && types.ExprString(call.Fun) == "panic"
-	case *ast.ForStmt:
-		return stmt.Cond == nil
-	case *ast.BlockStmt:
-		return slices.ContainsFunc(stmt.List, mayNeverEnd)
-	case *ast.IfStmt:
-		return stmt.Else != nil && mayNeverEnd(stmt.Body) && mayNeverEnd(stmt.Else)
-	case *ast.SwitchStmt:
-		return allNeverEnd(stmt.Body)
-	case *ast.TypeSwitchStmt:
-		return allNeverEnd(stmt.Body)
-	case *ast.SelectStmt:
-		return allNeverEnd(stmt.Body)
-	case *ast.CaseClause:
-		return slices.ContainsFunc(stmt.Body, mayNeverEnd)
-	case *ast.CommClause:
-		return slices.ContainsFunc(stmt.Body, mayNeverEnd)
-	}
-	return false
-}
-
-func allNeverEnd(clauses *ast.BlockStmt) bool {
-	return !slices.ContainsFunc(clauses.List, func(clause ast.Stmt) bool { return !mayNeverEnd(clause) })
-}
-
-var connectives = map[token.Token]machine.Op{token.LAND: machine.And, token.LOR: machine.Or, token.EQL: machine.Equal, token.NEQ: machine.Equal}
-
-// formula reduces a condition to its constants and fsm.In tests.
-func (c pendingCode) formula(x ast.Expr) *machine.Formula {
-	m := c.owner
-	if value := m.info.Types[x].Value; value != nil && value.Kind() == constant.Bool {
-		return &machine.Formula{Truth: machine.Known(constant.BoolVal(value))}
-	}
-	switch x := ast.Unparen(x).(type) {
-	case *ast.UnaryExpr:
-		if x.Op == token.NOT {
-			return &machine.Formula{Op: machine.Not, X: c.formula(x.X)}
-		}
-	case *ast.BinaryExpr:
-		if op, ok := connectives[x.Op]; ok {
-			f := &machine.Formula{Op: op, X: c.formula(x.X), Y: c.formula(x.Y)}
-			if op == machine.Equal && (f.X.Allows(true) && f.X.Allows(false) || f.Y.Allows(true) && f.Y.Allows(false)) {
-				break
-			}
-			if x.Op == token.NEQ {
-				return &machine.Formula{Op: machine.Not, X: f}
-			}
-			return f
-		}
-	case *ast.CallExpr:
-		if fun, ok := x.Fun.(*ast.SelectorExpr); ok && c.given(fun.X) == "fsm" && fun.Sel.Name == "In" {
-			if value := m.info.Types[x.Args[0]].Value; value != nil && m.states.byValue[value.ExactString()] != nil {
-				return &machine.Formula{Op: machine.In, State: m.stateOf[m.states.byValue[value.ExactString()]]}
-			}
-		}
-	}
-	return &machine.Formula{Truth: machine.Maybe}
 }

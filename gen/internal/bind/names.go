@@ -1,46 +1,17 @@
 package bind
 
 import (
-	"go/build"
 	"go/token"
 	"go/types"
-	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
-	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
-
-// outputName returns the name of the generated file, with the _linux or _test suffixes of its source.
-func outputName(machineName, source string) string {
-	base, _, _ := strings.Cut(filepath.Base(source), ".")
-	base, test := strings.CutSuffix(base, "_test")
-	parts := strings.Split(base, "_")[1:]
-	suffix := ""
-	for n := 1; n <= min(2, len(parts)); n++ {
-		// The last n parts count if a build that satisfies all but the first of them leaves the file out.
-		tail := parts[len(parts)-n:]
-		context := build.Context{
-			Compiler: "gc", BuildTags: tail[1:],
-			OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil },
-		}
-		candidate := "_" + strings.Join(tail, "_")
-		if match, _ := context.MatchFile("", "x"+candidate+".go"); match {
-			break
-		}
-		suffix = candidate
-	}
-	if test {
-		suffix += "_test"
-	}
-	return strings.TrimLeft(strings.ToLower(machineName), "_") + "_fsm" + suffix + ".go"
-}
 
 // claimName reserves a package-level name that the user chose for generated code.
 func (m *machineBinder) claimName(name parse.Name) bool {
@@ -64,14 +35,6 @@ func (m *machineBinder) claimName(name parse.Name) bool {
 		return true
 	}
 	return false
-}
-
-func (m *machineBinder) checkFileName(name parse.Name) {
-	for _, other := range m.machines {
-		if other.File == m.File {
-			m.fail(name.Pos, diag.Name, "%s and %s would both be written to %s: rename one", other.Name, m.Name, m.File)
-		}
-	}
 }
 
 // reserved holds the names that directives see wherever generated code names a state, an event or a type.
@@ -175,61 +138,4 @@ func (m *machineBinder) holdsMachine(typ types.Type) bool {
 	}
 	m.holders[typ] = holds
 	return holds
-}
-
-var identifier = regexp.MustCompile(`[\pL_][\pL\p{Nd}_]*`)
-
-// typeString spells a type for the generated file.
-func (m *machineBinder) typeString(typ types.Type) string {
-	spelt := types.TypeString(typ, m.qualifier)
-	for _, name := range identifier.FindAllString(machine.Qualified.ReplaceAllString(spelt, ""), -1) {
-		m.Names.Used[name] = true
-	}
-	return spelt
-}
-
-// qualifier notes that generated code refers to pkg, and returns what stands for its name.
-func (m *machineBinder) qualifier(pkg *types.Package) string {
-	if pkg == m.types {
-		return ""
-	}
-	m.noteImport(pkg, m.localName(m.decl.file, pkg))
-	return machine.Package(pkg.Path())
-}
-
-func (m *machineBinder) noteImport(pkg *types.Package, alias string) {
-	if _, known := m.Names.Imports[pkg.Path()]; !known {
-		if alias == "." {
-			alias = pkg.Name()
-		}
-		m.Names.Imports[pkg.Path()] = machine.Import{Name: pkg.Name(), Alias: alias}
-	}
-}
-
-// localName returns the name by which directives in f know pkg.
-func (m *machineBinder) localName(f *load.File, pkg *types.Package) string {
-	for _, i := range f.DirectiveImports([]*parse.Decl{m.decl.Decl}) {
-		if i.Path == pkg.Path() && i.Name != "" {
-			return i.Name
-		}
-	}
-	return pkg.Name()
-}
-
-// spelling returns how a directive in f names a constant of another package.
-func (m *machineBinder) spelling(f *load.File, c *types.Const) string {
-	if name := m.localName(f, c.Pkg()); name != "." {
-		return name + "." + c.Name()
-	}
-	return c.Name()
-}
-
-// relative spells a type for a message.
-func (m *machineBinder) relative(typ types.Type) string {
-	return types.TypeString(typ, func(pkg *types.Package) string {
-		if pkg == m.types {
-			return ""
-		}
-		return pkg.Name()
-	})
 }

@@ -25,22 +25,6 @@ type scratchFile struct {
 	file      *token.File // once parsed
 }
 
-// A fragment is one declaration of a scratch file, made around some snippets.
-type fragment struct {
-	scratch *scratchFile
-	owner   *machineBinder // nil for an event's parameters
-	offset  int
-	pieces  []piece
-	decl    ast.Decl
-	failed  bool
-}
-
-// A piece is a snippet, at an offset in its scratch file.
-type piece struct {
-	*parse.Snippet
-	offset int
-}
-
 func (p *pkgBinder) newScratch(f *load.File, machines []*parse.Decl) *scratchFile {
 	s := &scratchFile{binder: p}
 	p.scratch = append(p.scratch, s)
@@ -86,11 +70,6 @@ func (s *scratchFile) parameters(list *parse.Snippet, owner *machineBinder) *fra
 
 func (s *scratchFile) typeName(name *parse.Snippet, owner *machineBinder) *fragment {
 	return s.add(owner, "var _ *[](", ")", name)
-}
-
-// spelled returns the type expression of a fragment made by parameters or typeName.
-func (f *fragment) spelled() ast.Expr {
-	return f.decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Type.(*ast.StarExpr).X.(*ast.ArrayType).Elt
 }
 
 // check type-checks the files together with the scratch files that are waiting.
@@ -192,27 +171,4 @@ func (p *pkgBinder) fragmentAt(pos token.Pos) (*fragment, bool) {
 		}
 	}
 	return nil, false
-}
-
-// origin returns the place in a directive that a place in the fragment stands for.
-func (f *fragment) origin(pos token.Pos) token.Pos {
-	offset := f.scratch.file.Offset(pos)
-	at := f.pieces[0]
-	for _, piece := range f.pieces {
-		if piece.offset <= offset {
-			at = piece
-		}
-	}
-	return at.Pos + token.Pos(max(0, min(offset-at.offset, len(at.Text))))
-}
-
-// source returns the text of a node as the directive has it.
-func (f *fragment) source(n ast.Node) string {
-	start, end := f.scratch.file.Offset(n.Pos()), f.scratch.file.Offset(n.End())
-	for _, piece := range f.pieces {
-		if piece.offset <= start && end <= piece.offset+len(piece.Text) {
-			return piece.Text[start-piece.offset : end-piece.offset]
-		}
-	}
-	return f.pieces[0].Text
 }

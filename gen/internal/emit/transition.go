@@ -139,67 +139,6 @@ func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
 	}), leaf)
 }
 
-// parks reports whether s is a parallel state whose later regions are not always active.
-func parks(s *machine.State) bool {
-	return s.Parallel && len(s.Children) > 1 && !isPermanent(s.Children[1].Lane)
-}
-
-func (g *generator) parkRegions(s *machine.State) block {
-	var b block
-	for i := 1; parks(s) && i < len(s.Children); i++ {
-		lane := s.Children[i].Lane
-		b = append(b, g.reset(append([]*cell{{path: g.fieldsOf(lane).leaf, value: parked(lane)}}, g.cells(lane, 0)...))...)
-	}
-	return b
-}
-
-func (g *generator) openRegions(s *machine.State) block {
-	var b block
-	for _, region := range s.Children[1:] {
-		field := g.leafField(region.Lane)
-		b = append(b, jen.If(g.code("%s == %s", field, parked(region.Lane))).Block(g.code("%s = %s", field, region.FirstLeaf().Name)))
-	}
-	return b
-}
-
-func (g *generator) recordHistory(s *machine.State) block {
-	var b block
-	for i, lane := range g.HistoryLanes(s) {
-		b = append(b, g.code("fsm.%s = %s", g.history[s][i], g.leafField(lane)))
-	}
-	return b
-}
-
-// A recall is a state with the kind of history by which it is entered.
-type recall struct {
-	state   *machine.State
-	history machine.History
-}
-
-// recall returns the call that swaps the initial leaves of a state that was just entered for those that it remembers.
-func (g *generator) recall(key recall) block {
-	return block{g.code("fsm.%s()", g.recalls.name(key, func() (string, jen.Code) {
-		s, field := key.state, g.leafField(key.state.Lane)
-		name, what := g.member("recall", s.Name), "leaves that were"
-		body := block{g.code("%s = fsm.%s", field, g.history[s][0])}
-		if key.history == machine.Deep {
-			for i, lane := range g.LanesInside(s) {
-				body = append(body, g.code("%s = fsm.%s", g.leafField(lane), g.history[s][i+1]))
-			}
-		} else {
-			what = "child that was"
-			body = append(body, g.switchChild(s, field, func(child *machine.State) block {
-				if len(child.Leaves()) == 1 {
-					return nil
-				}
-				return block{g.code("%s = %s", field, child.FirstLeaf().Name)}
-			})...)
-		}
-		doc := g.comment("%s goes back to the %s active when %s was last left.", name, what, s.Name)
-		return name, g.method(doc, name, "()", body...)
-	}))}
-}
-
 // force returns the transition to a state that is known only at run time.
 func (g *generator) force() block {
 	transition := func(scope machine.Scope, leaf string) block {

@@ -1,0 +1,67 @@
+package bind
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// queries are the generated methods that only look at the machine.
+var queries = []string{"In", "State", "Previous", "Done", "Leaf", "Suspended", "Elapsed", "ElapsedIn"}
+
+// reenters reports whether n may run code that fires at the machine, or may overwrite the machine.
+func (c pendingCode) reenters(n ast.Node) bool {
+	m := c.owner
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		switch callee := typeutil.Callee(m.info, n).(type) {
+		case *types.Builtin:
+			return false
+		case *types.Func:
+			if recv := callee.Signature().Recv(); recv != nil {
+				return !types.Identical(recv.Type(), m.duration()) && (!types.Identical(recv.Type(), m.pointer) || !slices.Contains(queries, callee.Name()))
+			}
+			return callee.Pkg().Path() != "math"
+		}
+		return !m.info.Types[n.Fun].IsType()
+	case *ast.RangeStmt:
+		if typ := m.info.TypeOf(n.X); typ != nil {
+			if _, overFunc := typ.Underlying().(*types.Signature); overFunc {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.holdsMachine(m.info.TypeOf(x)) })
+}
+
+// mayNeverEnd reports whether go vet may take code after the statement for unreachable.
+func mayNeverEnd(stmt ast.Stmt) bool {
+	switch stmt := stmt.(type) {
+	case *ast.ExprStmt:
+		call, ok := stmt.X.(*ast.CallExpr)
+		return ok && types.ExprString(call.Fun) == "panic"
+	case *ast.ForStmt:
+		return stmt.Cond == nil
+	case *ast.BlockStmt:
+		return slices.ContainsFunc(stmt.List, mayNeverEnd)
+	case *ast.IfStmt:
+		return stmt.Else != nil && mayNeverEnd(stmt.Body) && mayNeverEnd(stmt.Else)
+	case *ast.SwitchStmt:
+		return allNeverEnd(stmt.Body)
+	case *ast.TypeSwitchStmt:
+		return allNeverEnd(stmt.Body)
+	case *ast.SelectStmt:
+		return allNeverEnd(stmt.Body)
+	case *ast.CaseClause:
+		return slices.ContainsFunc(stmt.Body, mayNeverEnd)
+	case *ast.CommClause:
+		return slices.ContainsFunc(stmt.Body, mayNeverEnd)
+	}
+	return false
+}
+
+func allNeverEnd(clauses *ast.BlockStmt) bool {
+	return !slices.ContainsFunc(clauses.List, func(clause ast.Stmt) bool { return !mayNeverEnd(clause) })
+}

@@ -1,0 +1,81 @@
+package bind
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// A fragment is one declaration of a scratch file, made around some snippets.
+type fragment struct {
+	scratch *scratchFile
+	owner   *machineBinder // nil for an event's parameters
+	offset  int
+	pieces  []piece
+	decl    ast.Decl
+	failed  bool
+}
+
+// A piece is a snippet, at an offset in its scratch file.
+type piece struct {
+	*parse.Snippet
+	offset int
+}
+
+// spelled returns the type expression of a fragment made by parameters or typeName.
+func (f *fragment) spelled() ast.Expr {
+	return f.decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Type.(*ast.StarExpr).X.(*ast.ArrayType).Elt
+}
+
+// origin returns the place in a directive that a place in the fragment stands for.
+func (f *fragment) origin(pos token.Pos) token.Pos {
+	offset := f.scratch.file.Offset(pos)
+	at := f.pieces[0]
+	for _, piece := range f.pieces {
+		if piece.offset <= offset {
+			at = piece
+		}
+	}
+	return at.Pos + token.Pos(max(0, min(offset-at.offset, len(at.Text))))
+}
+
+// source returns the text of a node as the directive has it.
+func (f *fragment) source(n ast.Node) string {
+	start, end := f.scratch.file.Offset(n.Pos()), f.scratch.file.Offset(n.End())
+	for _, piece := range f.pieces {
+		if piece.offset <= start && end <= piece.offset+len(piece.Text) {
+			return piece.Text[start-piece.offset : end-piece.offset]
+		}
+	}
+	return f.pieces[0].Text
+}
+
+// typ returns the type that a fragment spells, or nil if that was reported as wrong.
+func (f *fragment) typ() types.Type {
+	if f.failed {
+		return nil
+	}
+	f.checkValid(f.spelled())
+	typ := f.scratch.binder.info.TypeOf(f.spelled())
+	if isInvalid(typ) && !f.failed {
+		f.fail(f.spelled().Pos(), "this type depends on C, which generated code cannot name")
+	}
+	if f.failed {
+		return nil
+	}
+	return typ
+}
+
+// variables returns the parameters that a fragment lists, placed in their directive.
+func (f *fragment) variables() (vars []*types.Var, ok bool) {
+	signature, ok := f.typ().(*types.Signature)
+	if !ok {
+		return nil, false
+	}
+	for v := range signature.Params().Variables() {
+		vars = append(vars, types.NewParam(f.origin(v.Pos()), v.Pkg(), v.Name(), v.Type()))
+	}
+	return vars, true
+}
