@@ -174,7 +174,7 @@ func write(t *testing.T, path, content string) {
 
 func compareGolden(t *testing.T, path, got string) {
 	t.Helper()
-	if *update {
+	if old, _ := os.ReadFile(path); *update && string(old) != got {
 		write(t, path, got)
 	}
 	if want, _ := os.ReadFile(path); string(want) != got {
