@@ -99,6 +99,15 @@ type (
 
 var subjects = map[string]func(*World) Subject{}
 
+// among returns a crowd that is large enough to be sorted.
+func among[Host any](x *Host, other func() *Host) []*Host {
+	crowd := []*Host{x}
+	for range 128 {
+		crowd = append(crowd, other())
+	}
+	return crowd
+}
+
 func main() {
 	agree := 0
 	for _, arg := range os.Args[1:] {

@@ -131,9 +131,13 @@ func (fsm *EnemyBrain) Update(e *Enemy, w *World, dt Frames) {
 }
 
 // updateEnemies calls Update once for each element of crowd. It sorts each block
-// of elements by state first, so that the processor can predict the branches:
+// of a large crowd by state first, so that the processor can predict the branches:
 // the order is not that of the slice, but is the same on every run.
 func updateEnemies(crowd []Enemy, w *World, dt Frames) {
+	if len(crowd) <= 128 {
+		enemyBrainUpdateEnemiesInOrder(crowd, w, dt)
+		return
+	}
 	var running *EnemyBrain
 	defer func() {
 		if running != nil && running.phase >= enemyBrainBusy {
@@ -319,6 +323,78 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 				}
 			}
 		}
+	}
+}
+
+// enemyBrainUpdateEnemiesInOrder is for a crowd so small that the processor learns its pattern.
+func enemyBrainUpdateEnemiesInOrder(block []Enemy, w *World, dt Frames) {
+	var running *EnemyBrain
+	defer func() {
+		if running != nil && running.phase >= enemyBrainBusy {
+			running.finish()
+		}
+	}()
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
+	for i := range block {
+		e := &block[i]
+		fsm := &e.Brain
+		if fsm.phase != enemyBrainIdle {
+			fsm.Update(e, w, dt)
+			continue
+		}
+		running, fsm.phase = fsm, enemyBrainBusy
+		fsm.elapsed[0] += dt
+		fsm.elapsed[1] += dt
+		if dt|fsm.elapsed[0]|fsm.elapsed[1] < 0 {
+			fsm.saturate(dt) // a timer may have overflowed
+		}
+		switch fsm.state {
+		case Wandering, Hunting, Rearing, Panting: // in Living
+			switch fsm.state {
+			case Wandering:
+				e.walk(4)
+				if e.near(&w.Hero, 700) {
+					w.alarm(e)
+					fsm.moveInLiving(Hunting)
+					break
+				}
+				if !fsm.drawn {
+					fsm.wait, fsm.drawn = w.random(40, 160), true
+				}
+				if enemyBrainAdd(fsm.elapsed[1], slack) >= fsm.wait {
+					e.Facing = -e.Facing
+					fsm.moveInLiving(Wandering)
+				}
+			case Hunting:
+				e.Facing = toward(e.X, w.Hero.X)
+				e.walk(11)
+				if e.near(&w.Hero, 150) {
+					fsm.moveInLiving(Rearing)
+					break
+				}
+				if fsm.elapsed[1] >= 180-slack {
+					fsm.moveInLiving(Wandering)
+				}
+			case Rearing:
+				if fsm.elapsed[1] >= 25-slack {
+					e.bite(w)
+					fsm.moveInLiving(Panting)
+				}
+			case Panting:
+				if fsm.elapsed[1] >= 40-slack {
+					fsm.moveInLiving(Hunting)
+				}
+			}
+		case Dying:
+			if fsm.elapsed[0] >= 20-slack {
+				fsm.moveTo(Gone)
+			}
+		}
+		if fsm.phase != enemyBrainBusy {
+			fsm.settle(e, w)
+			fsm.finish()
+		}
+		fsm.phase = enemyBrainIdle
 	}
 }
 

@@ -29,9 +29,9 @@ func inWorkshop(section func(workshop)) func() {
 
 func (w workshop) tool() {
 	fmt.Println("| Work, in ms | fsmgen | the other | ratio |\n|---|---|---|---|")
+	w.againstGoList()
 	w.againstStringer("imports net/http", "var _ = http.Get")
 	w.againstStringer("has an `*http.Client` in its context", "type Net struct{ client *http.Client }")
-	w.againstGoList()
 	fmt.Println("\n| Generating | ms | peak MB | lines | compiling, in s |\n|---|---|---|---|---|")
 	for _, states := range []int{500, 5000} {
 		w.generate(states)

@@ -339,9 +339,13 @@ func (fsm *Game) observe(p *Player, from, to State) {
 }
 
 // UpdateAll calls Update once for each element of crowd. It sorts each block
-// of elements by state first, so that the processor can predict the branches:
+// of a large crowd by state first, so that the processor can predict the branches:
 // the order is not that of the slice, but is the same on every run.
 func UpdateAll(crowd []Player, dt time.Duration) {
+	if len(crowd) <= 128 {
+		gameUpdateAllInOrder(crowd, dt)
+		return
+	}
 	var groups [16][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
 		block := crowd
@@ -363,6 +367,94 @@ func UpdateAll(crowd []Player, dt time.Duration) {
 				p.Game.Update(p, dt)
 			}
 		}
+	}
+}
+
+// gameUpdateAllInOrder is for a crowd so small that the processor learns its pattern.
+func gameUpdateAllInOrder(block []Player, dt time.Duration) {
+	var running *Game
+	defer func() {
+		if running != nil && running.phase >= gameBusy {
+			running.finish()
+		}
+	}()
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
+	for i := range block {
+		p := &block[i]
+		fsm := &p.Game
+		if fsm.phase != gameIdle {
+			fsm.Update(p, dt)
+			continue
+		}
+		running, fsm.phase = fsm, gameBusy
+		fsm.age += dt
+		fsm.elapsed[0] += dt
+		fsm.elapsed[1] += dt
+		fsm.elapsed[2] += dt
+		fsm.elapsed[3] += dt
+		if fsm.torch != Play {
+			fsm.torchElapsed[0] += dt
+			fsm.torchElapsed[1] += dt
+		}
+		if dt|fsm.age|fsm.elapsed[0]|fsm.elapsed[1]|fsm.elapsed[2]|fsm.elapsed[3]|
+			fsm.torchElapsed[0]|fsm.torchElapsed[1] < 0 {
+			fsm.saturate(dt) // a timer may have overflowed
+		}
+		if fsm.buffered > 0 {
+			fsm.expire(dt)
+			fsm.call.reoffer = true
+		}
+		// In every state:
+		if fsm.state != Over {
+			if !fsm.spent && fsm.age >= time.Hour-slack {
+				fsm.spent = true
+				p.note(1)
+			}
+		}
+
+		switch fsm.state {
+		case Idle, Walking, Stunned, Hiding: // in Play
+			if p.HP < -20 {
+				fsm.exitInPlay(p, false)
+				fsm.emptyStack()
+				fsm.moveTo(Over)
+				fsm.refilter()
+				fsm.observe(p, fsm.previous, fsm.state)
+				break
+			}
+
+			// The region Body:
+			switch fsm.state {
+			case Idle, Walking: // in Free
+				switch fsm.state {
+				case Idle:
+					if !fsm.drawn {
+						fsm.wait, fsm.drawn = time.Duration(1+bits.OnesCount(p.Sum))*(100*time.Millisecond), true
+					}
+					if gameAdd(fsm.elapsed[3], slack) >= fsm.wait {
+						fsm.moveInFree(Walking)
+						fsm.observe(p, fsm.previous, fsm.state)
+					}
+				case Walking:
+					p.Walked += dt
+					if !fsm.spent2 && fsm.elapsed[3] >= 50*time.Millisecond-slack {
+						fsm.spent2 = true
+						p.note(4)
+					}
+				}
+			case Stunned:
+				if fsm.depth > 0 && fsm.elapsed[2] >= 300*time.Millisecond-slack {
+					fsm.popInBody()
+					fsm.enterInBody(p, true)
+					fsm.observe(p, fsm.previous, fsm.state)
+				}
+			}
+		}
+		if fsm.phase != gameBusy || fsm.call.reoffer {
+			fsm.settle(p)
+			fsm.finish()
+		}
+		fsm.phase = gameIdle
 	}
 }
 

@@ -96,9 +96,13 @@ func (fsm *Brain) enterActive(e *Enemy) {
 }
 
 // UpdateEnemies calls Update once for each element of crowd. It sorts each block
-// of elements by state first, so that the processor can predict the branches:
+// of a large crowd by state first, so that the processor can predict the branches:
 // the order is not that of the slice, but is the same on every run.
 func UpdateEnemies(crowd []Enemy, dt int32) {
+	if len(crowd) <= 128 {
+		brainUpdateEnemiesInOrder(crowd, dt)
+		return
+	}
 	var running *Brain
 	defer func() {
 		if running != nil && running.phase >= brainBusy {
@@ -269,6 +273,68 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 				}
 			}
 		}
+	}
+}
+
+// brainUpdateEnemiesInOrder is for a crowd so small that the processor learns its pattern.
+func brainUpdateEnemiesInOrder(block []Enemy, dt int32) {
+	var running *Brain
+	defer func() {
+		if running != nil && running.phase >= brainBusy {
+			running.finish()
+		}
+	}()
+	slack := dt / 1000 // makes up for rounding, so that six 60ths of a second are 100ms
+	for i := range block {
+		e := &block[i]
+		fsm := &e.brain
+		if fsm.phase != brainIdle {
+			fsm.Update(e, dt)
+			continue
+		}
+		running, fsm.phase = fsm, brainBusy
+		fsm.elapsed += dt
+		if dt|fsm.elapsed < 0 {
+			fsm.saturate(dt) // a timer may have overflowed
+		}
+		switch fsm.state {
+		case Idle:
+			e.heal(1)
+			if fsm.elapsed >= 90-slack {
+				fsm.moveTo(Patrol)
+			}
+		case Patrol:
+			e.walk(dt)
+			if e.sees() {
+				fsm.moveTo(Chase)
+			}
+		case Chase:
+			e.walk(3 * dt)
+			if fsm.elapsed >= 70-slack {
+				fsm.moveTo(Attack)
+				fsm.enterAttack(e)
+			}
+		case Attack:
+			e.hp -= 2
+			if fsm.elapsed >= 50-slack {
+				fsm.moveTo(Flee)
+			}
+		case Flee:
+			e.walk(-2 * dt)
+			if fsm.elapsed >= 110-slack {
+				fsm.moveTo(Hide)
+			}
+		case Hide:
+			e.heal(2)
+			if fsm.elapsed >= 60-slack {
+				fsm.moveTo(Idle)
+			}
+		}
+		if fsm.phase != brainBusy {
+			fsm.settle(e)
+			fsm.finish()
+		}
+		fsm.phase = brainIdle
 	}
 }
 

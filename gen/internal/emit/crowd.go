@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"go/constant"
 	"go/token"
 	"slices"
@@ -16,13 +17,15 @@ const maxGroups = 64
 // A crowdView is what the crowd template sees.
 type crowdView struct {
 	*generator
-	Crowd      machine.Crowd
-	RestParams string
-	Self       string // the first context parameter
-	Element    string // declares it
-	Groups     int    // a power of two
-	Loops      []crowdLoop
-	Slack      inset
+	Crowd                machine.Crowd
+	InOrder              string // the function for small crowds
+	RestParams, RestArgs string // the context after its first parameter
+	Self                 string // the first context parameter
+	Element              string // declares it
+	Groups               int    // a power of two
+	Loops                []crowdLoop
+	AnyLeaf              inset // Update for a machine that is idle
+	Slack, LoopSlack     inset
 }
 
 // A crowdLoop is Update for one known leaf.
@@ -34,9 +37,10 @@ type crowdLoop struct {
 func (g *generator) crowds() block {
 	var b block
 	for _, crowd := range g.Crowds {
-		v := &crowdView{generator: g, Crowd: crowd, Self: g.contextArgs[0], Groups: 1}
+		v := &crowdView{generator: g, Crowd: crowd, InOrder: g.helper(crowd.Name + "InOrder"), Self: g.contextArgs[0], Groups: 1}
 		for i, p := range g.Context[1:] {
 			v.RestParams += g.contextArgs[i+1] + " " + p.Type + ", "
+			v.RestArgs += g.contextArgs[i+1] + ", "
 		}
 		if v.Element = g.text("%s := &$block[$i]", v.Self); crowd.Pointers {
 			v.Element = g.text("%s := $block[$i]", v.Self)
@@ -44,12 +48,8 @@ func (g *generator) crowds() block {
 		for v.Groups < maxGroups && len(v.loners()) < len(g.Root.Leaves()) {
 			v.Groups *= 2
 		}
-		if g.isWorthUnrolling() {
-			u := g.newUpdater()
-			for _, leaf := range v.loners() {
-				v.Loops = append(v.Loops, crowdLoop{leaf.Name, g.inset(v.updateLeaf(leaf, u))})
-			}
-			v.Slack = g.inset(u.slack())
+		if g.Guarded || !g.Buffers { // else each element needs a defer of its own
+			v.inlineUpdates()
 		}
 		b = append(b, fill(g, "crowd", v))
 	}
@@ -86,16 +86,31 @@ func (g *generator) isWorthUnrolling() bool {
 	for _, s := range append([]*machine.State{g.Root}, g.States...) {
 		repeated += len(s.Polls) * (len(s.Leaves()) - 1)
 	}
-	return !g.HasRegions && (g.Guarded || !g.Buffers) && repeated <= 2*(len(g.States)+len(g.Rules))
+	return !g.HasRegions && repeated <= 2*(len(g.States)+len(g.Rules))
 }
 
-// updateLeaf returns the body of Update for a machine that is idle in a known leaf.
-func (v *crowdView) updateLeaf(leaf *machine.State, u *updater) block {
+// inlineUpdates prints Update into the crowd's loops, which spares each element a call and a defer.
+func (v *crowdView) inlineUpdates() {
+	u := v.newUpdater()
+	v.AnyLeaf = v.inset(v.updateIdle(nil, u))
+	v.Slack = v.inset(u.slack())
+	if !v.isWorthUnrolling() {
+		return
+	}
+	u = v.newUpdater()
+	for _, leaf := range v.loners() {
+		v.Loops = append(v.Loops, crowdLoop{leaf.Name, v.inset(v.updateIdle(leaf, u))})
+	}
+	v.LoopSlack = v.inset(u.slack())
+}
+
+// updateIdle returns the body of Update for a machine that is idle: in the given leaf, unless that is nil.
+func (v *crowdView) updateIdle(leaf *machine.State, u *updater) block {
 	u.only = leaf
 	if !v.Guarded {
 		return slices.Concat(v.tick(), u.walk(v.Root, &exit{statement: jen.Continue()}))
 	}
-	end := &exit{after: leaf}
+	end := &exit{after: cmp.Or(leaf, v.Root)}
 	return slices.Concat(
 		block{v.code("$running, fsm.phase = fsm, @Busy")}, v.tick(), v.ageBuffer(), u.walk(v.Root, end), end.place(),
 		block{

@@ -67,6 +67,7 @@ type World struct {
 	Sum     int // all that a pure chart's code touches
 	Log     []string
 	Subject Subject
+	Absent  bool // it does nothing, for the machines that only fill up a crowd
 
 	chart  *Chart
 	random *rand.Rand
@@ -82,6 +83,9 @@ func (w *World) log(args ...any) {
 }
 
 func (w *World) Hook(id, value int) {
+	if w.Absent {
+		return
+	}
 	if w.chart.Pure {
 		w.Sum = (31*w.Sum + id + value) % 65521
 		return
@@ -98,6 +102,9 @@ func (w *World) Hook(id, value int) {
 }
 
 func (w *World) Cond(id, value int) bool {
+	if w.Absent {
+		return false
+	}
 	if w.chart.Pure {
 		return (w.Sum+id+value)%3 == 0
 	}
@@ -106,7 +113,7 @@ func (w *World) Cond(id, value int) bool {
 }
 
 func (w *World) Draw(id int) int {
-	if w.chart.Pure {
+	if w.Absent || w.chart.Pure {
 		return (w.Sum + id) % 5
 	}
 	w.Log = append(w.Log, fmt.Sprint("draw ", id))

@@ -101,7 +101,11 @@ func (c *Chart) registration(states, events string) string {
 	if c.Timed {
 		update := fmt.Sprintf("x.m.Update(x, clock%s(dt))", c.Name)
 		if c.Crowd {
-			update = fmt.Sprintf("if dt == 2 { %s } else { %[2]sCrowd([]*%[2]sHost{x}, clock%[2]s(dt)) }", update, c.Name)
+			update = fmt.Sprintf(`switch dt {
+			case 0: %[2]sCrowd([]*%[2]sHost{x}, 0)
+			case 1: %[2]sCrowd(among(x, func() *%[2]sHost { return &%[2]sHost{World: &World{Absent: true}} }), 1)
+			default: %[1]s
+			}`, update, c.Name)
 		}
 		wiring += fmt.Sprintf("a.Tick = func(dt int) { %s }\n", update)
 		wiring += fmt.Sprintf("a.Timers = func(s %sState) (int, int) { return int(x.m.Elapsed()), int(x.m.ElapsedIn(s)) }\n", c.Name)
