@@ -37,7 +37,7 @@ type crowdLoop struct {
 func (g *generator) crowds() block {
 	var b block
 	for _, crowd := range g.Crowds {
-		v := &crowdView{generator: g, Crowd: crowd, InOrder: g.helper(crowd.Name + "InOrder"), Self: g.contextArgs[0], Groups: 1}
+		v := &crowdView{generator: g, Crowd: crowd, InOrder: g.helper(crowd.Name + "InOrder"), Self: g.contextArgs[0], Groups: 2}
 		for i, p := range g.Context[1:] {
 			v.RestParams += g.contextArgs[i+1] + " " + p.Type + ", "
 			v.RestArgs += g.contextArgs[i+1] + ", "
