@@ -30,10 +30,11 @@ func help() string {
 }
 
 func main() {
-	// A run is short, so collecting garbage seldom pays until there is a lot of it.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(768 << 20)
-	os.Exit(run(os.Args[1:]))
+	// Memory that is never touched costs nothing, and spares a small run all garbage collection.
+	ballast := make([]byte, 32<<20)
+	status := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 type options struct {

@@ -73,14 +73,15 @@ type pkgBinder struct {
 	said     map[string]bool           // messages that are not to be repeated
 	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
 
-	decls     map[string]annotated // by name
-	machines  []*machineBinder
-	generated map[string]token.Pos // the names that directives choose for generated code
-	enums     map[*types.Named]*enum
-	params    map[*parse.Decl]*fragment
-	scratch   []*scratchFile
-	aliases   map[types.Type]string
-	hints     []func() // to add to problems once the checker is done
+	decls       map[string]annotated // by name
+	machines    []*machineBinder
+	generated   map[string]token.Pos // the names that directives choose for generated code
+	enums       map[*types.Named]*enum
+	params      map[*parse.Decl]*fragment
+	scratch     []*scratchFile
+	aliases     map[types.Type]string
+	suggestions int      // searched for so far
+	hints       []func() // to add to problems once the checker is done
 }
 
 // annotated is a declaration with directives, and the file that it is in.

@@ -68,7 +68,7 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 				qualifiers[x] = true
 			}
 			if n.Sel.Pos() == pos && strings.Contains(problem.Message, "undefined") {
-				suggest(problem, n.Sel.Name, f.selectable(n.X))
+				f.scratch.binder.suggest(problem, n.Sel.Name, func() []string { return f.selectable(n.X) })
 			}
 		case *ast.Ident:
 			if n.Pos() == pos && problem.Message == "undefined: "+n.Name {
@@ -80,22 +80,27 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 
 func (f *fragment) hintUndefined(problem *diag.Diagnostic, id *ast.Ident, qualifies bool) {
 	p := f.scratch.binder
-	known := slices.Concat(p.pkg.Declared(), p.pkg.ImportNames())
-	if fn, ok := f.decl.(*ast.FuncDecl); ok {
-		for _, field := range fn.Type.Params.List {
-			known = append(known, field.Names[0].Name)
-		}
-	}
 	switch carrier := f.owner.eventWith(id.Name); {
 	case carrier != "":
 		problem.Detail("%s is a parameter of %s: only a rule all of whose events have it, with one type, sees it", id.Name, carrier)
 	case scopes[id.Name] != "":
 		problem.Detail("%s", scopes[id.Name])
-	case suggest(problem, id.Name, known):
+	case p.suggest(problem, id.Name, f.namesInScope):
 	case qualifies:
 		p.reportOnce(problem)
 		problem.Detail("on the state type, declare a variable with //fsm:context %s *T, or a package with //fsm:import", id.Name)
 	}
+}
+
+func (f *fragment) namesInScope() []string {
+	pkg := f.scratch.binder.pkg
+	names := slices.Concat(pkg.Declared(), pkg.ImportNames())
+	if fn, ok := f.decl.(*ast.FuncDecl); ok {
+		for _, field := range fn.Type.Params.List {
+			names = append(names, field.Names[0].Name)
+		}
+	}
+	return names
 }
 
 // reportOnce takes back a problem if an earlier one says the same: one missing declaration is one mistake.
@@ -135,8 +140,15 @@ func (f *fragment) selectable(x ast.Expr) []string {
 	return names
 }
 
-func suggest(problem *diag.Diagnostic, typo string, candidates []string) bool {
-	nearest := words.Nearest(typo, candidates)
+// maxSuggestions bounds the searches for a near name, each of which goes through all names.
+const maxSuggestions = 100
+
+// suggest adds the candidate that is nearest to the typo, and reports whether there is one.
+func (p *pkgBinder) suggest(problem *diag.Diagnostic, typo string, candidates func() []string) bool {
+	if p.suggestions++; p.suggestions > maxSuggestions {
+		return false
+	}
+	nearest := words.Nearest(typo, candidates())
 	if nearest != "" {
 		problem.Detail("did you mean %s?", nearest)
 	}

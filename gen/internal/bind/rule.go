@@ -122,7 +122,7 @@ func (m *machineBinder) state(name parse.Name) *machine.State {
 	if m.events.member(obj) != nil {
 		m.fail(name.Pos, diag.Name, "%s is an event, but a state belongs here", name)
 	} else {
-		m.notMember(name, obj, "state", m.states, machine.NamesOf(m.States))
+		m.notMember(name, obj, "state", m.states, func() []string { return machine.NamesOf(m.States) })
 	}
 	return nil
 }
@@ -137,14 +137,7 @@ func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
 	case m.states.member(obj) != nil:
 		m.fail(name.Pos, diag.Name, "%s is a state, but an event belongs here", name)
 	case m.events != nil:
-		var spellings []string
-		for _, e := range m.Events {
-			if spellings = append(spellings, e.Source); e.Name == name.Name && e.Source != name.String() {
-				m.fail(name.Pos, diag.Name, "%s has no event %s", m.Name, name).Detail("did you mean %s?", e.Source)
-				return nil
-			}
-		}
-		m.notMember(name, obj, "event", m.events, spellings)
+		m.notMember(name, obj, "event", m.events, func() []string { return machine.Spellings(m.Events) })
 	case !m.lacksEvents:
 		m.lacksEvents = true
 		typeName := "T"
@@ -157,18 +150,21 @@ func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
 	return nil
 }
 
-func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string, e *enum, members []string) {
+func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string, e *enum, members func() []string) {
 	problem := m.fail(name.Pos, diag.Name, "%s has no %s %s", m.Name, kind, name)
 	c, isConst := obj.(*types.Const)
+	unqualified := m.eventOf[e.member(e.home.types.Scope().Lookup(name.Name))]
 	switch {
 	case isConst && types.Identical(c.Type(), e.typ):
 		problem.Detail("//fsm:skip leaves it out")
 	case isConst:
 		problem.Detail("the constant %s is of type %s, not %s", name, m.relative(c.Type()), m.relative(e.typ))
-	case name.Qualifier != "" && obj == nil && slices.Contains(members, name.String()):
+	case name.Qualifier != "" && obj == nil && slices.Contains(members(), name.String()):
 		problem.Detail("this file does not import %s: add //fsm:import %q", name.Qualifier, e.home.pkg.Path)
+	case unqualified != nil:
+		problem.Detail("did you mean %s?", unqualified.Source)
 	default:
-		suggest(problem, name.String(), members)
+		m.suggest(problem, name.String(), members)
 	}
 }
 
