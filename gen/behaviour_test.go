@@ -38,7 +38,7 @@ func TestBehaviour(t *testing.T) {
 	files["main.go"] = behaviourMain
 	writeFiles(t, dir, files)
 
-	units, err := analyze(Config{Dir: dir}, nil)
+	units, err := analyze(Config{Dir: dir}, nil, func(*unit) {})
 	if err != nil {
 		t.Fatal(err)
 	}

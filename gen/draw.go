@@ -21,7 +21,7 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 	if i < 0 {
 		return nil, nil, fmt.Errorf("unknown diagram format %q: use mermaid, dot, md or json", format)
 	}
-	units, err := analyze(config, patterns)
+	units, err := analyze(config, patterns, func(*unit) {})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -19,6 +19,7 @@ package gen
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
@@ -50,19 +51,16 @@ type Result struct {
 // Generate validates the machines in the packages that match the patterns, "." if there are none,
 // and generates their files. It is an error if a pattern has no machine and no generated file.
 func Generate(config Config, patterns ...string) (*Result, error) {
-	units, err := analyze(config, patterns)
+	units, err := analyze(config, patterns, (*unit).emit)
 	if err != nil {
 		return nil, err
 	}
 	claimDiagrams(units)
-	var working sync.WaitGroup
-	for _, u := range units {
-		working.Go(u.generate)
-	}
-	working.Wait()
-
 	result := new(Result)
 	for _, u := range units {
+		for _, d := range u.diagrams {
+			u.add(d.Pos, File{d.file, d.format.Draw(d.machine.drawing())})
+		}
 		if u.err != nil {
 			return nil, u.err
 		}
@@ -90,7 +88,9 @@ type validated struct {
 	check.Report
 }
 
-func analyze(config Config, patterns []string) ([]*unit, error) {
+// analyze binds and validates each package, and passes it to then. Packages share
+// their dependencies, so they are bound one by one, while the rest runs alongside.
+func analyze(config Config, patterns []string, then func(*unit)) ([]*unit, error) {
 	dir, err := filepath.Abs(config.Dir)
 	if err != nil {
 		return nil, err
@@ -104,19 +104,27 @@ func analyze(config Config, patterns []string) ([]*unit, error) {
 	}
 	binder := bind.New(prog)
 	var units []*unit
+	var working sync.WaitGroup
+	running := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, pkg := range prog.Roots {
 		machines, problems := binder.Package(pkg)
 		u := &unit{pkg: pkg, problems: problems}
-		for _, m := range machines {
-			report := check.Machine(m.Machine)
-			u.machines, u.problems = append(u.machines, validated{m, report}), append(u.problems, report.Problems...)
-		}
 		units = append(units, u)
+		working.Go(func() {
+			running <- struct{}{}
+			defer func() { <-running }()
+			for _, m := range machines {
+				report := check.Machine(m.Machine)
+				u.machines, u.problems = append(u.machines, validated{m, report}), append(u.problems, report.Problems...)
+			}
+			then(u)
+		})
 	}
+	working.Wait()
 	return units, nil
 }
 
-func (u *unit) generate() {
+func (u *unit) emit() {
 	for _, m := range u.machines {
 		if len(m.Problems) > 0 {
 			continue
@@ -128,8 +136,5 @@ func (u *unit) generate() {
 		}
 		u.checkMethods(m, source)
 		u.add(m.Pos, File{filepath.Join(u.pkg.Dir, m.File), source})
-	}
-	for _, d := range u.diagrams {
-		u.add(d.Pos, File{d.file, d.format.Draw(d.machine.drawing())})
 	}
 }

@@ -49,6 +49,10 @@ func runBlocks(t *testing.T, page string, runsShell bool) string {
 			if !strings.Contains(read(t, "../../"+name), code) {
 				t.Errorf("%s does not have this:\n%s", name, code)
 			}
+		case language == "mermaid":
+			if !strings.Contains(read(t, "../../example/hero/hero.md"), block) {
+				t.Errorf("this is not the hero's diagram:\n%s", code)
+			}
 		case mark == "file":
 			write(t, filepath.Join(folder, name), code)
 		case language == "sh" && runsShell:

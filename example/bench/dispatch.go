@@ -17,7 +17,6 @@ const scriptLength = 1 << 19
 
 func dispatch() {
 	fmt.Println("| Work, in ns | fsmgen | hand-written | ratio | allocations |\n|---|---|---|---|---|")
-	fire("`Fire`, flat with hooks", flat.Cycle, flat.Generated, flat.Hand)
 	fire("`Fire`, no Go", bare.Cycle, bare.Generated, bare.Hand)
 	statechart("nested", nested.Cycle, nested.Generated, nested.Hand)
 	statechart("regions", regions.Cycle, regions.Generated, regions.Hand)
@@ -91,13 +90,13 @@ func libraries() {
 			}
 			contenders = append(contenders, contender{len(events), func() { run(events) }})
 		}
-		for i, time := range race(7, contenders...) {
+		for i, time := range race(11, contenders...) {
 			times[i] = append(times[i], time)
 		}
 	}
-	fmt.Println("| `Fire`, in ns | cycle | random | held | geometric mean | against fsmgen |\n|---|---|---|---|---|---|")
+	fmt.Println("| `Fire`, in ns | cycle | random | held | geometric mean | against the switch | against fsmgen |\n|---|---|---|---|---|---|---|")
 	for i, t := range times {
 		mean := geometricMean(t)
-		fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2fx |\n", names[i], t[0], t[1], t[2], mean, mean/geometricMean(times[0]))
+		fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2fx | %.2fx |\n", names[i], t[0], t[1], t[2], mean, mean/geometricMean(times[1]), mean/geometricMean(times[0]))
 	}
 }

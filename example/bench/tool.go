@@ -140,7 +140,7 @@ func (w workshop) againstGoList() {
 	times := race(21,
 		contender{1e6, func() { run(dir, nil, w.fsmgen, "-check", "./...") }},
 		contender{1e6, func() { run(dir, nil, "go", "list", "./...") }})
-	fmt.Printf("| `-check ./...` against `go list ./...`: 500 packages, 20 with a machine | %.0f | %.0f | %.1fx the time |\n", times[0], times[1], times[0]/times[1])
+	fmt.Printf("| `-check ./...` against `go list ./...`: 500 packages, 20 with a machine | %.0f | %.0f | %.2fx the time |\n", times[0], times[1], times[0]/times[1])
 }
 
 func (w workshop) generate(states int) {

@@ -73,6 +73,7 @@ func (prog *Program) noMachine(pattern string, matches func(*Package) bool) erro
 
 func (prog *Program) list(tests bool, patterns []string) ([]*packages.Package, error) {
 	config := &packages.Config{Dir: prog.dir, Tests: tests, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule}
+	config.Env = append([]string{"GOGC=400"}, os.Environ()...) // go list is brief, and a tenth of it is collecting garbage
 	if prog.tags != "" {
 		config.BuildFlags = []string{"-tags=" + prog.tags}
 	}
@@ -106,8 +107,11 @@ func (prog *Program) add(l *packages.Package) *Package {
 func (prog *Program) findRoots() error {
 	inTests := make([]bool, len(prog.matched))
 	inParallel(len(prog.matched), func(i int) {
-		prog.matched[i].read()
-		inTests[i] = testsMatter(prog.matched[i].Dir)
+		pkg := prog.matched[i]
+		pkg.read()
+		if inTests[i] = testsMatter(pkg.Dir); !inTests[i] && pkg.mayBeRoot() {
+			pkg.parse()
+		}
 	})
 	var tested []string
 	for i, pkg := range prog.matched {
@@ -122,7 +126,7 @@ func (prog *Program) findRoots() error {
 		if pkg.readErr != nil {
 			return pkg.readErr
 		}
-		if len(pkg.Outputs) == 0 && !slices.ContainsFunc(pkg.Files, (*File).MayHaveDirectives) {
+		if !pkg.mayBeRoot() {
 			continue
 		}
 		if v := pkg.GoVersion(); version.IsValid(runtime.Version()) && version.Compare(v, version.Lang(runtime.Version())) > 0 {
@@ -135,6 +139,10 @@ func (prog *Program) findRoots() error {
 		}
 	}
 	return nil
+}
+
+func (pkg *Package) mayBeRoot() bool {
+	return len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, (*File).MayHaveDirectives)
 }
 
 func testsMatter(dir string) bool {

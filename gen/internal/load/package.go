@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -126,9 +127,10 @@ func (f *File) parse(fset *token.FileSet) {
 // Embeddings returns where a struct in a matched package embeds the type that pkg calls name.
 func (pkg *Package) Embeddings(name string) []token.Pos {
 	var found []token.Pos
+	imported := strconv.Quote(pkg.Path)
 	for _, user := range pkg.prog.matched {
 		for _, f := range user.Files {
-			if user != pkg && !strings.Contains(f.source, `"`+pkg.Path+`"`) || !strings.Contains(f.source, name) {
+			if user != pkg && !strings.Contains(f.source, imported) || !strings.Contains(f.source, name) {
 				continue
 			}
 			user.parse()
