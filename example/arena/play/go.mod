@@ -13,7 +13,7 @@ require (
 	github.com/ebitengine/purego v0.8.0 // indirect
 	github.com/jezek/xgb v1.1.1 // indirect
 	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/sys v0.25.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 )
 
 replace github.com/fsmgen/fsmgen => ../../..

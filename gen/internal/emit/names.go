@@ -29,9 +29,11 @@ var standard = map[string]string{
 }
 
 // fixedMembers holds the unexported fields and methods whose names do not depend on the machine.
-var fixedMembers = strings.Fields(`abandon activate admit afters age appendState appendStates appendWords buffer buffered call can checkRoom depth dequeue
-	elapsed enqueue expire file finish fire force has hears ignored loadAfters loadBuffered loadClause loadStates observe offer place
-	phase previous push refilter reoffer stop emptyStack saturate settle stack started state timers unbuffer`)
+var fixedMembers = strings.Fields(`
+	abandon activate admit afters age appendState appendStates appendWords buffer buffered call can checkRoom
+	depth dequeue elapsed emptyStack enqueue expire file finish fire force has hears ignored loadAfters
+	loadBuffered loadClause loadStates observe offer phase place previous push refilter reoffer saturate settle
+	stack started state stop timers unbuffer`)
 
 // secondChoices holds better names than a numbered one for the locals that users often take.
 var secondChoices = map[string]string{"e": "event", "s": "state", "i": "index", "dt": "delta"}
