@@ -19,9 +19,14 @@ const (
 	maxEdges = 60_000_000
 )
 
-// quickBudget is enough for any machine without many regions, histories or stacks.
+// quickBudget is enough for any machine without many regions, histories or stacks. One without
+// a stack gets more, since it uses its budget up only if it has a fault or a rule that is never taken.
 func quickBudget(m *machine.Machine) budget {
-	return budget{MaxConfigurations, 2_000_000 + 200*(len(m.States)+len(m.Rules))}
+	work := 2_000_000 + 200*(len(m.States)+len(m.Rules))
+	if m.StackRegion == nil {
+		work += 10_000_000
+	}
+	return budget{MaxConfigurations, work}
 }
 
 // A search says how to explore.
