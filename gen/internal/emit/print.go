@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
@@ -51,14 +52,15 @@ func wrap(items []string, separator, lineBreak string) string {
 	var text strings.Builder
 	width := 0
 	for i, item := range items {
-		if i > 0 && width+len(item) > lineWidth {
+		length := utf8.RuneCountInString(item[strings.LastIndexByte(item, 0)+1:]) // without any package's path
+		if i > 0 && width+length > lineWidth {
 			text.WriteString(lineBreak)
 			width = 0
 		} else if i > 0 {
 			text.WriteString(separator)
 		}
 		text.WriteString(item)
-		width += len(item) + len(separator)
+		width += length + len(separator)
 	}
 	return text.String()
 }

@@ -35,7 +35,7 @@ type member struct {
 }
 
 func (prog *Program) reach() error {
-	r := &reacher{prog: prog, waiting: map[string][]reference{}, selected: map[string]bool{"String": true}, dormant: map[string][]*member{}}
+	r := &reacher{prog: prog, waiting: map[string][]reference{}, selected: map[string]bool{}, dormant: map[string][]*member{}}
 	for _, pkg := range prog.Roots {
 		r.open(pkg)
 	}
@@ -80,11 +80,7 @@ func (r *reacher) visit(d *declaration) {
 		if spec, ok := node.Specs[0].(*ast.TypeSpec); ok && spec.TypeParams == nil && !spec.Assign.IsValid() {
 			if s, ok := spec.Type.(*ast.StructType); ok {
 				for _, field := range s.Fields.List {
-					if isForeign(field.Type) {
-						r.visitMember(&member{d.file, field.Type}, field.Names...)
-					} else {
-						r.visitAll(d.file, field.Type) // it may hold a machine
-					}
+					r.visitMember(&member{d.file, field.Type}, field.Names...)
 				}
 				return
 			}
@@ -93,8 +89,8 @@ func (r *reacher) visit(d *declaration) {
 	r.visitAll(d.file, d.node)
 }
 
-// isForeign reports whether a type names another package's, and cannot have one of this package's inside it.
-func isForeign(typ ast.Expr) (foreign bool) {
+// isForeign reports whether a type names another package's, and cannot hold one of this package's machines by value.
+func isForeign(typ ast.Node) (foreign bool) {
 	for n := range ast.Preorder(typ) {
 		switch n.(type) {
 		case *ast.SelectorExpr:
@@ -109,7 +105,7 @@ func isForeign(typ ast.Expr) (foreign bool) {
 }
 
 func (r *reacher) visitMember(m *member, names ...*ast.Ident) {
-	if len(names) == 0 || slices.ContainsFunc(names, func(name *ast.Ident) bool { return r.selected[name.Name] }) {
+	if len(names) == 0 || !isForeign(m.node) || slices.ContainsFunc(names, func(name *ast.Ident) bool { return r.selected[name.Name] }) {
 		r.visitAll(m.file, m.node)
 		return
 	}
