@@ -30,7 +30,7 @@ func help() string {
 }
 
 func main() {
-	// Memory that is never touched costs nothing, and spares a small run all garbage collection.
+	// Memory that is never touched costs nothing, and spares a small run most garbage collection.
 	ballast := make([]byte, 32<<20)
 	status := run(os.Args[1:])
 	runtime.KeepAlive(ballast)

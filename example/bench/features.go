@@ -1,17 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 )
 
 // show generates a module's machines, runs it, and passes on what it prints.
 func (w workshop) show(files map[string]string) {
 	dir := w.module(files)
-	run(dir, nil, w.fsmgen)
+	run(dir, nil, w.fsmgen, "./...")
 	cmd := exec.Command("go", "run", ".")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, os.Stdout, os.Stderr
 	check(cmd.Run())
@@ -114,60 +114,56 @@ func main() {
 }
 `
 
-// sizes prints what each feature adds to a machine. The directives go on its type, and on its three states.
+// A sample is the directives of a machine with the states A, B and C, which by default are a ring on the event One.
+type sample struct{ name, onType, a, b, c, onTwo string }
+
+func (s sample) source() string {
+	directives := func(lines ...string) string {
+		return strings.ReplaceAll(strings.TrimRight("\n"+strings.Join(lines, "\n"), "\n"), "\n", "\n//fsm:") + "\n"
+	}
+	return "package machine\n\nimport \"time\"\n\nvar n int\nvar wait time.Duration\n\nfunc f() {}\n" +
+		directives("machine M", "events Event", "partial", s.onType) + "type State uint8\n\nconst (" +
+		directives(cmp.Or(s.a, start)) + "A State = iota" + directives(cmp.Or(s.b, "on One -> C")) + "B" + directives(cmp.Or(s.c, "on One -> A")) + "C\n)\n" +
+		"type Event uint8\n\nconst (\nOne Event = iota" + directives(s.onTwo) + "Two\n)\n"
+}
+
+const (
+	start = "initial\non One -> B\n" // A
+	group = "partial"                // B, with nothing to do but hold C
+	child = "in B\ninitial\non One -> A"
+	timed = "clock time.Duration"
+)
+
+var samples = []sample{
+	{name: "three `uint8` states and no Go"},
+	{name: "a condition or a hook that calls nothing", a: start + "enter n++"},
+	{name: "a hook that calls something, and so a queue of 8", a: start + "enter f()"},
+	{name: "the same with `queue 1`", onType: "queue 1", a: start + "enter f()"},
+	{name: "the queue of 8, and an event with an `int`", a: start + "enter f()", onTwo: "params damage int"},
+	{name: "an `int32` clock", onType: "clock int32"},
+	{name: "the default clock", onType: timed},
+	{name: "the clock, and an `after` with no target", a: start + "after 1s do n++"},
+	{name: "the clock, and an `after` whose time is no constant", a: start + "after wait -> B"},
+	{name: "one level of nesting", b: group, c: child},
+	{name: "the clock, and one level of nesting", onType: timed, b: group, c: child},
+	{name: "`history` or `deep history`", a: start + "on Two -> history B", b: group, c: child},
+	{name: "a second region", onType: "parallel", a: "partial", b: group, c: "in B\ninitial\nexternal"},
+	{name: "a stack one deep", a: start + "on Two -> push B", b: "on One -> clear C\non Two -> pop"},
+	{name: "one event that can be buffered", a: start + "buffer Two"},
+	{name: "the clock, and a buffer with `for`", a: start + "buffer Two for 1s"},
+	{name: "`save`", onType: "save"},
+}
+
+// sizes prints the size of each sample, which has a package to itself.
 func (w workshop) sizes() {
-	const timed = "clock time.Duration"
-	features := []struct{ name, onType, a, b, c string }{
-		{name: "three `uint8` states and no Go"},
-		{name: "a condition or a hook that calls nothing", a: "enter n++"},
-		{name: "a hook that calls something, and so a queue of 8", a: "enter f()"},
-		{name: "the same with `queue 1`", onType: "queue 1", a: "enter f()"},
-		{name: "the queue of 8, and an event with an `int`", onType: "events Loaded", a: "enter f()"},
-		{name: "an `int32` clock", onType: "clock int32"},
-		{name: "the default clock", onType: timed},
-		{name: "the clock, and an `after` with no target", a: "after 1s do n++"},
-		{name: "the clock, and an `after` whose time is no constant", a: "after wait -> B"},
-		{name: "one level of nesting", c: "in B\ninitial"},
-		{name: "the clock, and one level of nesting", onType: timed, c: "in B\ninitial"},
-		{name: "`history` or `deep history`", a: "on Two -> history B", c: "in B\ninitial"},
-		{name: "a second region", onType: "parallel"},
-		{name: "a stack one deep", a: "on Two -> push B", b: "on Two -> pop"},
-		{name: "one event that can be buffered", a: "buffer Two"},
-		{name: "the clock, and a buffer with `for`", a: "buffer Two for 1s"},
-		{name: "`save`", onType: "save"},
-	}
 	files := map[string]string{}
-	var prints string
-	for i, f := range features {
-		start, events := "initial\non One -> B\n", "events Event\n"
-		b, c := "on One -> clear C\n", "on One -> A\n"
-		if !strings.Contains(f.a, "push") {
-			b = "on One -> C\n"
-		}
-		switch {
-		case f.onType == "parallel":
-			start, b, c = "", "", "in B\ninitial\nexternal"
-		case strings.HasPrefix(f.c, "in B"):
-			b = ""
-		case strings.HasPrefix(f.onType, "events"):
-			events = ""
-		}
-		directives := func(lines string) string {
-			return strings.ReplaceAll(strings.TrimRight("\n"+lines, "\n"), "\n", "\n//fsm:") + "\n"
-		}
-		source := "package main\n" + directives("machine M\npartial\n"+events+f.onType) + "type State uint8\nconst (" +
-			directives(start+f.a) + "A State = iota" + directives(b+f.b) + "B" + directives(c+f.c) + "C\n)\n" +
-			"type Event uint8\nconst (\nOne Event = iota\nTwo\n)\n"
-		if events == "" {
-			source = strings.NewReplacer("Event", "Loaded", "Two", "//fsm:params damage int\nTwo").Replace(source)
-		}
-		for _, name := range []string{"M", "State", "Event", "Loaded", "One", "Two", "A", "B", "C"} {
-			source = regexp.MustCompile(`\b`+name+`\b`).ReplaceAllString(source, fmt.Sprint(name, i))
-		}
-		files[fmt.Sprint("m", i, ".go")] = source
-		prints += fmt.Sprintf("fmt.Println(%q, unsafe.Sizeof(M%d{}), \"|\")\n", "| "+f.name+" |", i)
+	var imports, prints string
+	for i, s := range samples {
+		files[fmt.Sprintf("m%d/m.go", i)] = s.source()
+		imports += fmt.Sprintf("import m%d \"game/m%[1]d\"\n", i)
+		prints += fmt.Sprintf("fmt.Println(%q, unsafe.Sizeof(m%d.M{}), \"|\")\n", "| "+s.name+" |", i)
 	}
-	files["main.go"] = "package main\nimport (\"fmt\"; \"time\"; \"unsafe\")\nvar n int\nvar wait time.Duration\nfunc f() {}\nfunc main() {\n" + prints + "}\n"
+	files["main.go"] = "package main\nimport (\"fmt\"; \"unsafe\")\n" + imports + "func main() {\n" + prints + "}\n"
 	fmt.Println("| A machine with | bytes |\n|---|---|")
 	w.show(files)
 }

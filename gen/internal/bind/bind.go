@@ -181,7 +181,7 @@ func (p *pkgBinder) withSyntaxErrors() diag.List {
 	for _, f := range p.pkg.Files {
 		if f.SyntaxErr != nil {
 			causes.Add(f.SyntaxErr.Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErr.Msg)
-			harmful = harmful || !f.HasPackageClause() && (f.MayHaveDirectives() || len(p.machines) < len(p.pkg.Outputs))
+			harmful = harmful || !f.HasPackageClause() && (f.MayHaveDirectives || len(p.machines) < len(p.pkg.Outputs))
 		}
 	}
 	if harmful && len(causes) > 0 {

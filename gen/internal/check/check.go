@@ -48,7 +48,7 @@ func Machine(m *machine.Machine) Report {
 	return validate(m, quickBudget(m))
 }
 
-func validate(m *machine.Machine, quick budget) Report {
+func validate(m *machine.Machine, quick int) Report {
 	c := &checker{m: m, index: indexRules(m)}
 	c.Unreachable, c.DeadEnd, c.Missing = map[*machine.State]bool{}, map[*machine.State]bool{}, map[*machine.State][]*machine.Event{}
 	limit := quick

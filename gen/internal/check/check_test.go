@@ -89,7 +89,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		if report = Machine(m.Machine); !maps.Equal(found(chart, report), want) {
 			fail("without claims, found %v\nwant %v", found(chart, report), want)
 		}
-		report = validate(m.Machine, budget{})
+		report = validate(m.Machine, 0)
 		if slices.ContainsFunc(report.Problems, isLeakReport) || m.StackRegion != nil && m.StackSize < truths.StackDepth {
 			fail("the survey is wrong about a stack of %d", truths.StackDepth)
 		}

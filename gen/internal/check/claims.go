@@ -69,8 +69,7 @@ func (x *explorer) done(at config, s *machine.State) bool {
 	if s.Parallel {
 		return !slices.ContainsFunc(s.Children, func(region *machine.State) bool { return !x.done(at, region) })
 	}
-	leaf := x.leaf(at, s.Lane)
-	return leaf.Final && leaf.Parent == s
+	return x.finished(at, s)
 }
 
 // leadingTo returns, for each config, whether rules can lead from it to one in which s is active.

@@ -9,10 +9,9 @@ import (
 // MaxConfigurations is the most that the proof of a claim may explore.
 const MaxConfigurations = 2_000_000
 
-// A budget bounds an exploration. Work counts states visited and words copied, which keeps the bound the same on every computer.
-type budget struct{ configs, work int }
-
-var fullBudget = budget{MaxConfigurations, 300_000_000}
+// fullBudget is the most work that an exploration may do. Work counts states visited
+// and words copied, which keeps the bound the same on every computer.
+const fullBudget = 300_000_000
 
 const (
 	maxWords = 32_000_000 // in all configs together
@@ -21,17 +20,17 @@ const (
 
 // quickBudget is enough for any machine without many regions, histories or stacks. One without
 // a stack gets more, since it uses its budget up only if it has a fault or a rule that is never taken.
-func quickBudget(m *machine.Machine) budget {
+func quickBudget(m *machine.Machine) int {
 	work := 2_000_000 + 200*(len(m.States)+len(m.Rules))
 	if m.StackRegion == nil {
 		work += 10_000_000
 	}
-	return budget{MaxConfigurations, work}
+	return work
 }
 
 // A search says how to explore.
 type search struct {
-	budget
+	budget    int            // of work
 	shortcuts bool           // much quicker on regions, but may spread what can happen in one step over several
 	focus     *machine.State // if set, the regions beside this one move only when they must
 }
@@ -67,12 +66,12 @@ func (c *checker) explore(how search) *explorer {
 				return x
 			}
 			if len(c.m.Claims) > 0 {
-				x.maxWork = min(x.maxWork, quickBudget(c.m).work)
+				x.maxWork = min(x.maxWork, quickBudget(c.m))
 			}
 		}
 		x.starts = append(x.starts, int32(len(x.edges)))
 		x.expand(x.from)
-		if x.work > x.maxWork || x.configs.len() > min(how.configs, maxWords/x.words) || len(x.edges) > maxEdges {
+		if x.work > x.maxWork || x.configs.len() > min(MaxConfigurations, maxWords/x.words) || len(x.edges) > maxEdges {
 			return x
 		}
 	}
@@ -88,7 +87,7 @@ func (c *checker) newExplorer(how search) *explorer {
 	m := c.m
 	x := &explorer{search: how, seenEvent: make([]int, len(m.Events)), parents: []int32{-1}}
 	x.layout, x.facts, x.index = newLayout(m), new(newFacts(m)), c.index
-	x.maxWork, x.stepper.focus = how.work, how.focus
+	x.maxWork, x.focus = how.budget, how.focus
 	x.configs.words, x.stacks.frames.words = x.words, x.words
 	x.moves, x.hearers = make([]move, len(m.Rules)), map[*machine.State][][]*machine.State{}
 	x.keepEdges = slices.ContainsFunc(m.Claims, func(claim machine.Claim) bool { return claim.Home })
@@ -187,7 +186,7 @@ func (x *explorer) explainUntaken() {
 		}
 		for id := 0; id < x.configs.len() && !x.enabled[r.Index]; id++ {
 			copy(x.now, x.configs.at(id))
-			if x.active(x.now, r.Owner) && !x.finished(r.Owner) {
+			if x.active(x.now, r.Owner) && !x.finished(x.now, r.Owner) {
 				x.stacked[r.Index] = x.stacked[r.Index] || !x.stackEmpty()
 				x.enabled[r.Index] = truth(r, x) != machine.False
 			}

@@ -96,6 +96,12 @@ func (l *layout) active(c config, s *machine.State) bool {
 	return lo < n && n <= hi
 }
 
+// finished reports whether a final child of s is active.
+func (l *layout) finished(c config, s *machine.State) bool {
+	leaf := l.leaf(c, s.Lane)
+	return leaf.Final && leaf.Parent == s
+}
+
 func (l *layout) area(scope machine.Scope) *area {
 	if a := l.areas[scope]; a != nil {
 		return a

@@ -92,7 +92,7 @@ func (c *checker) shortest(x *explorer, find func(*explorer) ([]hop, bool)) ([]h
 	path, found := find(x)
 	if found && x.cut && len(path) > 1 {
 		if c.stepwise == nil {
-			c.stepwise = c.explore(search{budget: budget{MaxConfigurations, 10_000_000}})
+			c.stepwise = c.explore(search{budget: 10_000_000})
 		}
 		if shorter, found := find(c.stepwise); found {
 			return shorter, true

@@ -59,11 +59,6 @@ func (x *stepper) spent(r *machine.Rule) machine.Truth {
 
 func (x *stepper) child(s *machine.State) *machine.State { return s.Toward(x.leaf(x.now, s.Lane)) }
 
-func (x *stepper) finished(s *machine.State) bool {
-	leaf := x.leaf(x.now, s.Lane)
-	return leaf.Final && leaf.Parent == s
-}
-
 // run calls arrive for each config, other than now, that the step can end in.
 func (x *stepper) run(st step) {
 	x.step = st
@@ -85,7 +80,7 @@ func (x *stepper) run(st step) {
 func (x *stepper) offer(s *machine.State, then func(outcome)) {
 	x.work++
 	own := func(inner outcome) {
-		if !inner.passes || x.finished(s) {
+		if !inner.passes || x.finished(x.now, s) {
 			then(inner)
 			return
 		}
@@ -128,7 +123,7 @@ func (x *stepper) walk(s *machine.State, then func(outcome)) {
 		x.take(r, func(outcome) { x.walkRegions(s, s.Children, s.Toward(r.Target), then) })
 	}
 	switch {
-	case len(s.Polls) > 0 && !x.finished(s) && !poll(s, x, take, x.noteTaken):
+	case len(s.Polls) > 0 && !x.finished(x.now, s) && !poll(s, x, take, x.noteTaken):
 	case s.IsLeaf():
 		then(outcome{})
 	case s.Parallel:

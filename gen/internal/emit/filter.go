@@ -17,7 +17,6 @@ type filter struct {
 
 	filterMarksStart bool // it is never 0 once the machine has started, and no other field says so
 	filterSize       int  // in bits
-	filterType       string
 	heard            []heard
 	alwaysHeard      []*machine.Event // whatever is active: Fire must reject them, or take them out of the buffer
 	hearsFields      []string         // by lane, if there are several
@@ -38,7 +37,7 @@ func (g *generator) planFilter() {
 	if !fits || len(g.Lanes) > maxFilteredLanes {
 		return
 	}
-	f := filter{Filters: true, filterSize: sizeFor(bits), filterType: unsignedFor(bits)}
+	f := filter{Filters: true, filterSize: sizeFor(bits)}
 	f.alwaysHeard = slices.DeleteFunc(slices.Clone(g.Events), func(e *machine.Event) bool { return len(e.Params) == 0 && !g.isBufferable(e) })
 	index := map[string]int{}
 	length, allDrop, anyDrops := 0, true, false
@@ -106,9 +105,9 @@ func (g *generator) filterFields() block {
 	if g.filterMarksStart {
 		remark += "; 0 until the machine starts"
 	}
-	b := block{g.code("ignored %s", g.filterType).Comment(remark)}
+	b := block{g.code("ignored %s", unsignedFor(g.filterSize)).Comment(remark)}
 	for i, name := range g.hearsFields {
-		b = append(b, g.code("%s %s", name, g.filterType).Commentf("the events that matter to %s", g.lanes[i].leaf))
+		b = append(b, g.code("%s %s", name, unsignedFor(g.filterSize)).Commentf("the events that matter to %s", g.lanes[i].leaf))
 	}
 	return b
 }
@@ -167,7 +166,7 @@ func (g *generator) filterFunctions() block {
 		}
 	}
 	b := block{g.function(g.comment("@Heard returns a bit for each event that can have an effect in $leaf."),
-		g.helper("Heard"), g.text("($leaf %s) %s", g.State, g.filterType), append(g.switchOn(g.local("leaf"), cases), g.code("return 0"))...)}
+		g.helper("Heard"), g.text("($leaf %s) %s", g.State, unsignedFor(g.filterSize)), append(g.switchOn(g.local("leaf"), cases), g.code("return 0"))...)}
 	if g.hearsFields == nil {
 		return b
 	}

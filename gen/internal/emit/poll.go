@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -64,7 +65,7 @@ func (p *poller) rule(r *machine.Rule, later []*machine.Rule) block {
 				draw = append(draw, p.splice(declaration))
 			}
 			draw = append(draw, p.code("fsm.%s, fsm.%s = %s, true", p.wait[r], p.drawn[r], r.Time.Go))
-			b = append(b, jen.If(p.splice(p.test(append(slices.Clip(guards), "!fsm."+p.drawn[r]), nil, value))).Block(draw...))
+			b = append(b, jen.If(p.splice(strings.Join(append(slices.Clip(guards), "!fsm."+p.drawn[r]), " && "))).Block(draw...))
 			wait = "fsm." + p.wait[r]
 		}
 		guards, p.usesSlack = append(guards, p.due(r, wait)), true

@@ -90,18 +90,13 @@ func (g *generator) FireName() string {
 	return "Fire"
 }
 
-// Offer returns the call that offers an event, for a machine without a buffer. Its arguments are fixed text.
-func (g *generator) Offer(event, args string) string {
+// Offer returns the call that offers an event, with those of the other arguments that the machine needs. They are fixed text.
+func (g *generator) Offer(event, args, waiting string) string {
 	if len(g.Carriers) > 0 {
 		event += ", " + args
 	}
-	return g.text("fsm.offer(%s"+event+")", g.Args)
-}
-
-// Take returns Offer as a bool: whether a rule took the event.
-func (g *generator) Take(event, args string) string {
-	if g.Outcomes {
-		return g.text("%s >= @Taken", g.Offer(event, args))
+	if g.Expires {
+		event += ", " + waiting
 	}
-	return g.Offer(event, args)
+	return g.text("fsm.offer(%s"+event+")", g.Args)
 }

@@ -40,12 +40,7 @@ func (g *generator) pop(r *machine.Rule, action block) block {
 		}
 		return block{jen.Switch(g.code("$frame := &fsm.stack[fsm.depth-1];")).Block(cases...)}
 	}
-	exit := choose(func(scope machine.Scope) block {
-		if scope.Covers(r.Owner) {
-			return g.exit.toward(scope.Top(r.Owner), r.Owner, true, "false")
-		}
-		return g.exit.scope(scope, "false")
-	})
+	exit := choose(func(scope machine.Scope) block { return g.exitHooks(r, scope) })
 	return slices.Concat(exit, action, choose(func(scope machine.Scope) block {
 		return slices.Concat(block{g.code("fsm.%s()", g.popMethod(scope))}, g.enter.scope(scope, "true"), g.observe(scope))
 	}))

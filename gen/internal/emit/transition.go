@@ -29,21 +29,16 @@ func (g *generator) take(r *machine.Rule, value names) block {
 	if pushes {
 		b = append(b, g.code("fsm.checkRoom()"))
 	}
-	if scope.Covers(r.Owner) {
-		b = append(b, g.exit.toward(scope.Top(r.Owner), r.Owner, true, strconv.FormatBool(pushes))...)
-	} else {
-		b = append(b, g.exit.scope(scope, strconv.FormatBool(pushes))...)
-	}
-	b = slices.Concat(b, do, spend)
+	b = slices.Concat(b, g.exitHooks(r, scope), do, spend)
 	if pushes {
 		b = append(b, g.code("fsm.push()"))
 	} else if g.EmptiesStack(r) {
 		b = append(b, g.emptyStack())
 	}
-	b = append(b, g.move(scope, leafToward(top, r.Target).Name))
+	b = append(b, g.move(scope, top.LeafToward(r.Target).Name))
 	for s := r.Target; s != top; s = s.Parent {
 		if s.Lane.Region == s {
-			b = append(b, g.code("%s = %s", g.leafField(s.Lane), leafToward(s, r.Target).Name))
+			b = append(b, g.code("%s = %s", g.leafField(s.Lane), s.LeafToward(r.Target).Name))
 		}
 	}
 	if r.Recalls() {
@@ -55,6 +50,15 @@ func (g *generator) take(r *machine.Rule, value names) block {
 	return slices.Concat(b, g.enter.toward(top, r.Target, r.Recalls(), "false"), g.observe(scope))
 }
 
+// exitHooks returns the call that runs the exit hooks of a rule's transition.
+func (g *generator) exitHooks(r *machine.Rule, scope machine.Scope) block {
+	suspended := strconv.FormatBool(r.Stack == machine.Push)
+	if scope.Covers(r.Owner) {
+		return g.exit.toward(scope.Top(r.Owner), r.Owner, true, suspended)
+	}
+	return g.exit.scope(scope, suspended)
+}
+
 // action returns a rule's do. The names that it is given may stay in scope, since nothing generated hides them.
 func (g *generator) action(do *machine.Code, value names) block {
 	var b block
@@ -62,18 +66,6 @@ func (g *generator) action(do *machine.Code, value names) block {
 		b = append(b, g.splice(declaration))
 	}
 	return append(b, g.statements(do, value.without(do), false)...)
-}
-
-// leafToward returns the leaf in the lane of s that entering s on the way to target makes active.
-func leafToward(s, target *machine.State) *machine.State {
-	for !s.IsLeaf() {
-		if s.Parallel {
-			s = s.Children[0]
-		} else {
-			s = s.Entry(target)
-		}
-	}
-	return s
 }
 
 func (g *generator) observe(scope machine.Scope) block {
@@ -128,7 +120,7 @@ func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
 		} else {
 			body = block{g.code("fsm.previous, %[1]s = %[1]s, $leaf", g.leafField(lane))}
 		}
-		body = slices.Concat(body, g.reset(g.cells(lane, scopeLevel(scope))))
+		body = append(body, g.reset(g.cells(lane, scopeLevel(scope)))...)
 		if !g.hasLanes(scope) {
 			body = append(body, g.refilterLane(lane, g.local("leaf"))...)
 		}

@@ -142,7 +142,7 @@ func (prog *Program) findRoots() error {
 }
 
 func (pkg *Package) mayBeRoot() bool {
-	return len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, (*File).MayHaveDirectives)
+	return len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, func(f *File) bool { return f.MayHaveDirectives })
 }
 
 func testsMatter(dir string) bool {
@@ -152,7 +152,7 @@ func testsMatter(dir string) bool {
 			return false
 		}
 		file, err := readFile(filepath.Join(dir, entry.Name()))
-		return err == nil && (file.MayHaveDirectives() || file.isOutput())
+		return err == nil && (file.MayHaveDirectives || file.isOutput())
 	})
 }
 

@@ -44,6 +44,8 @@ type File struct {
 	SyntaxErr  *scanner.Error // the first, if any
 	Directives parse.File
 
+	MayHaveDirectives bool // judged by the text alone, which is much quicker than parsing
+
 	source      string
 	kept        []*declaration
 	usedImports map[string]bool
@@ -75,15 +77,13 @@ func (pkg *Package) read() {
 }
 
 func readFile(path string) (*File, error) {
-	source, err := os.ReadFile(path)
-	return &File{Path: path, source: string(source), usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
+	content, err := os.ReadFile(path)
+	source := string(content)
+	return &File{Path: path, MayHaveDirectives: parse.Likely(source), source: source, usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
 }
 
 // isOutput reports whether fsmgen wrote the file.
 func (f *File) isOutput() bool { return header.Marks(f.source) }
-
-// MayHaveDirectives judges by the text alone, which is much quicker than parsing.
-func (f *File) MayHaveDirectives() bool { return parse.Likely(f.source) }
 
 // HasPackageClause reports whether the parser got as far as that. If not, it read nothing else.
 func (f *File) HasPackageClause() bool { return f.AST.Name.Name != "" }
@@ -110,8 +110,7 @@ func (pkg *Package) parse() {
 
 func (f *File) parse(fset *token.FileSet) {
 	mode := parser.SkipObjectResolution | parser.AllErrors
-	likely := f.MayHaveDirectives()
-	if likely {
+	if f.MayHaveDirectives {
 		mode |= parser.ParseComments
 	}
 	var err error
@@ -119,7 +118,7 @@ func (f *File) parse(fset *token.FileSet) {
 	if list, ok := err.(scanner.ErrorList); ok && strings.TrimSpace(f.source) != "" {
 		f.SyntaxErr = list[0]
 	}
-	if likely {
+	if f.MayHaveDirectives {
 		f.Directives = *parse.Directives(fset, f.AST)
 	}
 }

@@ -124,12 +124,15 @@ func (s *State) Leaves() []*State { return s.Lane.Leaves[s.lo:s.hi] }
 func (s *State) Span() (lo, hi int) { return s.lo, s.hi }
 
 // FirstLeaf returns the first leaf that entering s makes active.
-func (s *State) FirstLeaf() *State {
+func (s *State) FirstLeaf() *State { return s.LeafToward(s) }
+
+// LeafToward returns the first leaf that entering s on the way to target makes active.
+func (s *State) LeafToward(target *State) *State {
 	for !s.IsLeaf() {
 		if s.Parallel {
 			s = s.Children[0]
 		} else {
-			s = s.Initial
+			s = s.Entry(target)
 		}
 	}
 	return s
