@@ -84,7 +84,7 @@ func (prog *Program) list(tests bool, patterns []string) ([]*packages.Package, e
 		if words = strings.TrimSpace(words); words != "" {
 			err = errors.New(words)
 		}
-		if strings.Contains(strings.ToLower(words), "toolchain") {
+		if strings.Contains(words, "requires go >=") || strings.Contains(words, "download go1") {
 			err = fmt.Errorf("%w\n\tthe module needs a newer Go, and fsmgen was built with %s: install that Go, and then fsmgen again", err, runtime.Version())
 		}
 	}
