@@ -58,6 +58,7 @@ func (fsm *HeroBody) Fire(h *Hero, w *World, e HeroEvent) bool {
 }
 
 // FireHurt is Fire for Hurt, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *HeroBody) FireHurt(h *Hero, w *World, from int) bool {
@@ -417,6 +418,7 @@ func (fsm *HeroBody) Can(h *Hero, w *World, e HeroEvent) bool {
 }
 
 // CanHurt is Can for Hurt, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *HeroBody) CanHurt(h *Hero, w *World, from int) bool {
@@ -891,11 +893,11 @@ func (waiting *heroBodyWaiting) keepFor(limit Frames) heroBodyOutcome {
 // expire takes dt off the buffered events' time, and drops those that have run out.
 func (fsm *HeroBody) expire(dt Frames) {
 	for i := int(fsm.buffered) - 1; i >= 0; i-- {
-		if waiting := &fsm.buffer[i]; waiting.forever {
-			continue
-		} else if dt > waiting.left {
+		switch waiting := &fsm.buffer[i]; {
+		case waiting.forever:
+		case dt > waiting.left:
 			fsm.unbuffer(waiting.event)
-		} else {
+		default:
 			waiting.left -= dt
 		}
 	}

@@ -55,10 +55,7 @@ func (fsm *Body) offer(f *Fighter, e Button, waiting *bodyWaiting) bodyOutcome {
 	if fsm.armsHears>>(e&7)&1 != 0 {
 		outcome |= fsm.offerArms(f, e, waiting)
 	}
-	if outcome != bodyPassed {
-		return outcome
-	}
-	return bodyPassed
+	return outcome
 }
 
 // offerLegs searches the region Legs.
@@ -214,17 +211,9 @@ func (fsm *Body) armsLeaf() State {
 func (fsm *Body) In(s State) bool {
 	switch s {
 	case Legs:
-		switch fsm.State() {
-		case Upright, Crouching, Leaping:
-			return true
-		}
-		return false
+		return true
 	case Arms:
-		switch fsm.armsLeaf() {
-		case Ready, Jab, Cross, Uppercut:
-			return true
-		}
-		return false
+		return true
 	case Ready, Jab, Cross, Uppercut:
 		return fsm.armsLeaf() == s
 	}
@@ -298,10 +287,7 @@ func (fsm *Body) can(f *Fighter, e Button) bodyOutcome {
 			return bodyTaken
 		}
 	}
-	if outcome != bodyPassed {
-		return outcome
-	}
-	return bodyPassed
+	return outcome
 }
 
 // canLegs searches the region Legs.
@@ -618,11 +604,11 @@ func (waiting *bodyWaiting) keepFor(limit int32) bodyOutcome {
 // expire takes dt off the buffered events' time, and drops those that have run out.
 func (fsm *Body) expire(dt int32) {
 	for i := int(fsm.buffered) - 1; i >= 0; i-- {
-		if waiting := &fsm.buffer[i]; waiting.forever {
-			continue
-		} else if dt > waiting.left {
+		switch waiting := &fsm.buffer[i]; {
+		case waiting.forever:
+		case dt > waiting.left:
 			fsm.unbuffer(waiting.event)
-		} else {
+		default:
 			waiting.left -= dt
 		}
 	}
@@ -740,16 +726,6 @@ func bodyFirstLeaf(s State) State {
 		return Ready
 	}
 	return s
-}
-
-// activate sets the leaves on the way to s. Other regions are left to be opened.
-func (fsm *Body) activate(s State) {
-	switch s {
-	case Arms, Ready, Jab, Cross, Uppercut:
-		fsm.arms = bodyFirstLeaf(s)
-		return
-	}
-	fsm.state = bodyFirstLeaf(s)
 }
 
 // timers returns the timer of s, followed by those of the states inside it.

@@ -34,6 +34,7 @@ func (fsm *Cooler) Fire(t *Turret, e Signal) bool {
 }
 
 // FireSpotted is Fire for Spotted, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Cooler) FireSpotted(t *Turret, target string) bool {
@@ -158,6 +159,7 @@ func (fsm *Cooler) Can(t *Turret, e Signal) bool {
 }
 
 // CanSpotted is Can for Spotted, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Cooler) CanSpotted(t *Turret, target string) bool {

@@ -34,6 +34,7 @@ func (fsm *Gun) Fire(t *Turret, e Signal) bool {
 }
 
 // FireSpotted is Fire for Spotted, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Gun) FireSpotted(t *Turret, target string) bool {
@@ -162,6 +163,7 @@ func (fsm *Gun) Can(t *Turret, e Signal) bool {
 }
 
 // CanSpotted is Can for Spotted, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Gun) CanSpotted(t *Turret, target string) bool {

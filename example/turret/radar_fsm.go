@@ -31,6 +31,7 @@ func (fsm *Radar) Fire(t *Turret, e Signal) bool {
 }
 
 // FireSpotted is Fire for Spotted, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Radar) FireSpotted(t *Turret, target string) bool {
@@ -128,6 +129,7 @@ func (fsm *Radar) Can(t *Turret, e Signal) bool {
 }
 
 // CanSpotted is Can for Spotted, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Radar) CanSpotted(t *Turret, target string) bool {

@@ -66,6 +66,7 @@ func (fsm *Game) Fire(p *Player, e Event) bool {
 }
 
 // FireHit is Fire for Hit, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Game) FireHit(p *Player, damage int) bool {
@@ -565,6 +566,7 @@ func (fsm *Game) Can(p *Player, e Event) bool {
 }
 
 // CanHit is Can for Hit, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Game) CanHit(p *Player, damage int) bool {
@@ -1109,11 +1111,11 @@ func (waiting *gameWaiting) keep() gameOutcome {
 // expire takes dt off the buffered events' time, and drops those that have run out.
 func (fsm *Game) expire(dt time.Duration) {
 	for i := int(fsm.buffered) - 1; i >= 0; i-- {
-		if waiting := &fsm.buffer[i]; waiting.forever {
-			continue
-		} else if dt > waiting.left {
+		switch waiting := &fsm.buffer[i]; {
+		case waiting.forever:
+		case dt > waiting.left:
 			fsm.unbuffer(waiting.event)
-		} else {
+		default:
 			waiting.left -= dt
 		}
 	}

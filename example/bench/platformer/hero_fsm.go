@@ -71,6 +71,7 @@ func (fsm *Hero) Fire(p *Player, e Input) bool {
 }
 
 // FireHit is Fire for Hit, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Hero) FireHit(p *Player, damage int) bool {
@@ -639,6 +640,7 @@ func (fsm *Hero) Can(p *Player, e Input) bool {
 }
 
 // CanHit is Can for Hit, with its parameters.
+// Inlined into a hook's loop, it would move them to the heap.
 //
 //go:noinline
 func (fsm *Hero) CanHit(p *Player, damage int) bool {
@@ -1227,11 +1229,11 @@ func (waiting *heroWaiting) keepFor(limit time.Duration) heroOutcome {
 // expire takes dt off the buffered events' time, and drops those that have run out.
 func (fsm *Hero) expire(dt time.Duration) {
 	for i := int(fsm.buffered) - 1; i >= 0; i-- {
-		if waiting := &fsm.buffer[i]; waiting.forever {
-			continue
-		} else if dt > waiting.left {
+		switch waiting := &fsm.buffer[i]; {
+		case waiting.forever:
+		case dt > waiting.left:
 			fsm.unbuffer(waiting.event)
-		} else {
+		default:
 			waiting.left -= dt
 		}
 	}

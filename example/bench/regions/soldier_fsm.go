@@ -59,10 +59,7 @@ func (fsm *Soldier) offer(p *Player, e Event) soldierOutcome {
 	if fsm.skinHears>>(e&7)&1 != 0 {
 		outcome |= fsm.offerSkin(p, e)
 	}
-	if outcome != soldierPassed {
-		return outcome
-	}
-	return soldierPassed
+	return outcome
 }
 
 // offerLegs searches the region Legs.
@@ -250,15 +247,11 @@ func (fsm *Soldier) skinLeaf() State {
 func (fsm *Soldier) In(s State) bool {
 	switch s {
 	case Legs:
-		switch fsm.State() {
-		case Standing, Running, Leaping:
-			return true
-		}
-		return false
+		return true
 	case Arms:
-		return fsm.armsLeaf() == Ready || fsm.armsLeaf() == Firing
+		return true
 	case Skin:
-		return fsm.skinLeaf() == Exposed || fsm.skinLeaf() == Blinking
+		return true
 	case Ready, Firing:
 		return fsm.armsLeaf() == s
 	case Exposed, Blinking:
@@ -344,10 +337,7 @@ func (fsm *Soldier) can(p *Player, e Event) soldierOutcome {
 			return soldierTaken
 		}
 	}
-	if outcome != soldierPassed {
-		return outcome
-	}
-	return soldierPassed
+	return outcome
 }
 
 // canLegs searches the region Legs.
@@ -731,19 +721,6 @@ func soldierFirstLeaf(s State) State {
 		return Exposed
 	}
 	return s
-}
-
-// activate sets the leaves on the way to s. Other regions are left to be opened.
-func (fsm *Soldier) activate(s State) {
-	switch s {
-	case Arms, Ready, Firing:
-		fsm.arms = soldierFirstLeaf(s)
-		return
-	case Skin, Exposed, Blinking:
-		fsm.skin = soldierFirstLeaf(s)
-		return
-	}
-	fsm.state = soldierFirstLeaf(s)
 }
 
 // timers returns the timer of s, followed by those of the states inside it.

@@ -105,6 +105,12 @@ func (d *dispatch) state(s *machine.State, allIgnores bool) (b block, ends bool)
 		b = d.children(s, allIgnores)
 	}
 	own, ends := d.own(s, allIgnores)
+	if s.Parallel && len(b) > 0 {
+		if len(own) == 0 && s == s.Region() { // nothing else in this method has a say
+			return append(b, d.code("return $outcome")), true
+		}
+		b = append(b, jen.If(d.code("$outcome != @Passed")).Block(d.code("return $outcome")))
+	}
 	switch {
 	case len(own) == 0 || s.IsLeaf():
 	case s.Parent == nil:
@@ -169,7 +175,7 @@ func (d *dispatch) children(s *machine.State, allIgnores bool) block {
 	return d.switchOn(leaf, append(cases, d.childCases(inline, bulkyChild(s), search)...))
 }
 
-// parallel returns the offers to the regions of s, each of which has a method.
+// parallel returns the offers to the regions of s, each of which has a method. They leave their result in $outcome.
 func (d *dispatch) parallel(s *machine.State) block {
 	var offers block
 	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return len(d.Hears(region)) == 0 })
@@ -195,7 +201,7 @@ func (d *dispatch) parallel(s *machine.State) block {
 	if len(offers) == 0 {
 		return nil
 	}
-	return slices.Concat(block{d.code("$outcome := @Passed")}, offers, block{jen.If(d.code("$outcome != @Passed")).Block(d.code("return $outcome"))})
+	return append(block{d.code("$outcome := @Passed")}, offers...)
 }
 
 // mayEscape reports whether an on rule in a region leaves the parallel state around it.

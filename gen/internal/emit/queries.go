@@ -69,7 +69,9 @@ func (g *generator) membership(top *machine.State, leafOf func(*machine.Lane) st
 		}
 		var body block
 		switch leaf := leafOf(s.Lane); {
-		case s.Lane.Region == s && !isPermanent(s.Lane):
+		case s.IsRegion() && s.Depth == 1:
+			body = block{g.code("return true")}
+		case s.Lane.Region == s:
 			body = block{g.code("return %s != %s", leaf, parked(s.Lane))}
 		case len(leaves) == 0:
 			body = block{g.code("return %s", otherwise)}

@@ -36,7 +36,7 @@ func (g *generator) structure() block {
 			append(g.switchOn(s, parents), g.code("return $s, false"))...),
 		g.function(g.comment("@FirstLeaf returns the first leaf that entering $s makes active."), g.helper("FirstLeaf"), g.text("($s %[1]s) %[1]s", g.State),
 			append(g.switchOn(s, firstLeaves), g.code("return $s"))...))
-	if len(g.Lanes) > 1 || g.HasRegions && g.Save {
+	if g.Root.Any(parks) || g.HasRegions && g.Save { // for Force, or for loading
 		b = append(b, g.activate())
 	}
 	if g.Clock != nil {
