@@ -1,7 +1,9 @@
 package gen
 
 import (
+	"bytes"
 	"fmt"
+	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +19,7 @@ import (
 // The format is "mermaid", "dot", "md" or "json". A machine whose only faults
 // are in its graph is drawn too, with those marked.
 func Draw(config Config, format, name string, patterns ...string) (diagrams [][]byte, problems diag.List, err error) {
+	defer blameSelf(&err)
 	i := slices.IndexFunc(diagram.Formats, func(f diagram.Format) bool { return f.Name == format })
 	if i < 0 {
 		return nil, nil, fmt.Errorf("unknown diagram format %q: use mermaid, dot, md or json", format)
@@ -27,10 +30,13 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 	}
 	var names []string
 	for _, u := range units {
+		if u.err != nil {
+			return nil, nil, u.err
+		}
 		problems = append(problems, u.problems...)
 		for _, m := range u.machines {
 			if names = append(names, m.Name); name == "" || name == m.Name {
-				diagrams = append(diagrams, diagram.Formats[i].Draw(m.drawing()))
+				diagrams = append(diagrams, m.draw(diagram.Formats[i], m.Pos, &problems))
 			} else {
 				problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool { return slices.Contains(m.Problems, d) })
 			}
@@ -47,8 +53,15 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 	return diagrams, problems, nil
 }
 
-func (m validated) drawing() diagram.Drawing {
-	return diagram.Drawing{Machine: m.Machine.Machine, Unreachable: m.Unreachable, DeadEnd: m.DeadEnd, Missing: m.Missing}
+// draw returns the machine's diagram, and reports at pos if it is too large to be shown.
+func (m validated) draw(format diagram.Format, pos token.Position, problems *diag.List) []byte {
+	drawing := diagram.Drawing{Machine: m.Machine.Machine, Unreachable: m.Unreachable, DeadEnd: m.DeadEnd, Missing: m.Missing}
+	content := format.Draw(drawing)
+	if size := format.MermaidSize(content); size > diagram.MaxMermaidSize {
+		problems.Add(pos, diag.Limit, "the Mermaid diagram of %s has %d characters, and Mermaid renders at most %d", m.Name, size, diagram.MaxMermaidSize).
+			Detail("use DOT, which has no limit: -diagram dot, or a file that ends in .dot")
+	}
+	return content
 }
 
 // A keptDiagram is an //fsm:diagram with its file and format worked out.
@@ -82,16 +95,33 @@ func claimDiagrams(units []*unit) {
 	}
 }
 
+// addDiagram adds a diagram, unless that would overwrite the one that a machine outside this run keeps in the file.
+func (u *unit) addDiagram(d keptDiagram, others keepers) {
+	content := d.machine.draw(d.format, d.Pos, &u.problems)
+	if old, err := stored(d.file); err == nil && !bytes.Equal(old, content) {
+		if rival, found := others.other(u.module(), d.file, d.Pos); found {
+			path, _ := filepath.Rel(u.module(), rival.Filename) // both are absolute
+			u.problems.Add(d.Pos, diag.Structure, "%s is the diagram of another machine too, at %s:%d: give each a file of its own", d.Path, filepath.ToSlash(path), rival.Line)
+		}
+	}
+	u.add(d.Pos, File{d.file, content})
+}
+
+// module returns the folder that diagrams must stay in.
+func (u *unit) module() string {
+	if u.pkg.Module != nil && u.pkg.Module.Dir != "" {
+		return u.pkg.Module.Dir
+	}
+	return u.pkg.Dir
+}
+
 func (u *unit) keeps(file string) bool {
 	return slices.ContainsFunc(u.diagrams, func(d keptDiagram) bool { return d.file == file })
 }
 
 // resolve returns the file that a diagram's path names, and whether that is in the module once links are followed.
 func (u *unit) resolve(path string) (file string, inside bool) {
-	file, root := filepath.Join(u.pkg.Dir, filepath.FromSlash(path)), u.pkg.Dir
-	if u.pkg.Module != nil && u.pkg.Module.Dir != "" {
-		root = u.pkg.Module.Dir
-	}
+	file, root := filepath.Join(u.pkg.Dir, filepath.FromSlash(path)), u.module()
 	if strings.HasPrefix(path, "/") || strings.ContainsAny(path, `\:`) {
 		return file, false
 	}

@@ -19,20 +19,19 @@ package gen
 import (
 	"fmt"
 	"path/filepath"
-	"runtime"
-	"sync"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
-	"github.com/fsmgen/fsmgen/gen/internal/bind"
-	"github.com/fsmgen/fsmgen/gen/internal/check"
 	"github.com/fsmgen/fsmgen/gen/internal/emit"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 )
 
 // A Config says how to find packages. The zero value works as the go command does in the current folder.
 type Config struct {
-	Dir  string // where patterns are resolved
-	Tags string // build tags, separated by commas
+	Dir    string // where patterns are resolved
+	Tags   string // build tags, separated by commas
+	Target string // the build's GOOS/GOARCH, such as js/wasm, if it is not the go command's own
+
+	extent load.Extent
 }
 
 // A File is a generated Go file or diagram.
@@ -46,82 +45,40 @@ type Result struct {
 	Files    []File
 	Orphans  []string  // generated files that no longer belong to a machine
 	Problems diag.List // sorted, with absolute paths
+
+	folders []string // of the packages
 }
 
 // Generate validates the machines in the packages that match the patterns, "." if there are none,
 // and generates their files. It is an error if a pattern has no machine and no generated file.
-func Generate(config Config, patterns ...string) (*Result, error) {
+func Generate(config Config, patterns ...string) (result *Result, err error) {
+	defer blameSelf(&err)
 	units, err := analyze(config, patterns, (*unit).emit)
 	if err != nil {
 		return nil, err
 	}
 	claimDiagrams(units)
-	result := new(Result)
+	result, others := new(Result), keepers{}
 	for _, u := range units {
 		for _, d := range u.diagrams {
-			u.add(d.Pos, File{d.file, d.format.Draw(d.machine.drawing())})
+			u.addDiagram(d, others)
 		}
 		if u.err != nil {
 			return nil, u.err
 		}
-		if result.Problems = append(result.Problems, u.problems...); len(u.problems) == 0 {
-			result.Files = append(result.Files, u.files...)
-			result.Orphans = append(result.Orphans, u.orphans(units)...)
+		var orphans []string
+		if len(u.problems) == 0 {
+			if orphans = u.orphans(others); len(orphans) > 0 {
+				u.problems = u.pkg.Unread() // what seems to be gone may only be hidden
+			}
 		}
+		if result.Problems = append(result.Problems, u.problems...); len(u.problems) == 0 {
+			result.Files, result.Orphans = append(result.Files, u.files...), append(result.Orphans, orphans...)
+		}
+		result.folders = append(result.folders, u.pkg.Dir)
 	}
 	result.Problems.Sort()
 	return result, nil
-}
-
-// A unit is one package on its way through the stages.
-type unit struct {
-	pkg      *load.Package
-	machines []validated
-	problems diag.List
-	diagrams []keptDiagram
-	files    []File
-	err      error
-}
-
-type validated struct {
-	bind.Machine
-	check.Report
-}
-
-// analyze binds and validates each package, and passes it to then. Packages share
-// their dependencies, so they are bound one by one, while the rest runs alongside.
-func analyze(config Config, patterns []string, then func(*unit)) ([]*unit, error) {
-	dir, err := filepath.Abs(config.Dir)
-	if err != nil {
-		return nil, err
-	}
-	if len(patterns) == 0 {
-		patterns = []string{"."}
-	}
-	prog, err := load.Load(dir, config.Tags, patterns)
-	if err != nil {
-		return nil, err
-	}
-	binder := bind.New(prog)
-	var units []*unit
-	var working sync.WaitGroup
-	running := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for _, pkg := range prog.Roots {
-		machines, problems := binder.Package(pkg)
-		u := &unit{pkg: pkg, problems: problems}
-		units = append(units, u)
-		working.Go(func() {
-			running <- struct{}{}
-			defer func() { <-running }()
-			for _, m := range machines {
-				report := check.Machine(m.Machine)
-				u.machines, u.problems = append(u.machines, validated{m, report}), append(u.problems, report.Problems...)
-			}
-			then(u)
-		})
-	}
-	working.Wait()
-	return units, nil
 }
 
 func (u *unit) emit() {

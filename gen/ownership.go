@@ -29,7 +29,7 @@ func (u *unit) add(directive token.Position, file File) {
 	switch {
 	case err != nil:
 		u.err = err
-	case info.Mode().IsRegular() && (header.Marks(string(old)) || strings.TrimSpace(string(old)) == ""):
+	case info.Mode().IsRegular() && (header.Marks(file.Path, string(old)) || strings.TrimSpace(string(old)) == ""):
 		u.files = append(u.files, file)
 	default:
 		u.problems.Add(directive, diag.Name, "cannot generate %s: a file by that name exists, and fsmgen did not write it", filepath.Base(file.Path)).
@@ -38,22 +38,35 @@ func (u *unit) add(directive token.Position, file File) {
 }
 
 // orphans returns the package's old output, and the diagrams that it records, as far as no machine still claims them.
-func (u *unit) orphans(all []*unit) []string {
+func (u *unit) orphans(others keepers) []string {
 	var orphans []string
 	for _, path := range u.pkg.Outputs {
 		old, _ := os.ReadFile(path) // it was read a moment ago
 		for _, recorded := range header.Diagrams(string(old)) {
 			file, inside := u.resolve(recorded)
+			if u.keeps(file) {
+				continue
+			}
 			content, _ := os.ReadFile(file) // if it is gone, it is no orphan
-			if inside && filepath.Ext(file) != ".go" && header.Marks(string(content)) && !slices.ContainsFunc(all, func(other *unit) bool { return other.keeps(file) }) {
+			if !inside || filepath.Ext(file) == ".go" || !header.Marks(file, string(content)) {
+				continue
+			}
+			if _, kept := others.other(u.module(), file, token.Position{}); !kept {
 				orphans = append(orphans, file)
 			}
 		}
-		if !slices.ContainsFunc(u.files, func(f File) bool { return f.Path == path }) {
+		if !slices.ContainsFunc(u.files, func(f File) bool { return strings.EqualFold(f.Path, path) && sameFile(f.Path, path) }) {
 			orphans = append(orphans, path)
 		}
 	}
 	return orphans
+}
+
+// sameFile reports whether two paths lead to one file, as they do in another case on some systems.
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a) // a missing file is the same as none
+	infoB, _ := os.Stat(b)
+	return a == b || os.SameFile(infoA, infoB)
 }
 
 // checkMethods reports the user's methods on a machine that clash with its generated fields and methods.

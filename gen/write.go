@@ -2,40 +2,52 @@ package gen
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 )
 
 // Write stores the files that differ and removes the orphans. It returns the paths of both.
 // Each file is written beside its place and then renamed, so none is ever seen half written,
 // and none is replaced until all have been written.
 func (r *Result) Write() (changed []string, err error) {
-	var drafts []string
+	r.sweep()
+	type draft struct {
+		File
+		name string
+	}
+	var drafts []draft
 	defer func() {
-		for _, draft := range drafts {
-			os.Remove(draft) // it is gone already unless something failed
+		for _, d := range drafts {
+			os.Remove(d.name) // it is gone already unless something failed
 		}
 	}()
 	for _, f := range r.Files {
-		old, err := stored(f.Path)
-		if err == nil && bytes.Equal(old, f.Content) {
+		if old, err := stored(f.Path); err == nil && bytes.Equal(old, f.Content) {
 			continue
 		}
 		// The go command ignores a name that starts with a dot.
-		draft := filepath.Join(filepath.Dir(f.Path), ".fsmgen-"+rand.Text())
-		drafts, changed = append(drafts, draft), append(changed, f.Path)
-		if err := writeDraft(draft, f); err != nil {
+		d := draft{f, filepath.Join(filepath.Dir(f.Path), ".fsmgen-"+rand.Text())}
+		drafts = append(drafts, d)
+		if err := writeDraft(d.name, f); err != nil {
 			return nil, fmt.Errorf("cannot write %s: %w", f.Path, cause(err))
 		}
 	}
-	for i, draft := range drafts {
-		if err := os.Rename(draft, changed[i]); err != nil {
-			return changed[:i], err
+	for _, d := range drafts {
+		err := os.Rename(d.name, d.Path)
+		for tries := 0; errors.Is(err, fs.ErrNotExist) && tries < 100; tries++ { // another run has swept it
+			err = cmp.Or(writeDraft(d.name, d.File), os.Rename(d.name, d.Path))
 		}
+		if err != nil {
+			return changed, err
+		}
+		changed = append(changed, d.Path)
 	}
 	for _, orphan := range r.Orphans {
 		if err := os.Remove(orphan); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -46,6 +58,25 @@ func (r *Result) Write() (changed []string, err error) {
 	return changed, nil
 }
 
+var draftName = regexp.MustCompile(`^\.fsmgen-[A-Z2-7]{26}$`)
+
+// sweep removes the drafts that a killed run has left. A run that is still alive writes its own again.
+func (r *Result) sweep() {
+	folders := slices.Clone(r.folders)
+	for _, f := range r.Files {
+		folders = append(folders, filepath.Dir(f.Path))
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		entries, _ := os.ReadDir(folder) // a missing folder has none
+		for _, entry := range entries {
+			if draftName.MatchString(entry.Name()) {
+				os.Remove(filepath.Join(folder, entry.Name())) // if it cannot be removed, it does no harm
+			}
+		}
+	}
+}
+
 func writeDraft(draft string, f File) error {
 	if err := os.MkdirAll(filepath.Dir(draft), 0o777); err != nil {
 		return err
@@ -54,7 +85,9 @@ func writeDraft(draft string, f File) error {
 		return err
 	}
 	if old, err := os.Stat(f.Path); err == nil {
-		return os.Chmod(draft, old.Mode().Perm())
+		if err := os.Chmod(draft, old.Mode().Perm()); !errors.Is(err, fs.ErrNotExist) { // if it was swept, renaming it will tell
+			return err
+		}
 	}
 	return nil
 }

@@ -35,10 +35,11 @@
 // The default package is the one in the current folder, and ./... works as it does for the go command.
 // The other flags are:
 //
-//	-machine Name  with -diagram, draw only this machine
-//	-tags a,b      build tags
-//	-v             list the files written, removed or checked
-//	-version       print the version
+//	-machine Name    with -diagram, draw only this machine
+//	-tags a,b        build tags
+//	-target js/wasm  read the build for this GOOS/GOARCH
+//	-v               list the files written, removed or checked
+//	-version         print the version
 //
 // # Directives
 //

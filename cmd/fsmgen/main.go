@@ -81,6 +81,7 @@ func parseFlags(args []string) (o options, err error) {
 	flags.StringVar(&o.diagram, "diagram", "", "")
 	flags.StringVar(&o.machine, "machine", "", "")
 	flags.StringVar(&o.Tags, "tags", "", "")
+	flags.StringVar(&o.Target, "target", "", "")
 	if err := flags.Parse(args); err != nil {
 		return o, err
 	}
@@ -123,6 +124,7 @@ func (o options) generate() (diag.List, error) {
 	for _, path := range changed {
 		if slices.Contains(result.Orphans, path) {
 			o.log("removed", path)
+			explainRemoval(path)
 		} else {
 			o.log("wrote", path)
 		}
@@ -136,8 +138,24 @@ func (o options) log(verb, path string) {
 	}
 }
 
-// relative returns a path as seen from the working directory.
+// underGoGenerate reports whether go generate has started this run, in the folder of the file that asks for it.
+func underGoGenerate() bool { return os.Getenv("GOFILE") != "" && os.Getenv("GOPACKAGE") != "" }
+
+// explainRemoval speaks up if go generate, which lists all files before it opens the first, may still want a removed one.
+func explainRemoval(path string) {
+	name, asking := filepath.Base(path), os.Getenv("GOFILE")
+	dir, _ := os.Getwd() // without one, it speaks up
+	opened := filepath.Dir(path) == dir && name < asking && !strings.HasSuffix(name, "_test.go")
+	if underGoGenerate() && filepath.Ext(name) == ".go" && !opened {
+		fmt.Fprintf(os.Stderr, "fsmgen: removed %s, which no machine needs now; if go generate fails to open it, a second run will pass\n", path)
+	}
+}
+
+// relative returns a path as seen from the user's working directory. Under go generate that is unknown, so the path stays absolute.
 func relative(path string) string {
+	if underGoGenerate() {
+		return path
+	}
 	dir, _ := os.Getwd() // without one, Rel fails too
 	if short, err := filepath.Rel(dir, path); err == nil {
 		return short

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
@@ -24,9 +25,16 @@ func (m *machineBinder) declareAPI() {
 	for method := range m.typ.Methods() {
 		m.methods[method.Name()] = m.position(method.Pos())
 	}
+	for name := range m.pkg.Folder().Declarations() {
+		if method, ok := strings.CutPrefix(name, m.Name+"."); ok && m.declaration(name).IsValid() {
+			m.methods[method] = m.position(m.declaration(name))
+		}
+	}
 	state := m.states.typ
 	method := func(name string, params []*types.Var, results ...types.Type) {
-		m.typ.AddMethod(m.function(m.pointer, name, params, results...))
+		method := m.function(m.pointer, name, params, results...)
+		m.typ.AddMethod(method)
+		m.generators[method] = m
 	}
 	withContext := func(params ...*types.Var) []*types.Var { return slices.Concat(m.context, params) }
 
@@ -70,9 +78,14 @@ func (m *machineBinder) declareAPI() {
 			m.types.Scope().Insert(m.function(nil, d.Names[0].Name, slices.Concat(vars(slice), m.context[1:], vars(m.clock))))
 		}
 	}
-	for _, pos := range m.pkg.Embeddings(m.Name) {
-		m.fail(pos, diag.Structure, "embedding %s would make its MarshalText stand for the whole struct, and saves would lose the other fields", m.Name).
-			Detail("give the field a name, such as: Machine %s", m.Name)
+	for _, derived := range m.pkg.Derivations(m.Name) {
+		if derived.Embedded {
+			m.fail(derived.Pos, diag.Structure, "embedding %s would make its MarshalText stand for the whole struct, and saves would lose the other fields", m.Name).
+				Detail("give the field a name, such as: Machine %s", m.Name)
+		} else {
+			m.fail(derived.Pos, diag.Structure, "a type defined from %s has none of its methods, so encoders would drop it in silence", m.Name).
+				Detail("make it an alias with =, or a struct with a field of type %s", m.Name)
+		}
 	}
 }
 

@@ -8,7 +8,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
@@ -18,15 +22,17 @@ import (
 
 // A Binder binds the packages of one program, sharing their dependencies.
 type Binder struct {
-	prog     *load.Program
-	packages map[*load.Package]*pkgBinder
-	broken   []types.Error // in reached declarations; they matter only where a directive depends on them
-	cgo      bool          // some reached package imports "C"
+	prog       *load.Program
+	packages   map[*load.Package]*pkgBinder
+	byTypes    map[*types.Package]*pkgBinder
+	generators map[*types.Func]*machineBinder // of each generated method
+	broken     []types.Error                  // in reached declarations; they matter only where a directive depends on them
+	cgo        bool                           // some reached package imports "C"
 }
 
 // New returns a Binder for the program.
 func New(prog *load.Program) *Binder {
-	return &Binder{prog: prog, packages: map[*load.Package]*pkgBinder{}}
+	return &Binder{prog: prog, packages: map[*load.Package]*pkgBinder{}, byTypes: map[*types.Package]*pkgBinder{}, generators: map[*types.Func]*machineBinder{}}
 }
 
 // A Machine is a model whose names and structure are sound.
@@ -35,23 +41,34 @@ type Machine struct {
 	Methods map[string]token.Position // that the user declares on the generated type
 }
 
-// Package returns the sound machines of a root package, and the problems of the others.
-func (b *Binder) Package(pkg *load.Package) ([]Machine, diag.List) {
+// A Result holds the sound machines of a package, and the problems of the others.
+type Result struct {
+	Machines []Machine
+	Problems diag.List
+	Unsure   bool // it may come out otherwise with load.AllMembers
+}
+
+// Package binds a root package.
+func (b *Binder) Package(pkg *load.Package) Result {
 	p := b.declare(pkg)
 	p.checkUnclaimed()
 	for _, m := range p.machines {
 		m.bind()
 	}
 	p.checkCode()
-	declared, imported := setOf(pkg.Declared(), p.types.Scope().Names()), setOf(pkg.ImportNames())
-	var sound []Machine
+	p.checkImportsAreUsed()
+	declared := setOf(slices.Collect(maps.Keys(pkg.Folder().Declarations())), p.types.Scope().Names())
+	imported := setOf(pkg.ImportNames())
+	var result Result
 	for _, m := range p.machines {
 		m.Names.Declared, m.Names.Imported = declared, imported
 		if m.finish() {
-			sound = append(sound, Machine{m.Machine, m.methods})
+			result.Machines = append(result.Machines, Machine{m.Machine, m.methods})
 		}
 	}
-	return sound, p.withSyntaxErrors()
+	result.Problems = p.withSyntaxErrors()
+	result.Unsure = b.prog.Partial && (p.usesUnread || slices.ContainsFunc(result.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Type }))
+	return result
 }
 
 func setOf(lists ...[]string) map[string]bool {
@@ -68,7 +85,7 @@ type pkgBinder struct {
 	pkg      *load.Package
 	types    *types.Package
 	info     *types.Info
-	checker  *types.Checker
+	checker  *checker
 	problems diag.List
 	said     map[string]bool           // messages that are not to be repeated
 	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
@@ -76,12 +93,13 @@ type pkgBinder struct {
 	decls       map[string]annotated // by name
 	machines    []*machineBinder
 	generated   map[string]token.Pos // the names that directives choose for generated code
-	enums       map[*types.Named]*enum
 	params      map[*parse.Decl]*fragment
 	scratch     []*scratchFile
 	aliases     map[types.Type]string
-	suggestions int      // searched for so far
-	hints       []func() // to add to problems once the checker is done
+	suggestions int                 // searched for so far
+	hints       []func()            // to add to problems once the checker is done
+	lacking     map[types.Type]bool // which types have a part whose type is unknown
+	usesUnread  bool                // a directive uses a whole value of such a type
 }
 
 // annotated is a declaration with directives, and the file that it is in.
@@ -98,30 +116,29 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	}
 	p := &pkgBinder{
 		Binder: b, pkg: pkg, types: types.NewPackage(pkg.Path, pkg.Name), info: &types.Info{},
-		decls: map[string]annotated{}, enums: map[*types.Named]*enum{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{},
+		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{},
 		generated: map[string]token.Pos{}, said: map[string]bool{}, echoes: map[*diag.Diagnostic]bool{},
 	}
-	b.packages[pkg] = p
-	var files []*ast.File
+	b.packages[pkg], b.byTypes[p.types] = p, p
 	for _, f := range pkg.Files {
-		if f.HasPackageClause() {
-			files = append(files, f.Reached())
+		b.cgo = b.cgo || f.Cgo
+		if p.problems = append(p.problems, f.Directives.Problems...); pkg.HasDirectives() {
+			p.problems = append(p.problems, f.Directives.Suspects...)
 		}
-		b.cgo = b.cgo || f.UsesCgo()
-		p.problems = append(p.problems, f.Directives.Problems...)
 		p.collect(f)
 	}
 	if len(p.decls) > 0 {
 		p.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
 	}
-	config := &types.Config{GoVersion: pkg.GoVersion(), Importer: p, Error: p.typeError, FakeImportC: true, IgnoreFuncBodies: true}
-	p.checker = types.NewChecker(config, b.prog.Fset, p.types, p.info)
-	p.check(files)
-	config.IgnoreFuncBodies = false // the only bodies still to come are directives
+	p.checker = p.newChecker()
+	early, late := pkg.Reached()
+	p.check(early)
 	for _, m := range p.machines {
 		m.declare()
 	}
-	p.shareEnumMethods()
+	if len(late) > 0 {
+		p.check(late)
+	}
 	return p
 }
 
@@ -140,7 +157,7 @@ func (p *pkgBinder) collect(f *load.File) {
 			p.addMachine(annotated{decl, f})
 		} else if d := decl.First("params"); d != nil {
 			if params == nil {
-				params = p.newScratch(f, p.pkg.Types())
+				params = p.newScratch(f, f, p.pkg.Types())
 			}
 			p.params[decl] = params.parameters(d.Go, nil)
 		}
@@ -149,7 +166,7 @@ func (p *pkgBinder) collect(f *load.File) {
 
 // Import implements types.Importer.
 func (p *pkgBinder) Import(path string) (*types.Package, error) {
-	pkg := p.prog.Import(path)
+	pkg := p.pkg.Import(path)
 	switch {
 	case path == "unsafe":
 		return types.Unsafe, nil
@@ -176,16 +193,29 @@ func (p *pkgBinder) report(pos token.Pos, code diag.Code, format string, args ..
 // withSyntaxErrors returns the package's problems. Broken Go is the compiler's business,
 // unless it may have hidden a declaration or a directive: then it is the one thing to report.
 func (p *pkgBinder) withSyntaxErrors() diag.List {
-	var causes diag.List
-	harmful := len(p.problems) > 0
-	for _, f := range p.pkg.Files {
-		if f.SyntaxErr != nil {
-			causes.Add(f.SyntaxErr.Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErr.Msg)
-			harmful = harmful || !f.HasPackageClause() && (f.MayHaveDirectives || len(p.machines) < len(p.pkg.Outputs))
-		}
-	}
-	if harmful && len(causes) > 0 {
+	if causes := p.pkg.SyntaxErrors(); len(causes) > 0 && (len(p.problems) > 0 || slices.ContainsFunc(p.pkg.Files, p.mayHaveLost)) {
 		return causes
 	}
 	return slices.DeleteFunc(p.problems, func(d *diag.Diagnostic) bool { return p.echoes[d] })
+}
+
+// mayHaveLost reports whether what could not be parsed of a file has a directive, or names an enum.
+func (p *pkgBinder) mayHaveLost(f *load.File) bool {
+	lost := f.Lost()
+	words := setOf(strings.FieldsFunc(lost, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	return parse.Likely(lost) || slices.ContainsFunc(p.machines, func(m *machineBinder) bool {
+		return words[m.StateType.Name] || m.EventType != nil && words[m.EventType.Name]
+	})
+}
+
+// checkImportsAreUsed reports an import that only directives use, which the compiler would reject.
+func (p *pkgBinder) checkImportsAreUsed() {
+	for _, f := range p.pkg.Files {
+		for _, i := range f.Imports {
+			if f.DirectivesUse(i) && !f.Uses(i) {
+				p.report(i.Pos, diag.Name, "only directives use the import %q, and Go rejects an import that its file does not use", i.Path).
+					Detail("remove it, and put this above the state type:").Detail("//fsm:import %s", strings.TrimSpace(i.Name+" "+strconv.Quote(i.Path)))
+			}
+		}
+	}
 }

@@ -81,7 +81,7 @@ func (m *machineBinder) queue(file *load.File, role role, rule *machine.Rule, sc
 		return nil
 	}
 	if m.scratchFor[file] == nil {
-		m.scratchFor[file] = m.newScratch(file, []*parse.Decl{m.decl.Decl})
+		m.scratchFor[file] = m.newScratch(file, m.decl.file, []*parse.Decl{m.decl.Decl})
 	}
 	var params []string
 	seen := map[string]bool{}
@@ -117,8 +117,10 @@ func (p *pkgBinder) checkCode() {
 		for _, c := range m.pending {
 			if !c.failed {
 				c.checkValid(c.body())
+				c.checkVisible(c.body())
 			}
 			if !c.failed {
+				c.noteUnread()
 				c.vet()
 				c.describe()
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type machineBinder struct {
 	context        []*types.Var
 	clock          types.Type
 	eventParams    map[*machine.Event][]*types.Var
+	slots          map[string][]types.Type // the different types that parameters of one name have
 	stateOf        map[*types.Const]*machine.State
 	eventOf        map[*types.Const]*machine.Event
 	declOf         map[*machine.State]annotated
@@ -54,16 +56,16 @@ func (p *pkgBinder) addMachine(decl annotated) {
 		return
 	}
 	m := &machineBinder{
-		pkgBinder: p, decl: decl, spelt: map[*parse.Directive]*fragment{}, scratchFor: map[*load.File]*scratchFile{}, holders: map[types.Type]bool{},
+		pkgBinder: p, decl: decl, spelt: map[*parse.Directive]*fragment{}, scratchFor: map[*load.File]*scratchFile{}, holders: map[types.Type]bool{}, slots: map[string][]types.Type{},
 		Machine: &machine.Machine{
 			Name: d.Names[0].Name, Package: p.pkg.Name, Pos: p.position(decl.Name.Pos()),
 			QueueSize: defaultQueueSize, Save: decl.First("save") != nil,
 			Names: machine.Names{Used: map[string]bool{}, Imports: map[string]machine.Import{}},
 		},
 	}
-	m.File, m.Constraint = outputName(m.Name, decl.file.Path), decl.file.Constraint()
+	m.Source, m.File, m.Builds = filepath.Base(decl.file.Path), outputName(m.Name, decl.file), decl.file.Builds()
 	m.unsound, m.unreadable = decl.Broken, decl.Broken
-	s := p.newScratch(decl.file, []*parse.Decl{decl.Decl})
+	s := p.newScratch(decl.file, decl.file, []*parse.Decl{decl.Decl})
 	if m.claimName(d.Names[0]) {
 		s.add(m, fmt.Sprintf("type %s struct{ _ bool }", m.Name), "")
 		m.checkFileName(d.Names[0])
@@ -91,7 +93,7 @@ func (m *machineBinder) fail(pos token.Pos, code diag.Code, format string, args 
 }
 
 func (m *machineBinder) checkImport(d *parse.Directive) {
-	if pkg := m.prog.Import(d.Path); pkg == nil || pkg.Err != nil || pkg.Name == "" {
+	if pkg := m.pkg.Import(d.Path); pkg == nil || pkg.Err != nil || pkg.Name == "" {
 		problem := m.fail(d.Pos, diag.Name, "cannot find package %q", d.Path)
 		if pkg != nil && pkg.Err != nil {
 			problem.Details = strings.Split(pkg.Err.Error(), "\n")
@@ -116,6 +118,12 @@ func (m *machineBinder) declare() {
 		case "clock":
 			m.declareClock(d)
 		}
+	}
+	if m.states != nil {
+		m.planNames(m.states, &m.StateType)
+	}
+	if m.events != nil {
+		m.planNames(m.events, m.EventType)
 	}
 	if m.unreadable {
 		m.unsound = true
@@ -143,7 +151,7 @@ func (m *machineBinder) declareStates() {
 		m.fail(name.Pos(), diag.Limit, "%s has %d states, and the limit is %d", m.Name, len(m.states.members), machine.MaxStates)
 		m.unreadable = true
 	}
-	if i := slices.IndexFunc(m.machines, func(other *machineBinder) bool { return other.states == m.states }); m.machines[i] != m {
+	if i := slices.IndexFunc(m.machines, func(other *machineBinder) bool { return other.states != nil && other.states.typ == m.states.typ }); m.machines[i] != m {
 		m.fail(name.Pos(), diag.Structure, "%s is the state type of %s already", name.Name, m.machines[i].Name)
 		m.unreadable = true
 	}
@@ -160,7 +168,7 @@ func (m *machineBinder) declareEvents(d *parse.Directive) {
 	case typ == nil:
 	case m.events == nil:
 		m.fail(d.Go.Pos, diag.Type, "%s cannot hold events: they are the constants of a defined integer or string type", d.Go.Text)
-	case m.events == m.states:
+	case m.states != nil && m.events.typ == m.states.typ:
 		m.fail(d.Go.Pos, diag.Type, "%s is the state type: events need a type of their own", d.Go.Text)
 	case len(m.events.members) == 0 && !m.events.unsound:
 		m.fail(d.Go.Pos, diag.Structure, "there are no constants of type %s, so there are no events", d.Go.Text).
@@ -178,22 +186,24 @@ func (m *machineBinder) declareEvents(d *parse.Directive) {
 
 func (m *machineBinder) addEvents(d *parse.Directive) {
 	m.eventOf, m.eventParams = map[*types.Const]*machine.Event{}, map[*machine.Event][]*types.Var{}
-	home := m.events.home
 	for i, c := range m.events.members {
 		e := &machine.Event{Name: c.Name(), Source: c.Name(), Go: c.Name(), Index: i, Value: c.Val()}
-		if home != m.pkgBinder {
+		if m.events.source != m.pkgBinder {
 			e.Go = m.qualifier(c.Pkg()) + "." + c.Name()
 			e.Source = m.spelling(m.decl.file, c)
 		}
 		m.Events, m.eventOf[c] = append(m.Events, e), e
 		m.Names.Used[c.Name()] = true
-		decl := home.decls[c.Name()].Decl
+		decl, home := m.events.declOf(c)
 		if decl == nil {
 			continue
 		}
 		ok := !decl.Broken
 		if list := home.params[decl]; list != nil && ok {
 			m.eventParams[e], ok = list.variables()
+			for i, v := range m.eventParams[e] {
+				m.eventParams[e][i] = types.NewParam(v.Pos(), v.Pkg(), v.Name(), m.nameable(v.Type()))
+			}
 			e.Params = m.paramsOf(m.eventParams[e])
 		}
 		if !ok && home != m.pkgBinder {
@@ -234,7 +244,11 @@ func bitsOf(typ types.Type) int {
 func (m *machineBinder) paramsOf(vars []*types.Var) []machine.Param {
 	params := make([]machine.Param, len(vars))
 	for i, v := range vars {
-		params[i] = machine.Param{Name: v.Name(), Type: m.typeString(v.Type())}
+		slot := slices.IndexFunc(m.slots[v.Name()], func(typ types.Type) bool { return types.Identical(typ, v.Type()) })
+		if slot < 0 {
+			slot, m.slots[v.Name()] = len(m.slots[v.Name()]), append(m.slots[v.Name()], v.Type())
+		}
+		params[i] = machine.Param{Name: v.Name(), Type: m.typeString(v.Type()), Variant: slot}
 		m.Names.Used[v.Name()] = true
 	}
 	return params

@@ -28,8 +28,10 @@ func (c pendingCode) describe() {
 		switch n := n.(type) {
 		case *ast.LabeledStmt:
 			code.Isolate = true
+		case *ast.CallExpr:
+			c.noteMoves(n, around)
 		case *ast.Ident:
-			if e := c.reference(n, around[len(around)-1]); e.node != nil {
+			if e := c.reference(n, around); e.node != nil {
 				edits = append(edits, e)
 			}
 		}
@@ -48,7 +50,7 @@ func (c pendingCode) describe() {
 	x := c.expression()
 	code.Value = m.info.Types[x].Value
 	if c.role == condition {
-		c.rule.Formula = c.formula(x)
+		c.rule.Formula, c.rule.NotBefore = c.formula(x), c.earliest(x, true)
 		binary, _ := x.(*ast.BinaryExpr)
 		code.Loose = binary != nil && binary.Op == token.LOR
 		if _, defined := types.Unalias(m.info.TypeOf(x)).(*types.Named); defined {
@@ -60,9 +62,9 @@ func (c pendingCode) describe() {
 }
 
 // reference notes what an identifier refers to, and returns the edit that it needs, if any.
-func (c pendingCode) reference(id *ast.Ident, parent ast.Node) edit {
+func (c pendingCode) reference(id *ast.Ident, around []ast.Node) edit {
 	m := c.owner
-	selector, _ := parent.(*ast.SelectorExpr)
+	selector, _ := around[len(around)-1].(*ast.SelectorExpr)
 	if selector != nil && selector.Sel == id {
 		return edit{}
 	}
@@ -75,7 +77,7 @@ func (c pendingCode) reference(id *ast.Ident, parent ast.Node) edit {
 		return edit{id, m.qualifier(obj.Pkg()) + "." + id.Name} // from a dot import
 	}
 	if value, err := time.ParseDuration(id.Name); err == nil {
-		return edit{id, m.durationText(value, id, parent)}
+		return edit{id, m.durationText(value, id, around)}
 	}
 	if c.given(id) == "" {
 		m.Names.Used[id.Name] = true
@@ -87,7 +89,7 @@ func (c pendingCode) reference(id *ast.Ident, parent ast.Node) edit {
 }
 
 // durationText spells a duration in the largest unit that divides it.
-func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, parent ast.Node) string {
+func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, around []ast.Node) string {
 	unit, name := time.Hour, "Hour"
 	for _, smaller := range []struct {
 		unit time.Duration
@@ -101,21 +103,23 @@ func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, parent 
 	if value == unit {
 		return text
 	}
-	text = fmt.Sprintf("%d*%s", value/unit, text)
-	switch parent := parent.(type) {
-	case *ast.BinaryExpr:
-		if parent.Y != id || parent.Op.Precedence() < token.MUL.Precedence() {
-			return text
-		}
-	case *ast.UnaryExpr:
-		if parent.Op == token.SUB {
-			return text
-		}
-	case *ast.SelectorExpr:
-	default:
-		return text
+	if text = fmt.Sprintf("%d*%s", value/unit, text); !fitsProduct(id, around) {
+		return "(" + text + ")"
 	}
-	return "(" + text + ")"
+	return text
+}
+
+// fitsProduct reports whether a product can stand in the place of n without parentheses.
+func fitsProduct(n ast.Node, around []ast.Node) bool {
+	switch parent := around[len(around)-1].(type) {
+	case *ast.BinaryExpr:
+		return parent.X == n || parent.Op.Precedence() < token.MUL.Precedence()
+	case *ast.UnaryExpr:
+		return parent.Op == token.SUB && fitsProduct(parent, around[:len(around)-1])
+	case *ast.SelectorExpr:
+		return false
+	}
+	return true
 }
 
 // rewrite sets the code's text, as written and with the edits made.

@@ -8,17 +8,25 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// An enum is a state type or an event type with its constants.
+// An enum is a state type or an event type with its constants, as one machine sees them.
 type enum struct {
-	home    *pkgBinder
-	typ     *types.Named
-	kind    machine.Kind
+	typ   *types.Named
+	spelt types.Type // typ, or the alias by which the directive names it
+	kind  machine.Kind
+	home  *pkgBinder // defines typ
+
+	// Where the machine's package cannot import home, the members are those of the last alias that it can.
+	source *pkgBinder
+	named  *types.TypeName // in source
+
 	members []*types.Const // in declaration order
 	byValue map[string]*types.Const
+	fileOf  map[*types.Const]*load.File
 	unsound bool
 }
 
@@ -40,52 +48,99 @@ func kindOf(typ types.Type) (machine.Kind, bool) {
 }
 
 // enumOf returns the enum of typ, or nil if typ is not a defined integer or string type.
-func (p *pkgBinder) enumOf(typ types.Type) *enum {
+func (m *machineBinder) enumOf(typ types.Type) *enum {
 	named, ok := types.Unalias(typ).(*types.Named)
 	kind, basic := kindOf(typ)
 	if !ok || !basic || kind == machine.Float || named.TypeParams().Len() > 0 {
 		return nil
 	}
-	if p.enums[named] == nil {
-		home := p.Binder.declare(p.prog.Import(named.Obj().Pkg().Path()))
-		p.enums[named] = &enum{home: home, typ: named, kind: kind, byValue: map[string]*types.Const{}}
-		p.findMembers(p.enums[named])
+	e := &enum{
+		typ: named, spelt: typ, kind: kind, home: m.byTypes[named.Obj().Pkg()], named: named.Obj(),
+		byValue: map[string]*types.Const{}, fileOf: map[*types.Const]*load.File{},
 	}
-	return p.enums[named]
-}
-
-func (p *pkgBinder) findMembers(e *enum) {
-	type synonym struct {
-		c    *types.Const
-		decl *parse.Decl
-	}
-	var synonyms []synonym
-	for name, value := range e.home.constants {
-		c, ok := e.home.types.Scope().Lookup(name.Name).(*types.Const)
-		decl := e.home.decls[name.Name].Decl
-		switch {
-		case !ok || c.Pos() != name.Pos() || !types.Identical(c.Type(), e.typ):
-		case e.home != p && !c.Exported():
-		case decl.First("skip") != nil:
-			if i := slices.IndexFunc(decl.Directives, func(d *parse.Directive) bool { return d.Verb != "skip" }); i >= 0 {
-				p.report(decl.Directives[i].Pos, diag.Syntax, "%s has //fsm:skip, so it takes no other directive", c.Name())
-				e.unsound = true
-			}
-		case e.home.namesConstant(value, e.typ):
-			synonyms = append(synonyms, synonym{c, decl})
-		default:
-			p.addMember(e, c)
+	for alias, ok := typ.(*types.Alias); ok && !m.mayImport(named.Obj().Pkg()); alias, ok = alias.Rhs().(*types.Alias) {
+		if m.mayImport(alias.Obj().Pkg()) {
+			e.named = alias.Obj()
 		}
 	}
-	for _, s := range synonyms {
-		switch member := e.byValue[s.c.Val().ExactString()]; {
-		case member == nil && e.home != p: // the only exported name of its value
-			p.addMember(e, s.c)
-		case member != nil && s.decl != nil && len(s.decl.Directives) > 0:
-			p.report(s.decl.Directives[0].Pos, diag.Syntax, "%s is another name for %s: put its directives there", s.c.Name(), member.Name())
+	e.source = m.byTypes[e.named.Pkg()]
+	m.findMembers(e)
+	m.checkMemberBuilds(e)
+	return e
+}
+
+func (p *pkgBinder) mayImport(pkg *types.Package) bool {
+	return pkg == nil || pkg == p.types || p.pkg.MayImport(pkg.Path())
+}
+
+// isEditable reports whether the package is the user's, and not a library's.
+func (p *pkgBinder) isEditable() bool { return p.pkg.Module != nil && p.pkg.Module.Main }
+
+func (m *machineBinder) findMembers(e *enum) {
+	var synonyms []*types.Const
+	for spec := range e.source.constants {
+		c, ok := e.source.types.Scope().Lookup(spec.name.Name).(*types.Const)
+		if !ok || c.Pos() != spec.name.Pos() || !types.Identical(c.Type(), e.typ) || e.source != m.pkgBinder && !c.Exported() {
+			continue
+		}
+		e.fileOf[c] = spec.file
+		var directives []*parse.Directive
+		if decl, _ := e.declOf(c); decl != nil {
+			directives = decl.Directives
+		}
+		misplaced := func(format string, is func(*parse.Directive) bool) {
+			if i := slices.IndexFunc(directives, is); i >= 0 {
+				m.report(directives[i].Pos, diag.Syntax, format, c.Name())
+				e.unsound = true
+			}
+		}
+		switch {
+		case m.isHidden(c):
+			misplaced("%s is in a test file, so it is no state of a machine outside the tests", func(d *parse.Directive) bool { return !d.Fits(parse.OnEvent) })
+		case e.skips(c):
+			misplaced("%s has //fsm:skip, so it takes no other directive", func(d *parse.Directive) bool { return d.Verb != "skip" })
+		case e.source.namesConstant(spec.value, e.typ):
+			synonyms = append(synonyms, c)
+		default:
+			m.addMember(e, c)
+		}
+	}
+	for _, c := range synonyms {
+		switch member, decl := e.byValue[c.Val().ExactString()], e.source.decls[c.Name()].Decl; {
+		case member == nil && e.source != m.pkgBinder: // the only exported name of its value
+			m.addMember(e, c)
+		case member != nil && decl != nil && len(decl.Directives) > 0:
+			m.report(decl.Directives[0].Pos, diag.Syntax, "%s is another name for %s: put its directives there", c.Name(), member.Name())
 			e.unsound = true
 		}
 	}
+}
+
+// declOf returns the directives on a constant, or on the one in an internal package that it stands for, and their package.
+func (e *enum) declOf(c *types.Const) (*parse.Decl, *pkgBinder) {
+	if decl := e.source.decls[c.Name()].Decl; decl != nil || e.source == e.home {
+		return decl, e.source
+	}
+	for spec := range e.home.constants {
+		original, ok := e.home.types.Scope().Lookup(spec.name.Name).(*types.Const)
+		if decl := e.home.decls[spec.name.Name].Decl; ok && decl != nil && types.Identical(original.Type(), e.typ) && original.Val().ExactString() == c.Val().ExactString() {
+			return decl, e.home
+		}
+	}
+	return nil, e.source
+}
+
+func (e *enum) skips(c *types.Const) bool {
+	decl, _ := e.declOf(c)
+	return decl.First("skip") != nil
+}
+
+// member returns the member of the enum that obj is, or is another name for.
+func (e *enum) member(obj types.Object) *types.Const {
+	if c, ok := obj.(*types.Const); ok && e != nil && types.Identical(c.Type(), e.typ) && !e.skips(c) {
+		return e.byValue[c.Val().ExactString()]
+	}
+	return nil
 }
 
 func (p *pkgBinder) addMember(e *enum, c *types.Const) {
@@ -97,35 +152,60 @@ func (p *pkgBinder) addMember(e *enum, c *types.Const) {
 	case twin == nil:
 		e.byValue[value] = c
 		e.members = append(e.members, c)
-	case e.home.pkg.Module != nil && e.home.pkg.Module.Main: // in a library, which the user cannot mend, it is another name
+	case e.source == e.home && e.home.isEditable(): // in a library, which the user cannot mend, it is another name
 		p.report(c.Pos(), diag.Structure, "%s has the same value as %s (%s), so the machine cannot tell them apart", c.Name(), twin.Name(), value).
 			Detail("give it a value of its own, or write %s = %s to make it another name", c.Name(), twin.Name())
 		e.unsound = true
 	}
 }
 
-// constants yields the package's constants in declaration order, each with the value that its line spells, if any.
-func (p *pkgBinder) constants(yield func(*ast.Ident, ast.Expr) bool) {
+// A constantSpec is one name in a constant declaration.
+type constantSpec struct {
+	file          *load.File
+	name          *ast.Ident
+	value         ast.Expr // if its own line spells one
+	typ, repeated ast.Expr // the type and the value on its line, or on the one that it repeats
+}
+
+// constants yields the package's constants in declaration order.
+func (p *pkgBinder) constants(yield func(constantSpec) bool) {
 	for _, f := range p.pkg.Files {
+		for c := range constantsIn(f) {
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+func constantsIn(f *load.File) func(func(constantSpec) bool) {
+	return func(yield func(constantSpec) bool) {
 		for _, decl := range f.AST.Decls {
 			group, ok := decl.(*ast.GenDecl)
 			if !ok || group.Tok != token.CONST {
 				continue
 			}
+			last := new(ast.ValueSpec)
 			for _, spec := range group.Specs {
 				spec := spec.(*ast.ValueSpec)
+				if len(spec.Values) > 0 {
+					last = spec
+				}
 				for i, name := range spec.Names {
-					var value ast.Expr
-					if i < len(spec.Values) {
-						value = spec.Values[i]
-					}
-					if !yield(name, value) {
+					if !yield(constantSpec{f, name, at(spec.Values, i), last.Type, at(last.Values, i)}) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+func at(values []ast.Expr, i int) ast.Expr {
+	if i < len(values) {
+		return values[i]
+	}
+	return nil
 }
 
 // namesConstant reports whether value is just the name of another constant of the type.
@@ -138,7 +218,7 @@ func (p *pkgBinder) namesConstant(value ast.Expr, typ types.Type) bool {
 	return ok && types.Identical(c.Type(), typ)
 }
 
-// model describes the enum as the package p spells it.
+// model describes the enum as the machine's package spells it.
 func (e *enum) model(m *machineBinder) machine.Enum {
-	return machine.Enum{Name: e.typ.Obj().Name(), Go: m.typeString(e.typ), Kind: e.kind}
+	return machine.Enum{Name: e.named.Name(), Go: m.typeString(e.spelt), Kind: e.kind}
 }

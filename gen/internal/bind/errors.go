@@ -23,20 +23,20 @@ func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnos
 // typeError reports an error of go/types if it lies in a directive.
 func (p *pkgBinder) typeError(err error) {
 	e := err.(types.Error)
-	if strings.HasPrefix(e.Msg, "\t") { // the second half of the previous error
+	if strings.HasPrefix(e.Msg, phraseContinues) {
 		return
 	}
 	f, inScratch := p.fragmentAt(e.Pos)
 	if f == nil {
-		if !e.Soft && (!inScratch || strings.Contains(e.Msg, "could not import")) {
+		if !e.Soft && (!inScratch || strings.Contains(e.Msg, phraseNoImport)) {
 			p.broken = append(p.broken, e)
 		}
 		return
 	}
-	message := strings.Replace(e.Msg, " in variable declaration", "", 1)
+	message := strings.Replace(e.Msg, phraseDeclaration, "", 1)
 	lines := strings.Split(strings.ReplaceAll(message, "\t", ""), "\n")
 	problem := f.fail(e.Pos, "%s", lines[0])
-	problem.Details = lines[1:]
+	problem.Details = append(lines[1:], p.tooNew()...)
 	p.hints = append(p.hints, func() { f.hint(problem, e.Pos) })
 }
 
@@ -56,22 +56,22 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 	for n := range ast.Preorder(f.decl) {
 		switch n := n.(type) {
 		case *ast.ExprStmt:
-			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, "is not used") {
+			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, phraseUnused) {
 				problem.Detail("to call it, write %s()", f.source(n.X))
 			}
 		case *ast.BasicLit:
-			if n.Pos() == pos && strings.HasSuffix(problem.Message, "as time.Duration value (truncated)") {
+			if n.Pos() == pos && strings.HasSuffix(problem.Message, phraseTruncated) {
 				problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value)
 			}
 		case *ast.SelectorExpr:
 			if x, ok := n.X.(*ast.Ident); ok {
 				qualifiers[x] = true
 			}
-			if n.Sel.Pos() == pos && strings.Contains(problem.Message, "undefined") {
+			if n.Sel.Pos() == pos && strings.Contains(problem.Message, phraseUndefined) {
 				f.scratch.binder.suggest(problem, n.Sel.Name, func() []string { return f.selectable(n.X) })
 			}
 		case *ast.Ident:
-			if n.Pos() == pos && problem.Message == "undefined: "+n.Name {
+			if n.Pos() == pos && problem.Message == phraseUndefined+": "+n.Name {
 				f.hintUndefined(problem, n, qualifiers[n])
 			}
 		}
@@ -116,16 +116,14 @@ func (f *fragment) selectable(x ast.Expr) []string {
 	p := f.scratch.binder
 	if id, ok := x.(*ast.Ident); ok {
 		if name, ok := p.info.Uses[id].(*types.PkgName); ok {
-			return slices.DeleteFunc(p.prog.Import(name.Imported().Path()).Declared(), func(s string) bool { return !token.IsExported(s) })
+			return slices.DeleteFunc(p.pkg.Import(name.Imported().Path()).Declared(), func(s string) bool { return !token.IsExported(s) })
 		}
 	}
 	typ := p.info.TypeOf(x)
 	if typ == nil {
 		return nil
 	}
-	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
-		typ = pointer.Elem()
-	}
+	typ = deref(typ)
 	var names []string
 	for _, receiver := range []types.Type{typ, types.NewPointer(typ)} {
 		for method := range types.NewMethodSet(receiver).Methods() {

@@ -4,19 +4,24 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
 var connectives = map[token.Token]machine.Op{token.LAND: machine.And, token.LOR: machine.Or, token.EQL: machine.Equal, token.NEQ: machine.Equal}
 
-// formula reduces a condition to its constants and fsm.In tests.
+var eitherWay = &machine.Formula{Truth: machine.Maybe}
+
+// formula reduces a condition to the literals true and false, and its fsm.In and fsm.Done tests.
+// A named constant is a setting, which can go either way.
 func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 	m := c.owner
-	if value := m.info.Types[x].Value; value != nil && value.Kind() == constant.Bool {
-		return &machine.Formula{Truth: machine.Known(constant.BoolVal(value))}
-	}
 	switch x := ast.Unparen(x).(type) {
+	case *ast.Ident:
+		if literal, ok := m.info.Uses[x].(*types.Const); ok && literal.Pkg() == nil && literal.Val().Kind() == constant.Bool {
+			return &machine.Formula{Truth: machine.Known(constant.BoolVal(literal.Val()))}
+		}
 	case *ast.UnaryExpr:
 		if x.Op == token.NOT {
 			return &machine.Formula{Op: machine.Not, X: c.formula(x.X)}
@@ -33,11 +38,49 @@ func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 			return f
 		}
 	case *ast.CallExpr:
-		if fun, ok := x.Fun.(*ast.SelectorExpr); ok && c.given(fun.X) == "fsm" && fun.Sel.Name == "In" {
-			if value := m.info.Types[x.Args[0]].Value; value != nil && m.states.byValue[value.ExactString()] != nil {
-				return &machine.Formula{Op: machine.In, State: m.stateOf[m.states.byValue[value.ExactString()]]}
-			}
+		switch call := c.machineCall(x); {
+		case call.receiver == nil || c.given(call.receiver) != "fsm":
+		case call.method == "Done":
+			return &machine.Formula{Op: machine.Done, State: m.Root}
+		case call.method == "In" && m.constantState(m.info, x.Args[0]) != nil:
+			return &machine.Formula{Op: machine.In, State: m.constantState(m.info, x.Args[0])}
 		}
 	}
-	return &machine.Formula{Truth: machine.Maybe}
+	return eitherWay
+}
+
+// constantState returns the state that x stands for, if it is a constant.
+func (m *machineBinder) constantState(info *types.Info, x ast.Expr) *machine.State {
+	if value := info.Types[x].Value; value != nil {
+		return m.stateOf[m.states.byValue[value.ExactString()]]
+	}
+	return nil
+}
+
+var mirrored = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ, token.EQL: token.EQL, token.NEQ: token.NEQ}
+
+// earliest returns a time that elapsed must have reached for the condition to come out as want. It is 0 if none is evident.
+func (c pendingCode) earliest(x ast.Expr, want bool) constant.Value {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.UnaryExpr:
+		if x.Op == token.NOT {
+			return c.earliest(x.X, !want)
+		}
+	case *ast.BinaryExpr:
+		if x.Op == token.LAND || x.Op == token.LOR {
+			if (x.Op == token.LAND) == want {
+				return machine.Later(c.earliest(x.X, want), c.earliest(x.Y, want))
+			}
+			return machine.Earlier(c.earliest(x.X, want), c.earliest(x.Y, want))
+		}
+		timer, op, limit := x.X, x.Op, x.Y
+		if c.given(limit) == "elapsed" {
+			timer, op, limit = limit, mirrored[op], timer
+		}
+		above, below := op == token.GTR || op == token.GEQ || op == token.EQL, op == token.LSS || op == token.LEQ || op == token.NEQ
+		if value := c.owner.info.Types[limit].Value; c.given(timer) == "elapsed" && c.owner.Clock != nil && value != nil && (want && above || !want && below) {
+			return machine.Later(value, machine.AtOnce)
+		}
+	}
+	return machine.AtOnce
 }

@@ -58,6 +58,7 @@ func (f *fragment) typ() types.Type {
 		return nil
 	}
 	f.checkValid(f.spelled())
+	f.checkVisible(f.spelled())
 	typ := f.scratch.binder.info.TypeOf(f.spelled())
 	if isInvalid(typ) && !f.failed {
 		f.fail(f.spelled().Pos(), "this type depends on C, which generated code cannot name")

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"path/filepath"
@@ -17,7 +18,7 @@ import (
 func (m *machineBinder) claimName(name parse.Name) bool {
 	pos, taken := m.generated[name.Name]
 	if !taken {
-		pos = m.pkg.Declaration(name.Name)
+		pos = cmp.Or(m.declaration(name.Name), m.generatedElsewhere(name.Name))
 	}
 	switch {
 	case name.Name == m.decl.Name.Name:
@@ -49,8 +50,8 @@ var predeclared = []string{
 // checkNames reports the user's names that would hide something that generated code or directives need.
 func (m *machineBinder) checkNames() {
 	for _, name := range predeclared {
-		if m.pkg.Declares(name) {
-			m.fail(m.pkg.Declaration(name), diag.Name, "this hides Go's own %s, which generated code needs: rename it", name)
+		if m.declaration(name).IsValid() {
+			m.fail(m.declaration(name), diag.Name, "this hides Go's own %s, which generated code needs: rename it", name)
 		}
 	}
 	members := map[string]bool{}
@@ -63,7 +64,7 @@ func (m *machineBinder) checkNames() {
 		}
 		for _, name := range reserved {
 			if members[name] || e.typ.Obj().Name() == name {
-				m.fail(m.pkg.Declaration(name), diag.Name, "in directives, %s has a meaning of its own: rename this", name)
+				m.fail(m.declaration(name), diag.Name, "in directives, %s has a meaning of its own: rename this", name)
 			}
 		}
 	}
@@ -112,30 +113,12 @@ func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
 		m.fail(v.Pos(), diag.Type, "%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
 			Detail("pass a pointer: %s *%s", v.Name(), m.relative(v.Type()))
 	}
-	for _, ref := range machine.Qualified.FindAllStringSubmatch(m.typeString(v.Type()), -1) {
-		parent, _, internal := strings.Cut(ref[1]+"/", "/internal/")
-		if !token.IsExported(ref[2]) || internal && !strings.HasPrefix(m.pkg.Path+"/", parent+"/") {
-			m.fail(v.Pos(), diag.Type, "package %s cannot name %s, the type of %s", m.pkg.Name, ref[2], v.Name())
-		}
+	if name := m.unnameable(v.Type()); name != nil {
+		m.fail(v.Pos(), diag.Type, "package %s cannot name %s, in the type of %s", m.pkg.Name, name.Name(), v.Name())
 	}
 }
 
 // holdsMachine reports whether a value of the type has the machine inside it.
 func (m *machineBinder) holdsMachine(typ types.Type) bool {
-	holds, known := m.holders[typ]
-	if known || typ == nil {
-		return holds
-	}
-	m.holders[typ] = false // ends a cycle, which only a broken type has
-	switch under := typ.Underlying().(type) {
-	case *types.Array:
-		holds = m.holdsMachine(under.Elem())
-	case *types.Struct:
-		holds = types.Identical(typ, m.typ)
-		for field := range under.Fields() {
-			holds = holds || m.holdsMachine(field.Type())
-		}
-	}
-	m.holders[typ] = holds
-	return holds
+	return holds(typ, func(typ types.Type) bool { return types.Identical(typ, m.typ) }, m.holders)
 }

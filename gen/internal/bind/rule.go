@@ -2,6 +2,7 @@ package bind
 
 import (
 	"go/types"
+	"path/filepath"
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
@@ -105,14 +106,6 @@ func where(s *machine.State) string {
 	return "outside every region"
 }
 
-// member returns the member of the enum that obj is, or is another name for.
-func (e *enum) member(obj types.Object) *types.Const {
-	if c, ok := obj.(*types.Const); ok && e != nil && types.Identical(c.Type(), e.typ) && e.home.decls[c.Name()].First("skip") == nil {
-		return e.byValue[c.Val().ExactString()]
-	}
-	return nil
-}
-
 // state resolves a name to a state, or reports why it is none.
 func (m *machineBinder) state(name parse.Name) *machine.State {
 	obj := m.lookup(m.decl.file, name)
@@ -153,14 +146,16 @@ func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
 func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string, e *enum, members func() []string) {
 	problem := m.fail(name.Pos, diag.Name, "%s has no %s %s", m.Name, kind, name)
 	c, isConst := obj.(*types.Const)
-	unqualified := m.eventOf[e.member(e.home.types.Scope().Lookup(name.Name))]
+	unqualified := m.eventOf[e.member(e.source.types.Scope().Lookup(name.Name))]
 	switch {
 	case isConst && types.Identical(c.Type(), e.typ):
 		problem.Detail("//fsm:skip leaves it out")
+	case obj == nil && name.Qualifier == "" && m.declaration(name.Name).IsValid():
+		problem.Detail("%s is declared in %s, which is not in every build of %s", name, filepath.Base(m.position(m.declaration(name.Name)).Filename), m.Name)
 	case isConst:
 		problem.Detail("the constant %s is of type %s, not %s", name, m.relative(c.Type()), m.relative(e.typ))
 	case name.Qualifier != "" && obj == nil && slices.Contains(members(), name.String()):
-		problem.Detail("this file does not import %s: add //fsm:import %q", name.Qualifier, e.home.pkg.Path)
+		problem.Detail("this file does not import %s: add //fsm:import %q", name.Qualifier, e.source.pkg.Path)
 	case unqualified != nil:
 		problem.Detail("did you mean %s?", unqualified.Source)
 	default:
@@ -172,14 +167,14 @@ func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string
 func (m *machineBinder) lookup(file *load.File, name parse.Name) types.Object {
 	qualifier := name.Qualifier
 	if qualifier == "" {
-		if obj := m.types.Scope().Lookup(name.Name); obj != nil {
+		if obj := m.types.Scope().Lookup(name.Name); obj != nil && !m.isHidden(obj) {
 			return obj
 		}
 		qualifier = "."
 	}
 	for _, i := range file.DirectiveImports([]*parse.Decl{m.decl.Decl}) {
-		if pkg := m.prog.Import(i.Path); pkg != nil && pkg.IsReached() && i.LocalName(pkg) == qualifier {
-			if obj := m.pkgBinder.declare(pkg).types.Scope().Lookup(name.Name); obj != nil {
+		if pkg := m.pkg.Import(i.Path); pkg != nil && pkg.IsReached() && m.pkg.NameOf(i) == qualifier {
+			if obj := m.pkgBinder.declare(pkg).types.Scope().Lookup(name.Name); obj != nil && obj.Exported() && !m.isHidden(obj) {
 				return obj
 			}
 		}

@@ -20,22 +20,24 @@ import (
 // type-checked, among the imports of the file that they stand in.
 type scratchFile struct {
 	binder    *pkgBinder
+	version   string
 	text      strings.Builder
 	fragments []*fragment // one for each declaration after the imports
 	file      *token.File // once parsed
 }
 
-func (p *pkgBinder) newScratch(f *load.File, machines []*parse.Decl) *scratchFile {
-	s := &scratchFile{binder: p}
+// newScratch starts a file with the imports of f, and the Go version of the file whose constraints the output will have.
+func (p *pkgBinder) newScratch(f, versioned *load.File, machines []*parse.Decl) *scratchFile {
+	s := &scratchFile{binder: p, version: versioned.AST.GoVersion}
 	p.scratch = append(p.scratch, s)
 	fmt.Fprintf(&s.text, "package %s\nimport (\n", p.pkg.Name)
 	seen := map[load.Import]bool{}
 	for _, i := range f.DirectiveImports(machines) {
-		pkg := p.prog.Import(i.Path)
+		pkg := p.pkg.Import(i.Path)
 		if pkg == nil || !pkg.IsReached() {
 			continue
 		}
-		key := load.Import{Name: i.LocalName(pkg)}
+		key := load.Import{Name: p.pkg.NameOf(i)}
 		if key.Name == "." {
 			key.Path = i.Path
 		}
@@ -72,24 +74,10 @@ func (s *scratchFile) typeName(name *parse.Snippet, owner *machineBinder) *fragm
 	return s.add(owner, "var _ *[](", ")", name)
 }
 
-// check type-checks the files together with the scratch files that are waiting.
-func (p *pkgBinder) check(files []*ast.File) {
-	for _, s := range p.scratch {
-		if s.file == nil {
-			files = append(files, s.parse())
-		}
-	}
-	_ = p.checker.Files(files) // every error has gone to typeError
-	for _, hint := range p.hints {
-		hint()
-	}
-	p.hints = nil
-}
-
 func (s *scratchFile) parse() *ast.File {
 	fset := s.binder.prog.Fset
 	file, err := parser.ParseFile(fset, "", s.text.String(), parser.SkipObjectResolution|parser.AllErrors)
-	s.file = fset.File(file.FileStart)
+	s.file, file.GoVersion = fset.File(file.FileStart), s.version
 	if err != nil {
 		// Each snippet parses alone, so one is the wrong kind of thing here, such as a value for a type.
 		return s.withoutBadFragments()
@@ -146,7 +134,7 @@ func (f *fragment) unmaskDurations() {
 }
 
 func (p *pkgBinder) duration() types.Type {
-	return p.declare(p.prog.Import("time")).types.Scope().Lookup("Duration").Type()
+	return p.declare(p.prog.Time).types.Scope().Lookup("Duration").Type()
 }
 
 // spell returns a name for typ that scratch files can use, whatever they import.

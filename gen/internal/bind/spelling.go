@@ -2,22 +2,56 @@ package bind
 
 import (
 	"go/types"
-	"regexp"
 
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-var identifier = regexp.MustCompile(`[\pL_][\pL\p{Nd}_]*`)
-
 // typeString spells a type for the generated file.
 func (m *machineBinder) typeString(typ types.Type) string {
-	spelt := types.TypeString(typ, m.qualifier)
-	for _, name := range identifier.FindAllString(machine.Qualified.ReplaceAllString(spelt, ""), -1) {
-		m.Names.Used[name] = true
+	for name := range namesIn(typ) {
+		if name.Pkg() == m.types || name.Pkg() == nil {
+			m.Names.Used[name.Name()] = true
+		}
 	}
-	return spelt
+	return types.TypeString(typ, m.qualifier)
+}
+
+// unnameable returns a name in how the type is written that the machine's package cannot use, or nil.
+func (m *machineBinder) unnameable(typ types.Type) types.Object {
+	for name := range namesIn(typ) {
+		_, isType := name.(*types.TypeName)
+		if name.Pkg() != nil && name.Pkg() != m.types && (!name.Exported() || isType && !m.mayImport(name.Pkg())) {
+			return name
+		}
+	}
+	return nil
+}
+
+// nameable looks behind the aliases that the machine's package cannot use.
+func (m *machineBinder) nameable(typ types.Type) types.Type {
+	if m.unnameable(typ) == nil {
+		return typ
+	}
+	switch typ := typ.(type) {
+	case *types.Alias:
+		return m.nameable(typ.Rhs())
+	case *types.Pointer:
+		return types.NewPointer(m.nameable(typ.Elem()))
+	case *types.Slice:
+		return types.NewSlice(m.nameable(typ.Elem()))
+	case *types.Named:
+		if m.events != nil && typ == m.events.typ {
+			return m.events.spelt
+		}
+		for _, name := range m.events.source.types.Scope().Names() { // an exported alias beside the events
+			if alias, ok := m.events.source.types.Scope().Lookup(name).(*types.TypeName); ok && alias.Exported() && alias.IsAlias() && types.Identical(alias.Type(), typ) {
+				return alias.Type()
+			}
+		}
+	}
+	return typ
 }
 
 // qualifier notes that generated code refers to pkg, and returns what stands for its name.

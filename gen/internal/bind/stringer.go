@@ -5,71 +5,86 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
+	"github.com/fsmgen/fsmgen/gen/internal/builds"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// An enumUse is a machine's use of an enum, as its states or its events.
-type enumUse struct {
-	owner *machineBinder
-	enum  *enum
-	model *machine.Enum
-}
-
-// shareEnumMethods decides which machine generates each enum's String and Parse function:
-// one that is in as many builds as possible, and exported if possible.
-func (p *pkgBinder) shareEnumMethods() {
-	var uses []enumUse
-	for _, m := range p.machines {
-		if m.states != nil {
-			uses = append(uses, enumUse{m, m.states, &m.StateType})
+// planNames decides who provides the String method and the Parse function of one of the machine's enums, and declares them.
+func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
+	if e.home != m.pkgBinder {
+		return
+	}
+	// Of the machines that share the enum, each build needs exactly one to provide them: the first that it has.
+	first, provides := m.decl, true
+	model.Builds = m.Builds
+	for _, other := range m.usersOf(e) {
+		theirs := other.file.Builds()
+		if other.Decl == m.decl.Decl {
+			break
 		}
-		if m.events != nil {
-			uses = append(uses, enumUse{m, m.events, m.EventType})
+		if !provides || !model.Builds.Overlaps(theirs) {
+			continue
+		}
+		if first == m.decl {
+			first = other
+		}
+		if provides = !model.Builds.Within(theirs); provides {
+			model.Builds = model.Builds.Without(theirs)
 		}
 	}
-	rank := func(u enumUse) (rank int) {
-		for _, drawback := range []bool{strings.HasSuffix(u.owner.File, "_test.go"), u.owner.Constraint != "" || !strings.HasSuffix(u.owner.File, "_fsm.go"), !token.IsExported(u.owner.Name)} {
+
+	parseName := "parse" + words.Upper(model.Name)
+	if token.IsExported(first.machineName()) {
+		parseName = words.Upper(parseName)
+	}
+	if !m.declaration(parseName).IsValid() && !m.generated[parseName].IsValid() {
+		m.types.Scope().Insert(m.function(nil, parseName, vars(stringType), e.typ, errorType))
+		if provides {
+			model.Parse = parseName
+		}
+	}
+
+	method, _, _ := types.LookupFieldOrMethod(e.typ, true, m.types, "String")
+	var written []builds.Set
+	for _, d := range m.declarations(model.Name + ".String") {
+		written = append(written, d.File.Builds())
+	}
+	switch {
+	case len(written) == 0 && (method == nil || !method.Pos().IsValid()):
+		e.typ.AddMethod(m.function(e.typ, "String", nil, stringType))
+		if model.Stringer = machine.SharedStringer; provides {
+			model.Stringer = machine.OwnStringer
+		}
+	case method != nil && (len(written) == 0 || m.Builds.Within(written...)) && types.NewMethodSet(e.typ).Lookup(nil, "String") != nil &&
+		types.Identical(method.Type(), m.function(nil, "", nil, stringType).Type()):
+		model.Stringer = machine.UsersStringer
+	}
+}
+
+// usersOf returns the package's machines, in any build, that use the enum. Those in the most builds come first, and then exported ones.
+func (m *machineBinder) usersOf(e *enum) []annotated {
+	isEnum := func(name string) bool {
+		obj := m.types.Scope().Lookup(name)
+		return obj != nil && types.Identical(obj.Type(), e.typ)
+	}
+	var users []annotated
+	for decl := range m.folderTypes {
+		events := decl.First("events")
+		if decl.file.AST.Name.Name == m.pkg.Name && (isEnum(decl.Name.Name) || events != nil && isEnum(events.Mentions[0].String())) {
+			users = append(users, decl)
+		}
+	}
+	rank := func(u annotated) (rank int) {
+		set := u.file.Builds()
+		for _, drawback := range []bool{set.Test, set.Tags != nil || set.System != nil, !token.IsExported(u.machineName())} {
 			if rank *= 2; drawback {
 				rank++
 			}
 		}
 		return rank
 	}
-	slices.SortStableFunc(uses, func(a, b enumUse) int { return cmp.Compare(rank(a), rank(b)) })
-	provided := map[*enum]machine.Stringer{}
-	for _, u := range uses {
-		stringer, done := provided[u.enum]
-		if !done && u.enum.home == p {
-			stringer = p.provide(u)
-		}
-		u.model.Stringer = stringer
-		if stringer == machine.OwnStringer {
-			stringer = machine.SharedStringer
-		}
-		provided[u.enum] = stringer
-	}
-}
-
-// provide declares the String method and the Parse function that the enum lacks.
-func (p *pkgBinder) provide(u enumUse) machine.Stringer {
-	parseName := "parse" + words.Upper(u.model.Name)
-	if token.IsExported(u.owner.Name) {
-		parseName = words.Upper(parseName)
-	}
-	if !p.pkg.Declares(parseName) && p.types.Scope().Lookup(parseName) == nil {
-		u.model.Parse = parseName
-		p.types.Scope().Insert(p.function(nil, parseName, vars(stringType), u.enum.typ, errorType))
-	}
-	method, _, _ := types.LookupFieldOrMethod(u.enum.typ, true, p.types, "String")
-	if method == nil {
-		u.enum.typ.AddMethod(p.function(u.enum.typ, "String", nil, stringType))
-		return machine.OwnStringer
-	}
-	if types.Identical(method.Type(), p.function(nil, "", nil, stringType).Type()) && types.NewMethodSet(u.enum.typ).Lookup(nil, "String") != nil {
-		return machine.UsersStringer
-	}
-	return machine.NoStringer
+	slices.SortStableFunc(users, func(a, b annotated) int { return cmp.Compare(rank(a), rank(b)) })
+	return users
 }

@@ -61,7 +61,7 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 		case "diagram":
 			m.Diagrams = append(m.Diagrams, machine.Diagram{Pos: m.position(d.Pos), Path: d.Path})
 		case "params":
-			if !m.isEventType(m.states) {
+			if !m.isEventType(m.states.typ) {
 				m.fail(d.Pos, diag.Syntax, "//fsm:params belongs on an event constant, and %s is a state", s.Name)
 			}
 		}

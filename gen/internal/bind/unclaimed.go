@@ -8,8 +8,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-func (p *pkgBinder) isEventType(e *enum) bool {
-	return slices.ContainsFunc(p.machines, func(m *machineBinder) bool { return m.events == e })
+func (p *pkgBinder) isEventType(typ *types.Named) bool {
+	return slices.ContainsFunc(p.machines, func(m *machineBinder) bool { return m.events != nil && m.events.typ == typ })
 }
 
 // checkUnclaimed reports directives on constants that are no machine's states, and keeps
@@ -22,7 +22,8 @@ func (p *pkgBinder) checkUnclaimed() {
 		}
 	}
 	reported := map[types.Type]bool{}
-	for name := range p.constants {
+	for spec := range p.constants {
+		name := spec.name
 		decl := p.decls[name.Name]
 		c, ok := p.types.Scope().Lookup(name.Name).(*types.Const)
 		if !ok || decl.Decl == nil || stateTypes[types.Unalias(c.Type())] {
@@ -33,7 +34,7 @@ func (p *pkgBinder) checkUnclaimed() {
 			switch {
 			case d.Verb == "skip" || d.Verb == "params" && isNamed:
 				continue
-			case isNamed && p.isEventType(p.enums[named]) && p.enums[named] != nil:
+			case isNamed && p.isEventType(named):
 				p.report(d.Pos, diag.Syntax, "//fsm:%s belongs on %s, and %s is an event", d.Verb, d.Home(), c.Name())
 			case reported[c.Type()] || p.typeMayBeLost():
 			case isNamed:

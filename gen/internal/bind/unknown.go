@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"path/filepath"
-	"strings"
+	"slices"
 )
 
 // checkValid reports an operand whose type is unknown because its declaration
@@ -43,6 +43,7 @@ func (f *fragment) checkValid(root ast.Node) {
 	} else {
 		problem.Detail("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, cause.Msg)
 	}
+	problem.Details = append(problem.Details, p.tooNew()...)
 }
 
 func (p *pkgBinder) isUnknown(id *ast.Ident) bool {
@@ -54,10 +55,6 @@ func (p *pkgBinder) isUnknown(id *ast.Ident) bool {
 	default:
 		return isInvalid(obj.Type())
 	}
-}
-
-func isInvalid(typ types.Type) bool {
-	return typ == nil || typ.Underlying() == types.Typ[types.Invalid] || strings.Contains(typ.String(), "invalid type")
 }
 
 // causeOf picks the error that most likely makes x unknown, and reports whether it is in the file that declares x.
@@ -75,4 +72,45 @@ func (p *pkgBinder) causeOf(x ast.Expr) (cause types.Error, near bool) {
 		}
 	}
 	return cause, near
+}
+
+// tooNew returns a line that blames the age of this program, if it has failed to read a file that a later Go may accept.
+func (b *Binder) tooNew() []string {
+	var reasons []string
+	for pkg := range b.packages {
+		for _, f := range pkg.Files {
+			if reason := f.TooNew(); reason != "" && (len(f.SyntaxErrs) > 0 || slices.ContainsFunc(b.broken, func(e types.Error) bool {
+				return f.AST.FileStart <= e.Pos && e.Pos <= f.AST.FileEnd
+			})) {
+				reasons = append(reasons, reason)
+			}
+		}
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	return []string{slices.Min(reasons)}
+}
+
+// noteUnread notes if the code uses a struct as a whole, and the type of some field of it was not read.
+// Whether that is sound, as in a comparison or a conversion, depends on all its fields.
+func (c pendingCode) noteUnread() {
+	p := c.owner.pkgBinder
+	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
+		x, ok := n.(ast.Expr)
+		if !ok || p.info.Types[x].Type == nil {
+			return true
+		}
+		typ := p.info.Types[x].Type
+		switch parent := around[len(around)-1].(type) {
+		case *ast.SelectorExpr:
+			return true
+		case *ast.CallExpr:
+			if p.info.Types[parent.Fun].IsType() {
+				typ = deref(typ)
+			}
+		}
+		p.usesUnread = p.usesUnread || holds(typ, isInvalid, p.lacking)
+		return true
+	})
 }

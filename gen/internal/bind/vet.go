@@ -2,10 +2,11 @@ package bind
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // vet reports Go that type-checks, but that a directive may not hold.
@@ -28,7 +29,7 @@ func (c pendingCode) vet() {
 		case *ast.ExprStmt:
 			c.vetDroppedError(n.X)
 		case *ast.BinaryExpr:
-			c.vetComparison(n)
+			c.vetOperands(n)
 		}
 		for _, target := range assigned(n) {
 			if name := c.given(c.variableOf(target)); name != "" {
@@ -67,7 +68,7 @@ func (c pendingCode) vetJump(jumps bool, n ast.Node, keyword string) {
 
 func (c pendingCode) vetDroppedError(x ast.Expr) {
 	call, ok := ast.Unparen(x).(*ast.CallExpr)
-	if !ok {
+	if !ok || c.cannotFail(call) {
 		return
 	}
 	results, ok := c.owner.info.TypeOf(call).(*types.Tuple)
@@ -87,34 +88,24 @@ func (c pendingCode) vetDroppedError(x ast.Expr) {
 	}
 }
 
-func (c pendingCode) vetComparison(x *ast.BinaryExpr) {
-	isTime := func(x ast.Expr) bool { return c.given(x) == "elapsed" || c.given(x) == "dt" }
-	switch {
-	case x.Op.Precedence() != token.LSS.Precedence():
-	case isTime(x.X):
-		c.vetUnit(x.Y)
-	case isTime(x.Y):
-		c.vetUnit(x.X)
+// cannotFail reports whether a call prints to standard output, or writes to memory.
+func (c pendingCode) cannotFail(call *ast.CallExpr) bool {
+	callee, ok := typeutil.Callee(c.owner.info, call).(*types.Func)
+	if !ok || callee.Pkg() == nil {
+		return false
 	}
-}
-
-// vetUnit reports a plain number where a time.Duration belongs: Go would take it for nanoseconds.
-func (c pendingCode) vetUnit(x ast.Expr) {
-	m := c.owner
-	value := m.info.Types[x].Value
-	if m.Clock == nil || !m.Clock.Duration || value == nil || constant.Sign(value) == 0 {
-		return
+	isMemory := func(typ types.Type) bool {
+		named, ok := types.Unalias(deref(typ)).(*types.Named)
+		return ok && named.Obj().Pkg() != nil && slices.Contains([]string{"strings.Builder", "bytes.Buffer"}, named.Obj().Pkg().Path()+"."+named.Obj().Name())
 	}
-	for n := range ast.Preorder(x) {
-		if id, ok := n.(*ast.Ident); ok && m.info.Uses[id] != nil && types.Identical(m.info.Uses[id].Type(), m.clock) {
-			return
-		}
+	switch callee.FullName() {
+	case "fmt.Print", "fmt.Printf", "fmt.Println":
+		return true
+	case "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln", "io.WriteString":
+		return isMemory(c.owner.info.TypeOf(call.Args[0]))
 	}
-	if constant.Compare(value, token.GEQ, constant.MakeInt64(1e6)) {
-		return // a millisecond or more: nanoseconds are meant
-	}
-	c.fail(x.Pos(), "%s has no unit, so it would mean %s nanoseconds", c.source(x), value).
-		Detail("write %sms or %ss; to count frames, add //fsm:clock int32", value, value)
+	receiver := callee.Signature().Recv()
+	return receiver != nil && isMemory(receiver.Type()) && slices.Contains([]string{"Write", "WriteByte", "WriteRune", "WriteString"}, callee.Name())
 }
 
 // assigned returns what a statement assigns to.

@@ -59,7 +59,8 @@ func validate(m *machine.Machine, quick int) Report {
 	found, stack := *x.facts, x
 	var unbounded *machine.Rule
 	if !x.complete {
-		s := c.survey(func(s *machine.State) bool { return s.External })
+		forced := forceTargets(m)
+		s := c.survey(func(s *machine.State) bool { return forced[s] })
 		found, unbounded = s.facts, s.overflow
 	}
 	// The survey cannot tell whether an overflow is real. Look for one near the stack first, and then everywhere.

@@ -32,15 +32,15 @@ func bindFiles(t testing.TB, files map[string]string) []bind.Machine {
 			t.Fatal(err)
 		}
 	}
-	prog, err := load.Load(dir, "", []string{"."})
+	prog, err := load.Load(load.Config{Dir: dir}, []string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}
-	bound, problems := bind.New(prog).Package(prog.Roots[0])
-	if len(problems) > 0 {
-		t.Fatal(problems)
+	bound := bind.New(prog).Package(prog.Roots[0])
+	if len(bound.Problems) > 0 {
+		t.Fatal(bound.Problems)
 	}
-	return bound
+	return bound.Machines
 }
 
 const world = `package main

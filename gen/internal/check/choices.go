@@ -17,8 +17,9 @@ type knowledge interface {
 
 // A ruleIndex finds the on rules of a state for an event.
 type ruleIndex struct {
-	on    [][]trigger         // by state, sorted by event
-	stops []*machine.EventSet // by state: what it ignores or buffers by name
+	on       [][]trigger         // by state, sorted by event
+	stops    []*machine.EventSet // by state: what it ignores or buffers by name
+	overruns map[*machine.Rule]overrun
 }
 
 type trigger struct {
@@ -27,7 +28,7 @@ type trigger struct {
 }
 
 func indexRules(m *machine.Machine) *ruleIndex {
-	x := &ruleIndex{on: make([][]trigger, len(m.States)+1), stops: make([]*machine.EventSet, len(m.States)+1)}
+	x := &ruleIndex{on: make([][]trigger, len(m.States)+1), stops: make([]*machine.EventSet, len(m.States)+1), overruns: findOverruns(m)}
 	for s := range m.Root.Tree() {
 		for _, r := range s.On {
 			for _, e := range r.Events {
@@ -44,8 +45,8 @@ func indexRules(m *machine.Machine) *ruleIndex {
 }
 
 // truth returns whether r would be taken if the search came to it.
-func truth(r *machine.Rule, k knowledge) machine.Truth {
-	if r.Stack == machine.Pop && k.stackEmpty() {
+func (x *ruleIndex) truth(r *machine.Rule, k knowledge) machine.Truth {
+	if r.Stack == machine.Pop && k.stackEmpty() || x.overruns[r].deadline != nil {
 		return machine.False
 	}
 	return r.Formula.Eval(k)
@@ -60,7 +61,7 @@ func (x *ruleIndex) offer(s *machine.State, e *machine.Event, k knowledge, take 
 		if t.event != e.Index {
 			break
 		}
-		holds := truth(t.rule, k)
+		holds := x.truth(t.rule, k)
 		if holds != machine.False {
 			take(t.rule)
 			ends = ends || !t.rule.Moves()
@@ -77,11 +78,11 @@ func (x *ruleIndex) offer(s *machine.State, e *machine.Event, k knowledge, take 
 
 // poll calls take for each when and after rule of s that an Update may take, and hold for each
 // when that may hold with its target active already. It reports whether s may make no transition.
-func poll(s *machine.State, k knowledge, take, hold func(*machine.Rule)) (stays bool) {
+func (x *ruleIndex) poll(s *machine.State, k knowledge, take, hold func(*machine.Rule)) (stays bool) {
 	open, held := true, false // the walk may get this far with no when having held, and with one
 	var notDue constant.Value // elapsed is below this, or an earlier after would have been taken
 	for _, r := range s.Polls {
-		holds := truth(r, k)
+		holds := x.truth(r, k)
 		switch {
 		case holds == machine.False || !open && !held:
 		case r.Kind == machine.After:

@@ -50,7 +50,8 @@ func (x *explorer) counterexample(claim machine.Claim) int {
 		leadsHome := x.leadingTo(claim.States[0])
 		breaks = func(id int) bool {
 			at := x.configs.at(id)
-			return !leadsHome[id] && !x.done(at, x.m.Root) && !slices.ContainsFunc(x.externals, func(s *machine.State) bool { return x.active(at, s) })
+			return !leadsHome[id] && x.m.Root.Finished(moment{x.layout, at}) == machine.False &&
+				!slices.ContainsFunc(x.forceable, func(s *machine.State) bool { return s.External && x.active(at, s) })
 		}
 	}
 	for id := range x.configs.len() {
@@ -63,13 +64,6 @@ func (x *explorer) counterexample(claim machine.Claim) int {
 
 func (x *explorer) allActive(at config, states []*machine.State) bool {
 	return !slices.ContainsFunc(states, func(s *machine.State) bool { return !x.active(at, s) })
-}
-
-func (x *explorer) done(at config, s *machine.State) bool {
-	if s.Parallel {
-		return !slices.ContainsFunc(s.Children, func(region *machine.State) bool { return !x.done(at, region) })
-	}
-	return x.finished(at, s)
 }
 
 // leadingTo returns, for each config, whether rules can lead from it to one in which s is active.

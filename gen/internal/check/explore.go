@@ -51,8 +51,9 @@ type explorer struct {
 	complete bool // the facts are final
 	whole    bool // every config was visited
 
-	externals []*machine.State
-	seenEvent []int // by event: the last config in which it was tried, plus 1
+	forceable   []*machine.State // at any time
+	interleaves bool             // see eventsMayComeFirst
+	seenEvent   []int            // by event: the last config in which it was tried, plus 1
 }
 
 func (c *checker) explore(how search) *explorer {
@@ -96,8 +97,8 @@ func (c *checker) newExplorer(how search) *explorer {
 		if s.IsLeaf() && needsExit(s) {
 			x.unknown++
 		}
-		if s.External {
-			x.externals = append(x.externals, s)
+		if s.External || s.Forced {
+			x.forceable = append(x.forceable, s)
 		}
 		if s.Parallel {
 			x.hearers[s] = make([][]*machine.State, len(m.Events))
@@ -108,7 +109,7 @@ func (c *checker) newExplorer(how search) *explorer {
 			}
 		}
 	}
-	if how.shortcuts && len(m.Lanes) > 1 {
+	if how.shortcuts && len(m.Lanes) > 1 && len(x.forcing) == 0 {
 		x.forced = make([][]*machine.Rule, len(m.Events)+1)
 	}
 	for _, r := range m.Rules {
@@ -125,6 +126,10 @@ func (c *checker) newExplorer(how search) *explorer {
 		}
 	}
 	x.now = x.leaves(m.Root, m.Root)
+	for _, s := range m.States {
+		x.queue(s.Enter, x.now, x.In(s))
+	}
+	x.interleaves = eventsMayComeFirst(m)
 	x.configs.add(x.now)
 	for _, lane := range m.Lanes {
 		x.noteEntered(x.leaf(x.now, lane))
@@ -135,7 +140,14 @@ func (c *checker) newExplorer(how search) *explorer {
 // expand runs every step that can change a config.
 func (x *explorer) expand(id int) {
 	copy(x.now, x.configs.at(id))
-	var polls bool
+	queued := x.nextForces()
+	for _, f := range queued {
+		x.runQueued(f)
+	}
+	if len(queued) > 0 && !x.interleaves {
+		return
+	}
+	polls := len(x.forcing) > 0
 	for _, lane := range x.m.Lanes {
 		for s := x.leaf(x.now, lane); s != nil && s.Lane == lane; s = s.Parent {
 			if x.isAside(s) {
@@ -151,10 +163,13 @@ func (x *explorer) expand(id int) {
 		}
 	}
 	x.work += len(x.m.Lanes)
+	if len(queued) > 0 {
+		return
+	}
 	if polls {
 		x.run(step{})
 	}
-	for _, s := range x.externals {
+	for _, s := range x.forceable {
 		x.run(step{force: s})
 	}
 }
@@ -171,7 +186,7 @@ func (x *explorer) add() {
 	if added {
 		x.parents = append(x.parents, int32(x.from))
 	}
-	if x.keepEdges && x.step.force == nil && id != x.from {
+	if x.keepEdges && (x.step.force == nil || x.step.queued) && id != x.from {
 		x.edges = append(x.edges, int32(id))
 	}
 }
@@ -186,9 +201,9 @@ func (x *explorer) explainUntaken() {
 		}
 		for id := 0; id < x.configs.len() && !x.enabled[r.Index]; id++ {
 			copy(x.now, x.configs.at(id))
-			if x.active(x.now, r.Owner) && !x.finished(x.now, r.Owner) {
+			if x.active(x.now, r.Owner) && !x.finished(x.now, r.Owner) && len(x.nextForces()) == 0 {
 				x.stacked[r.Index] = x.stacked[r.Index] || !x.stackEmpty()
-				x.enabled[r.Index] = truth(r, x) != machine.False
+				x.enabled[r.Index] = x.index.truth(r, x) != machine.False
 			}
 		}
 	}

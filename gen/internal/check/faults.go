@@ -5,14 +5,15 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
-	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 func (c *checker) reportUnreachable(f facts) {
 	leadsInto := map[*machine.State]*machine.Rule{}
 	for _, r := range slices.Backward(c.m.Rules) {
 		for s := r.Target; s != nil && !s.Contains(r.Owner); s = s.Parent {
-			leadsInto[s] = r
+			if old := leadsInto[s]; old == nil || f.entered[r.Owner.Index] || !f.entered[old.Owner.Index] {
+				leadsInto[s] = r
+			}
 		}
 	}
 	for _, s := range c.m.States {
@@ -29,6 +30,9 @@ func (c *checker) reportUnreachable(f facts) {
 			problem.Detail("add a rule with -> %s; or mark it //fsm:external if Force enters it, or //fsm:skip if it is no state", s.Name)
 		case !f.entered[r.Owner.Index]:
 			problem.Detail("%s leads here, but is unreachable itself", r.Owner.Name)
+		case c.index.overruns[r].deadline != nil:
+			problem.Message = s.Name + " is unreachable: " + c.index.overruns[r].explain(c.m.Clock)
+			problem.Detail("the rule of %s on line %d leads here: shorten the wait, or lengthen the after rule on line %d", r.Owner.Name, r.Pos.Line, c.index.overruns[r].deadline.Pos.Line)
 		default:
 			problem.Detail("the rule of %s on line %d leads here, but is never taken", r.Owner.Name, r.Pos.Line)
 		}
@@ -44,6 +48,9 @@ func (c *checker) reportUntaken(f facts) map[*machine.State]bool {
 		switch {
 		case !choosable(r) || f.taken[r.Index] || !f.entered[r.Owner.Index]:
 			continue
+		case c.index.overruns[r].deadline != nil:
+			c.Problems.Add(r.Pos, diag.Shadowed, "this rule of %s is never taken: %s", r.Owner.Name, c.index.overruns[r].explain(c.m.Clock)).
+				Detail("shorten the wait, or lengthen the after rule on line %d", c.index.overruns[r].deadline.Pos.Line)
 		case r.Stack == machine.Pop && !f.stacked[r.Index] && !pushIsReported:
 			problem := c.Problems.Add(r.Pos, diag.Stack, "this pop never finds anything: the stack is empty whenever %s is active", r.Owner.Name)
 			if !pushes || r.Owner != c.m.Root {
@@ -102,17 +109,5 @@ func (c *checker) reportDeadEnds(f facts, faultyOwners map[*machine.State]bool) 
 		} else {
 			problem.Detail("add a rule with a target, or mark it //fsm:external if Force leaves it")
 		}
-	}
-}
-
-func (c *checker) reportMissing(f facts) {
-	for leaf, events := range c.m.Undecided() {
-		if !f.entered[leaf.Index] {
-			continue
-		}
-		c.Missing[leaf] = events
-		c.Problems.Add(leaf.Pos, diag.Missing, "%s does not say what to do on %s", leaf.Name, words.List(machine.Spellings(events), "and")).
-			Detail("add an on rule, or this line above %s:", leaf.Name).
-			Detail("//fsm:ignore %s", machine.Spell(events))
 	}
 }

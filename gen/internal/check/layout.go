@@ -31,7 +31,9 @@ type layout struct {
 	lanes   []field // 1 + the position of the active leaf in its lane, or 0
 	history map[*machine.State][]field
 	spends  map[*machine.Rule]field // for after rules that make a transition
-	stack   field                   // an index into explorer.stacks
+	waiting map[*machine.Force]field
+	forcing []*machine.Code
+	stack   field // an index into explorer.stacks
 
 	areas   map[machine.Scope]*area
 	entries map[entry]config
@@ -39,6 +41,7 @@ type layout struct {
 
 // An area is what a transition with one scope replaces.
 type area struct {
+	scope      machine.Scope
 	mask       config // its lanes and spent rules
 	lanes      []*machine.Lane
 	remembered []*machine.State // the states in it that have history
@@ -65,6 +68,12 @@ func newLayout(m *machine.Machine) *layout {
 	for _, r := range m.Rules {
 		if r.Spends() && r.Moves() {
 			l.spends[r] = l.allocate(1)
+		}
+	}
+	l.forcing, l.waiting = forcing(m), map[*machine.Force]field{}
+	for _, code := range l.forcing {
+		for _, f := range code.Forces {
+			l.waiting[f] = l.allocate(int(machine.True))
 		}
 	}
 	if m.StackRegion != nil {
@@ -106,7 +115,7 @@ func (l *layout) area(scope machine.Scope) *area {
 	if a := l.areas[scope]; a != nil {
 		return a
 	}
-	a := &area{mask: make(config, l.words), lanes: l.m.LanesOf(scope.Part())}
+	a := &area{scope: scope, mask: make(config, l.words), lanes: l.m.LanesOf(scope.Part())}
 	for _, lane := range a.lanes {
 		a.mask.set(l.lanes[lane.Index], -1)
 	}

@@ -30,6 +30,7 @@ func (s *stacks) depth(stack int) int {
 
 // apply makes the rule's transition, and returns the outermost parallel state around its owner that it left.
 func (x *stepper) apply(r *machine.Rule, before config) *machine.State {
+	x.queue(r.Do, before, machine.True)
 	if r.Spends() {
 		x.now.set(x.spends[r], 1)
 	}
@@ -65,7 +66,7 @@ func (x *stepper) force(target *machine.State) {
 		x.now.set(x.stack, 0)
 	}
 	x.replace(x.area(scope), x.entering(scope, target))
-	x.settle(x.area(scope), before, false)
+	x.settle(x.area(scope), before, x.step.queued)
 	x.arrive()
 	x.restore(before)
 }
@@ -118,6 +119,7 @@ func (x *stepper) settle(a *area, before config, byRule bool) {
 		}
 		x.noteEntered(now)
 	}
+	x.queueFromHooks(a.scope, before)
 }
 
 func (x *stepper) noteEntered(s *machine.State) {

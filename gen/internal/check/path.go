@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -65,6 +66,9 @@ func (h hop) String() string {
 		}
 	}
 	from, to := joinLeaves(h.from), joinLeaves(h.to)
+	if from == "" && len(h.rules) == 0 { // it only calls Force
+		return cmp.Or(strings.Join(causes, ""), "Update")
+	}
 	if from == "" && len(h.rules) > 0 { // the same leaves were entered again
 		from, to = h.rules[0].Owner.Name, h.rules[0].Owner.Name
 	}
@@ -82,7 +86,9 @@ func joinLeaves(leaves []*machine.State) string { return strings.Join(machine.Na
 func (c *checker) show(problem *diag.Diagnostic, path []hop) {
 	problem.Detail("start in %s", joinLeaves(c.m.InitialLeaves()))
 	for _, h := range path {
-		problem.Detail("%s", h)
+		if !h.queued || h.force != nil {
+			problem.Detail("%s", h)
+		}
 	}
 }
 

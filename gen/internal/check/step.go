@@ -8,8 +8,9 @@ import (
 
 // A step is an event, a Force, or (with neither) an Update walk.
 type step struct {
-	event *machine.Event
-	force *machine.State
+	event  *machine.Event
+	force  *machine.State
+	queued bool // the Force is a directive's; without one, the step drops a Force that was not called after all
 }
 
 // A stepper finds every config that a step can lead to. It works on one config in place,
@@ -63,7 +64,7 @@ func (x *stepper) child(s *machine.State) *machine.State { return s.Toward(x.lea
 func (x *stepper) run(st step) {
 	x.step = st
 	done := func(outcome) {
-		if len(x.trace) > 0 {
+		if len(x.trace) > 0 || len(x.nextForces()) > 0 {
 			x.arrive()
 		}
 	}
@@ -122,8 +123,12 @@ func (x *stepper) walk(s *machine.State, then func(outcome)) {
 		}
 		x.take(r, func(outcome) { x.walkRegions(s, s.Children, s.Toward(r.Target), then) })
 	}
+	if len(x.forcing) > 0 && !x.finished(x.now, s) {
+		defer x.restore(x.save())
+		x.queueFromPolling(s)
+	}
 	switch {
-	case len(s.Polls) > 0 && !x.finished(x.now, s) && !poll(s, x, take, x.noteTaken):
+	case len(s.Polls) > 0 && !x.finished(x.now, s) && !x.index.poll(s, x, take, x.noteTaken):
 	case s.IsLeaf():
 		then(outcome{})
 	case s.Parallel:
@@ -163,7 +168,12 @@ func (x *stepper) note(fact []bool, i int) {
 // take makes the rule's transition, if it has one, goes on with the step, and then undoes it.
 func (x *stepper) take(r *machine.Rule, then func(outcome)) {
 	x.noteTaken(r)
-	if !r.Moves() || x.work > x.maxWork || x.isAside(r.Owner) && (r.Kind == machine.After || truth(r, x) == machine.Maybe) {
+	if r.Kind == machine.On && !r.Moves() && len(r.Do.Forces) > 0 {
+		defer x.restore(x.save())
+		x.queue(r.Do, x.now, machine.True)
+		then(outcome{ends: true})
+	}
+	if !r.Moves() || x.work > x.maxWork || x.isAside(r.Owner) && (r.Kind == machine.After || x.index.truth(r, x) == machine.Maybe) {
 		return
 	}
 	before := x.save()
@@ -196,7 +206,7 @@ func (x *stepper) mayRest() bool {
 	}
 	return !slices.ContainsFunc(forced, func(r *machine.Rule) bool {
 		x.work++
-		return x.active(x.now, r.Owner) && truth(r, x) == machine.True && !(r.Holds() && x.active(x.now, r.Target))
+		return x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True && !(r.Holds() && x.active(x.now, r.Target))
 	})
 }
 

@@ -62,6 +62,11 @@ func (c *checker) survey(forced func(*machine.State) bool) *survey {
 	for i := 0; i < len(s.queue); i++ {
 		s.expand(s.queue[i])
 	}
+	for _, code := range forcing(c.m) {
+		for _, leaf := range c.m.States {
+			s.left[leaf.Index] = s.left[leaf.Index] || slices.ContainsFunc(code.Forces, func(f *machine.Force) bool { return f.Target != leaf })
+		}
+	}
 	for parallel := range s.escaped {
 		for inner := range parallel.Tree() {
 			s.left[inner.Index] = true
@@ -96,7 +101,7 @@ func (s *survey) expand(v spot) {
 		chain = append(chain, state)
 		for _, r := range slices.Concat(state.On, state.Polls) {
 			s.stacked[r.Index] = s.stacked[r.Index] || v.depth > 0
-			s.enabled[r.Index] = s.enabled[r.Index] || truth(r, v) != machine.False
+			s.enabled[r.Index] = s.enabled[r.Index] || s.index.truth(r, v) != machine.False
 			for _, e := range r.Events {
 				if !listed.Has(e) {
 					listed.Add(e)
@@ -113,7 +118,7 @@ func (s *survey) expand(v spot) {
 		}
 	}
 	for _, state := range slices.Backward(chain) {
-		stays := poll(state, v, func(r *machine.Rule) { s.take(v, r) }, func(r *machine.Rule) { s.taken[r.Index] = true })
+		stays := s.index.poll(state, v, func(r *machine.Rule) { s.take(v, r) }, func(r *machine.Rule) { s.taken[r.Index] = true })
 		if !stays && !state.Parallel {
 			break
 		}

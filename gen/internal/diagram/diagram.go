@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"sync"
 	"text/template"
+	"unicode/utf16"
 
 	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -30,6 +31,20 @@ var Formats = []Format{
 	{"dot", ".dot", fromTemplate("dot")},
 	{"md", ".md", fromTemplate("markdown")},
 	{"json", ".json", toJSON},
+}
+
+// MaxMermaidSize is the longest text that Mermaid renders unless it is configured otherwise.
+const MaxMermaidSize = 50_000
+
+// MermaidSize returns the length of the Mermaid text in a diagram of this format, as JavaScript counts it.
+func (f Format) MermaidSize(content []byte) int {
+	switch f.Name {
+	case "md":
+		content = bytes.Split(content, []byte("```"))[1][len("mermaid\n"):]
+	case "dot", "json":
+		return 0
+	}
+	return len(utf16.Encode(bytes.Runes(content)))
 }
 
 var parsed = sync.OnceValue(func() *template.Template {

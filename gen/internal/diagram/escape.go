@@ -26,7 +26,7 @@ func escape(text string, symbol func(rune) string) string {
 }
 
 // Mermaid takes these for syntax wherever they stand: a direction, a link, or the start of a list.
-var mermaidTraps = regexp.MustCompile(`(?i)direction |www\.|^\d+[.)]|^[-+=]`)
+var mermaidTraps = regexp.MustCompile(`(?i)direction( |$)|www\.|^\d+[.)]|^[-+=]`)
 
 func mermaidText(text string) string {
 	code := func(r rune) string { return fmt.Sprintf("#%d;", r) }

@@ -56,7 +56,7 @@ func newPicture(d Drawing, fromGroups bool) *picture {
 var (
 	plainID  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
 	keywords = regexp.MustCompile(`(?i)^(state|statediagram|note|end|as|class|classdef|style|default|direction|scale|hide|click|href|root|acctitle|accdescr|` +
-		`node|edge|graph|digraph|subgraph|strict|constructor|tostring|valueof)$|direction$`)
+		`node|edge|graph|digraph|subgraph|strict|constructor|tostring|tolocalestring|valueof|hasownproperty|isprototypeof|propertyisenumerable)$|direction$`)
 )
 
 func (p *picture) add(parent *box, kind, title string) *box {

@@ -53,8 +53,8 @@ func File(m *machine.Machine) ([]byte, error) {
 	for _, d := range m.Diagrams {
 		f.HeaderComment(header.DiagramLine(d.Path))
 	}
-	if m.Constraint != "" {
-		f.HeaderComment("//go:build " + m.Constraint)
+	if m.Builds.Tags != nil {
+		f.HeaderComment("//go:build " + m.Builds.Constraint())
 	}
 	for path, name := range g.imports {
 		if name == m.Names.Imports[path].Name || standard[name] == path {

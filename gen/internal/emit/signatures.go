@@ -58,9 +58,10 @@ func (g *generator) chooseSignatures() {
 			if p.Name == "_" {
 				continue
 			}
-			if g.argFields[p] == "" {
+			typ := p.Type
+			if p.Type = ""; g.argFields[p] == "" {
 				g.argFields[p] = claim(taken, []string{p.Name}, func(string) bool { return false })
-				g.argsInOrder = append(g.argsInOrder, p)
+				g.argsInOrder = append(g.argsInOrder, machine.Param{Name: g.argFields[p], Type: typ})
 			}
 			fields = append(fields, g.argFields[p]+": "+p.Name)
 		}
@@ -77,7 +78,7 @@ func (g *generator) chooseSignatures() {
 func (g *generator) argsType() jen.Code {
 	var fields block
 	for _, p := range g.argsInOrder {
-		fields = append(fields, g.code("%s %s", g.argFields[p], p.Type))
+		fields = append(fields, g.code("%s %s", p.Name, p.Type))
 	}
 	return documented(g.comment("@Args holds the parameters of an event."), jen.Type().Id(g.helper("Args")).Struct(fields...))
 }

@@ -21,7 +21,7 @@ func (g *generator) namesIn(owner *machine.State, r *machine.Rule) names {
 		if r != nil && r.Kind == machine.On {
 			params := r.Events[0].Params
 			if i := slices.IndexFunc(params, func(p machine.Param) bool { return p.Name == name }); i >= 0 {
-				return g.text("$args.%s", g.argFields[params[i]])
+				return g.text("$args.%s", g.argFields[machine.Param{Name: name, Variant: params[i].Variant}])
 			}
 		}
 		switch name {

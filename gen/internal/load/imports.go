@@ -2,7 +2,7 @@ package load
 
 import (
 	"cmp"
-	"go/build/constraint"
+	"go/ast"
 	"go/token"
 	"path"
 	"regexp"
@@ -17,10 +17,16 @@ import (
 type Import struct {
 	Name string // "" if the declaration gives none
 	Path string
+	Pos  token.Pos // of an import declaration
 }
 
-// LocalName returns the name by which the importing file knows pkg.
-func (i Import) LocalName(pkg *Package) string { return cmp.Or(i.Name, pkg.Name, guessName(i.Path)) }
+// NameOf returns the name by which a file of the package knows an import. It is a guess if nothing has led there.
+func (pkg *Package) NameOf(i Import) string {
+	if imported := pkg.Import(i.Path); i.Name == "" && imported != nil && imported.Name != "" {
+		return imported.Name
+	}
+	return cmp.Or(i.Name, guessName(i.Path))
+}
 
 var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
 
@@ -29,53 +35,19 @@ func guessName(importPath string) string {
 	return strings.TrimPrefix(path.Base(majorVersion.ReplaceAllString(importPath, "")), "go-")
 }
 
-func (f *File) imports() []Import {
-	var imports []Import
+func (f *File) readImports() {
 	for _, spec := range f.AST.Imports {
-		i := Import{}
+		i := Import{Pos: spec.Pos()}
 		i.Path, _ = strconv.Unquote(spec.Path.Value) // a bad path names no package
 		if spec.Name != nil {
 			i.Name = spec.Name.Name
 		}
-		if i.Name != "_" && i.Path != "C" {
-			imports = append(imports, i)
+		if i.Path == "C" {
+			f.Cgo = true
+		} else if i.Name != "_" && i.Path != "" {
+			f.Imports = append(f.Imports, i)
 		}
 	}
-	return imports
-}
-
-// UsesCgo reports whether the file imports "C".
-func (f *File) UsesCgo() bool {
-	for _, spec := range f.AST.Imports {
-		if spec.Path.Value == `"C"` {
-			return true
-		}
-	}
-	return false
-}
-
-// Constraint returns the build expression that decides whether a file with directives is compiled, or "".
-func (f *File) Constraint() string {
-	var all constraint.Expr
-	if f.UsesCgo() {
-		all = &constraint.TagExpr{Tag: "cgo"}
-	}
-	for _, group := range f.AST.Comments {
-		for _, comment := range group.List {
-			if comment.Pos() > f.AST.Package || !constraint.IsGoBuild(comment.Text) {
-				continue
-			}
-			if x, err := constraint.Parse(comment.Text); err == nil && all != nil {
-				all = &constraint.AndExpr{X: x, Y: all}
-			} else if err == nil {
-				all = x
-			}
-		}
-	}
-	if all == nil {
-		return ""
-	}
-	return all.String()
 }
 
 // DirectiveImports returns the imports in scope for the file's directives, strongest
@@ -91,39 +63,49 @@ func (f *File) DirectiveImports(types []*parse.Decl) []Import {
 			imports = append(imports, i)
 		}
 	}
-	return slices.Concat(imports, f.imports(), []Import{{Path: "time"}})
+	return slices.Concat(imports, f.Imports, []Import{{Path: "time"}})
 }
 
-// Types returns the package's types that have directives, in declaration order.
-func (pkg *Package) Types() []*parse.Decl {
-	var types []*parse.Decl
-	for _, f := range pkg.Files {
-		for _, decl := range f.Directives.Decls {
-			if decl.IsType {
-				types = append(types, decl)
+// Uses reports whether the file's Go, as opposed to its directives, may use one of its imports, which must have been reached.
+func (f *File) Uses(i Import) bool {
+	name, imported := f.Package.NameOf(i), f.Package.Import(i.Path)
+	for n := range ast.Preorder(f.AST) {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if x, ok := n.X.(*ast.Ident); ok && x.Name == name {
+				return true
+			}
+		case *ast.Ident:
+			if name == "." && n.IsExported() && (imported.Declares(n.Name) || imported.HasDirectives()) {
+				return true
 			}
 		}
 	}
-	return types
+	return len(f.SyntaxErrs) > 0
 }
 
-// ImportNames returns the names that the package's files give to their imports.
+// ImportNames returns the names that the package's files, in any build, give to their imports.
 func (pkg *Package) ImportNames() []string {
 	var names []string
-	for _, f := range pkg.Files {
-		for _, i := range f.imports() {
-			names = append(names, cmp.Or(i.Name, guessName(i.Path)))
+	for _, f := range slices.Concat(pkg.Files, pkg.Folder().Outside) {
+		for _, i := range f.Imports {
+			names = append(names, pkg.NameOf(i))
 		}
 	}
 	return names
 }
 
-// mayBeCalled reports whether the qualifier can stand for this import of f. Only listing a package
-// tells its name for sure, so a guess decides unless the file never uses the guessed name.
-func (f *File) mayBeCalled(i Import, qualifier string) bool {
-	if i.Name != "" {
-		return i.Name == qualifier
+// DirectivesUse reports whether one of the file's directives takes a name from the import.
+func (f *File) DirectivesUse(i Import) bool {
+	name, imported := f.Package.NameOf(i), f.Package.Import(i.Path)
+	for _, decl := range f.Directives.Decls {
+		for _, d := range decl.Directives {
+			if f.usedImports[i.Path] && slices.ContainsFunc(d.Mentions, func(n parse.Name) bool {
+				return (n.Qualifier == name || n.Qualifier == "" && name == ".") && imported.Declares(n.Name)
+			}) {
+				return true
+			}
+		}
 	}
-	guess := guessName(i.Path)
-	return guess == qualifier || i.Path != "time" && !(token.IsIdentifier(guess) && strings.Contains(f.source, guess+"."))
+	return false
 }

@@ -1,12 +1,10 @@
 package load
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
@@ -17,6 +15,7 @@ type declaration struct {
 	file *File
 	node ast.Decl
 	kept bool
+	late bool // see File.Reached
 }
 
 // An index finds a package's declarations by name.
@@ -24,6 +23,7 @@ type index struct {
 	declared map[string][]*declaration
 	methods  map[string][]*declaration // by receiver type
 	derived  map[string][]*declaration // constant groups and aliases, by each name that they mention
+	all      []*declaration
 	reached  map[string]bool
 }
 
@@ -36,7 +36,7 @@ func (x *index) indexFile(f *File) {
 		case *ast.FuncDecl:
 			d := &declaration{file: f, node: node}
 			if receiver := receiverName(node); receiver != "" {
-				x.methods[receiver] = append(x.methods[receiver], d)
+				x.methods[receiver], x.all = append(x.methods[receiver], d), append(x.all, d)
 			} else if node.Recv == nil && node.Name.Name != "init" {
 				x.declare(d, node.Name)
 			}
@@ -68,6 +68,9 @@ func (x *index) indexGroup(f *File, group *ast.GenDecl) {
 }
 
 func (x *index) declare(d *declaration, names ...*ast.Ident) {
+	if n := len(x.all); n == 0 || x.all[n-1] != d {
+		x.all = append(x.all, d)
+	}
 	for _, name := range names {
 		if name.Name != "_" {
 			x.declared[name.Name] = append(x.declared[name.Name], d)
@@ -132,50 +135,11 @@ func mentions(node ast.Node, visit func(parse.Name), selects func(string)) {
 // Declared lists the names that the package declares by hand, reached or not.
 func (x *index) Declared() []string { return slices.Sorted(maps.Keys(x.declared)) }
 
-// Declaration returns where the package declares name by hand, or token.NoPos.
-func (x *index) Declaration(name string) token.Pos {
-	for _, d := range x.declared[name] {
-		for n := range ast.Preorder(d.node) {
-			if id, ok := n.(*ast.Ident); ok && id.Name == name {
-				return id.Pos()
-			}
-		}
-	}
-	return token.NoPos
-}
-
 // Declares reports whether the package declares name by hand.
 func (x *index) Declares(name string) bool { return len(x.declared[name]) > 0 }
 
-// Reached returns the file cut down to the declarations and imports that directives reach.
-func (f *File) Reached() *ast.File {
-	imports := &ast.GenDecl{Tok: token.IMPORT, Rparen: f.AST.Name.End()}
-	for _, spec := range f.AST.Imports {
-		if path, _ := strconv.Unquote(spec.Path.Value); f.usedImports[path] || path == "C" {
-			imports.Specs = append(imports.Specs, spec)
-		}
-	}
-	cut := *f.AST
-	cut.Name = &ast.Ident{NamePos: f.AST.Name.Pos(), Name: f.Package.Name}
-	cut.Decls = []ast.Decl{imports}
-	slices.SortFunc(f.kept, func(a, b *declaration) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
-	for _, d := range f.kept {
-		cut.Decls = append(cut.Decls, f.withoutUnread(d.node))
-	}
-	return &cut
-}
-
-// withoutUnread returns the declaration with placeholders for the field types and the signature that were not followed.
-func (f *File) withoutUnread(decl ast.Decl) ast.Decl {
-	if fn, ok := decl.(*ast.FuncDecl); ok && f.unread[fn.Type] {
-		return &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: &ast.FuncType{Func: fn.Pos(), Params: &ast.FieldList{}}, Body: fn.Body}
-	}
-	ast.Inspect(decl, func(n ast.Node) bool {
-		if field, ok := n.(*ast.Field); ok && f.unread[field.Type] {
-			field.Type = &ast.BadExpr{From: field.Type.Pos(), To: field.Type.End()}
-		}
-		_, body := n.(*ast.BlockStmt)
-		return !body
-	})
-	return decl
+// is reports whether the declaration has the keyword: const, var or type.
+func (d *declaration) is(keyword token.Token) bool {
+	group, ok := d.node.(*ast.GenDecl)
+	return ok && group.Tok == keyword
 }

@@ -4,52 +4,76 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/build"
 	"go/token"
-	"go/version"
+	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/fsmgen/fsmgen/gen/internal/builds"
+)
+
+// A Config says which build to read, and how much of it.
+type Config struct {
+	Dir    string // where patterns are resolved; absolute
+	Tags   string
+	Target string // GOOS/GOARCH, or "" for the go command's own
+	Extent Extent
+}
+
+// An Extent is how much of the packages is kept.
+type Extent uint8
+
+const (
+	Selected   Extent = iota // what directives reach, with only those foreign-typed fields and methods that something selects
+	AllMembers               // what directives reach, with all fields and methods
+	Everything               // every declaration of every dependency, for tests to compare with
 )
 
 // A Program is the packages of one run.
 type Program struct {
-	Fset  *token.FileSet
-	Roots []*Package // those matched by the patterns that have directives or old output
+	Fset    *token.FileSet
+	Context build.Context
+	Roots   []*Package // those matched by the patterns that have directives or old output
+	Time    *Package   // of the standard library
+	Partial bool       // some field or method was kept without its type
 
-	dir     string
-	tags    string
-	stdlib  string // the folder of the standard library
+	config  Config
 	matched []*Package
 	byPath  map[string]*Package
 }
 
-// Load reads the packages that match the patterns, as seen from dir with the given build tags.
-func Load(dir, tags string, patterns []string) (*Program, error) {
-	if i := slices.IndexFunc(patterns, func(p string) bool { return strings.HasSuffix(p, ".go") }); i >= 0 {
-		return nil, fmt.Errorf("%s is a file: name its package instead", patterns[i])
-	}
-	prog := &Program{Fset: token.NewFileSet(), dir: dir, tags: tags, byPath: map[string]*Package{}}
-	listed, err := prog.list(false, append(patterns[:len(patterns):len(patterns)], "time"))
-	if err != nil {
+// Load reads the packages that match the patterns.
+func Load(config Config, patterns []string) (*Program, error) {
+	prog := &Program{Fset: token.NewFileSet(), config: config, byPath: map[string]*Package{}}
+	if err := config.check(patterns); err != nil {
 		return nil, err
 	}
+	var asking sync.WaitGroup
+	var contextErr error
+	asking.Go(func() { prog.Context, contextErr = config.context() })
+	listed, err := config.list(false, patterns)
+	if asking.Wait(); err != nil || contextErr != nil {
+		return nil, cmp.Or(err, contextErr)
+	}
+	if types.SizesFor(prog.Context.Compiler, prog.Context.GOARCH) == nil {
+		return nil, fmt.Errorf("%s is no architecture that Go knows", prog.Context.GOARCH)
+	}
 	for _, l := range listed {
-		switch pkg := prog.add(l); {
-		case l.PkgPath == "time":
-			prog.stdlib = filepath.Dir(l.Dir)
-		case l.Dir == "":
-			return nil, pkg.Err
-		default:
-			prog.matched = append(prog.matched, pkg)
+		pkg := prog.add(l)
+		if l.Dir == "" {
+			return nil, cmp.Or(pkg.Err, fmt.Errorf("cannot find %s", l.ID))
 		}
+		prog.matched = append(prog.matched, pkg)
 	}
 	if err := prog.findRoots(); err != nil {
 		return nil, err
@@ -62,6 +86,25 @@ func Load(dir, tags string, patterns []string) (*Program, error) {
 	return prog, prog.reach()
 }
 
+func (c Config) check(patterns []string) error {
+	if system, arch, _ := strings.Cut(c.Target, "/"); c.Target != "" && !builds.IsTarget(system, arch) {
+		return fmt.Errorf("%s is no target: write GOOS/GOARCH, such as js/wasm", c.Target)
+	}
+	for _, pattern := range patterns {
+		if info, err := os.Stat(c.absolute(pattern)); strings.HasSuffix(pattern, ".go") && err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file: name its package instead", pattern)
+		}
+	}
+	return nil
+}
+
+func (c Config) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, path)
+}
+
 func (prog *Program) noMachine(pattern string, matches func(*Package) bool) error {
 	for _, pkg := range prog.matched {
 		if matches(pkg) && pkg.listErr != nil {
@@ -71,35 +114,17 @@ func (prog *Program) noMachine(pattern string, matches func(*Package) bool) erro
 	return fmt.Errorf("no machine in %s: a machine is a type with //fsm:machine above it, in a file of this build", pattern)
 }
 
-func (prog *Program) list(tests bool, patterns []string) ([]*packages.Package, error) {
-	config := &packages.Config{Dir: prog.dir, Tests: tests, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule}
-	config.Env = append([]string{"GOGC=400"}, os.Environ()...) // go list is brief, and a tenth of it is collecting garbage
-	if prog.tags != "" {
-		config.BuildFlags = []string{"-tags=" + prog.tags}
-	}
-	listed, err := packages.Load(config, patterns...)
-	if err != nil {
-		// The go command's own words follow the exit status.
-		_, words, _ := strings.Cut(err.Error(), "stderr: ")
-		if words = strings.TrimSpace(words); words != "" {
-			err = errors.New(words)
-		}
-		if strings.Contains(words, "requires go >=") || strings.Contains(words, "download go1") {
-			err = fmt.Errorf("%w\n\tthe module needs a newer Go, and fsmgen was built with %s: install that Go, and then fsmgen again", err, runtime.Version())
-		}
-	}
-	return listed, err
-}
-
 func (prog *Program) add(l *packages.Package) *Package {
-	pkg := &Package{Path: l.PkgPath, Name: l.Name, Dir: l.Dir, Module: l.Module, paths: l.GoFiles, prog: prog}
+	pkg := &Package{Path: l.PkgPath, Name: l.Name, Dir: l.Dir, Module: l.Module, listedAs: cmp.Or(l.ForTest, l.PkgPath), paths: l.GoFiles, prog: prog}
 	if len(l.Errors) > 0 {
 		pkg.listErr = errors.New(strings.TrimPrefix(l.Errors[0].Error(), "-: "))
 	}
 	if len(l.GoFiles) == 0 {
 		pkg.Err = pkg.listErr
 	}
-	prog.byPath[pkg.Path] = pkg
+	if pkg.listedAs == pkg.Path { // nothing imports an external test package, and a real one may have its path
+		prog.byPath[pkg.Path] = pkg
+	}
 	return pkg
 }
 
@@ -129,12 +154,11 @@ func (prog *Program) findRoots() error {
 		if !pkg.mayBeRoot() {
 			continue
 		}
-		if v := pkg.GoVersion(); version.IsValid(runtime.Version()) && version.Compare(v, version.Lang(runtime.Version())) > 0 {
+		if isNewer(pkg.GoVersion()) {
 			return fmt.Errorf("module %s needs go%s, but fsmgen was built with %s: install fsmgen again with the newer Go",
-				pkg.Module.Path, pkg.Module.GoVersion, runtime.Version())
+				pkg.Module.Path, pkg.Module.GoVersion, builtWith)
 		}
-		pkg.parse()
-		if len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, (*File).HasDirectives) {
+		if pkg.parse(); len(pkg.Outputs) > 0 || pkg.HasDirectives() {
 			prog.Roots = append(prog.Roots, pkg)
 		}
 	}
@@ -142,17 +166,16 @@ func (prog *Program) findRoots() error {
 }
 
 func (pkg *Package) mayBeRoot() bool {
-	return len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, func(f *File) bool { return f.MayHaveDirectives })
+	return len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, func(f *File) bool { return f.mayHaveDirectives })
 }
 
 func testsMatter(dir string) bool {
-	entries, _ := os.ReadDir(dir) // the go command has just read it
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
+	return slices.ContainsFunc(goFilesIn(dir), func(name string) bool {
+		if !strings.HasSuffix(name, "_test.go") {
 			return false
 		}
-		file, err := readFile(filepath.Join(dir, entry.Name()))
-		return err == nil && (file.MayHaveDirectives || file.isOutput())
+		file, err := readFile(filepath.Join(dir, name))
+		return err == nil && (file.mayHaveDirectives || file.isOutput())
 	})
 }
 
@@ -161,13 +184,12 @@ func (prog *Program) addTests(dirs []string) error {
 	if len(dirs) == 0 {
 		return nil
 	}
-	listed, err := prog.list(true, dirs)
+	listed, err := prog.config.list(true, dirs)
 	for _, l := range listed {
-		if l.ID == l.PkgPath || !strings.HasSuffix(l.ID, ".test]") {
+		if l.ForTest == "" {
 			continue
 		}
-		old := prog.byPath[l.PkgPath]
-		prog.matched = slices.DeleteFunc(prog.matched, func(pkg *Package) bool { return pkg == old })
+		prog.matched = slices.DeleteFunc(prog.matched, func(pkg *Package) bool { return pkg.Dir == l.Dir && pkg.Path == l.PkgPath })
 		pkg := prog.add(l)
 		pkg.read()
 		prog.matched = append(prog.matched, pkg)
@@ -181,8 +203,8 @@ func (prog *Program) matcher(pattern string, among int) func(*Package) bool {
 		return func(*Package) bool { return true }
 	}
 	byDir := build.IsLocalImport(filepath.ToSlash(pattern)) || filepath.IsAbs(pattern)
-	if byDir && !filepath.IsAbs(pattern) {
-		pattern = filepath.Join(prog.dir, pattern)
+	if byDir {
+		pattern = prog.config.absolute(pattern)
 	}
 	wildcards := strings.NewReplacer(`/\.\.\.`, `(/.*)?`, `\.\.\.`, `.*`)
 	match := regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(filepath.Clean(pattern)), "..."))) + "$")
@@ -190,35 +212,6 @@ func (prog *Program) matcher(pattern string, among int) func(*Package) bool {
 		if byDir {
 			return match.MatchString(filepath.ToSlash(pkg.Dir))
 		}
-		return match.MatchString(strings.TrimSuffix(pkg.Path, "_test"))
+		return match.MatchString(pkg.listedAs)
 	}
-}
-
-// Import returns the package that an import path leads to, or nil if no directive reaches it.
-func (prog *Program) Import(path string) *Package { return prog.byPath[path] }
-
-// findStandard adds a package of the standard library without running the go command.
-// It returns nil if there is none at that path.
-func (prog *Program) findStandard(path string, from *Package) *Package {
-	dir := filepath.Join(prog.stdlib, path)
-	if first, _, _ := strings.Cut(path, "/"); strings.Contains(first, ".") {
-		if from.Module != nil {
-			return nil
-		}
-		dir = filepath.Join(prog.stdlib, "vendor", path)
-	}
-	entries, _ := os.ReadDir(dir) // a missing folder has none
-	var files []string
-	for _, entry := range entries {
-		name := entry.Name()
-		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			if match, _ := build.Default.MatchFile(dir, name); match {
-				files = append(files, filepath.Join(dir, name))
-			}
-		}
-	}
-	if len(files) == 0 {
-		return nil
-	}
-	return prog.add(&packages.Package{PkgPath: path, Name: guessName(path), Dir: dir, GoFiles: files})
 }

@@ -1,22 +1,18 @@
 package load
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"go/version"
-	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/fsmgen/fsmgen/gen/internal/header"
+	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
@@ -28,36 +24,57 @@ type Package struct {
 	Files           []*File          // by name, without fsmgen's own
 	Outputs         []string         // the paths of fsmgen's own
 
-	prog    *Program
-	paths   []string
-	readErr error
-	listErr error // what the go command found wrong with it
-	parsed  bool
+	prog     *Program
+	listedAs string // the import path that matches it, which for an external test package is not its own
+	standard bool
+	paths    []string
+	readErr  error
+	listErr  error // what the go command found wrong with it
+	parsed   bool
 	index
-}
-
-// A File is a Go file that fsmgen did not write.
-type File struct {
-	Path       string
-	Package    *Package
-	AST        *ast.File
-	SyntaxErr  *scanner.Error // the first, if any
-	Directives parse.File
-
-	MayHaveDirectives bool // judged by the text alone, which is much quicker than parsing
-
-	source      string
-	kept        []*declaration
-	usedImports map[string]bool
-	unread      map[ast.Node]bool // the types of fields and methods that nothing selects
+	folder *Folder
 }
 
 // GoVersion returns the language version of the package, or "" for the latest.
 func (pkg *Package) GoVersion() string {
-	if pkg.Module == nil {
+	switch {
+	case pkg.Module == nil:
 		return ""
+	case pkg.Module.GoVersion == "":
+		return "go1.16" // as the go command assumes
 	}
 	return version.Lang("go" + pkg.Module.GoVersion)
+}
+
+// Import returns the package that an import path leads to from this one, or nil if no directive reaches it.
+func (pkg *Package) Import(path string) *Package { return pkg.prog.byPath[pkg.resolve(path)] }
+
+// resolve tells the standard library's own copies of other modules from the user's.
+func (pkg *Package) resolve(path string) string {
+	if first, _, _ := strings.Cut(path, "/"); pkg.standard && strings.Contains(first, ".") {
+		return "vendor/" + path
+	}
+	return path
+}
+
+// MayImport reports whether Go's rule about internal folders lets the package import the path.
+func (pkg *Package) MayImport(path string) bool {
+	i := strings.LastIndex("/"+path+"/", "/internal/")
+	return i < 0 || i > 0 && strings.HasPrefix(pkg.listedAs+"/", path[:i])
+}
+
+// HasDirectives reports whether any file has a directive, sound or not.
+func (pkg *Package) HasDirectives() bool {
+	return slices.ContainsFunc(pkg.Files, func(f *File) bool { return len(f.Directives.Decls) > 0 || len(f.Directives.Problems) > 0 })
+}
+
+// Types returns the package's types that have directives, in declaration order.
+func (pkg *Package) Types() []*parse.Decl {
+	var types []*parse.Decl
+	for _, f := range pkg.Files {
+		types = append(types, f.Types()...)
+	}
+	return types
 }
 
 func (pkg *Package) read() {
@@ -76,30 +93,14 @@ func (pkg *Package) read() {
 	pkg.paths = nil
 }
 
-func readFile(path string) (*File, error) {
-	content, err := os.ReadFile(path)
-	source := string(content)
-	return &File{Path: path, MayHaveDirectives: parse.Likely(source), source: source, usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
-}
-
-// isOutput reports whether fsmgen wrote the file.
-func (f *File) isOutput() bool { return header.Marks(f.source) }
-
-// HasPackageClause reports whether the parser got as far as that. If not, it read nothing else.
-func (f *File) HasPackageClause() bool { return f.AST.Name.Name != "" }
-
-// HasDirectives reports whether the file has any directive, sound or not.
-func (f *File) HasDirectives() bool {
-	return len(f.Directives.Decls) > 0 || len(f.Directives.Problems) > 0
-}
-
 func (pkg *Package) parse() {
 	if pkg.parsed {
 		return
 	}
 	pkg.parsed = true
 	pkg.read()
-	inParallel(len(pkg.Files), func(i int) { pkg.Files[i].parse(pkg.prog.Fset) })
+	annotated := pkg.mayBeRoot()
+	inParallel(len(pkg.Files), func(i int) { pkg.Files[i].parse(annotated) })
 	for _, f := range pkg.Files {
 		if f.HasPackageClause() && (pkg.Name == "" || len(pkg.Outputs) > 0) {
 			pkg.Name = f.AST.Name.Name // old output may have misled the go command
@@ -108,71 +109,52 @@ func (pkg *Package) parse() {
 	}
 }
 
-func (f *File) parse(fset *token.FileSet) {
-	mode := parser.SkipObjectResolution | parser.AllErrors
-	if f.MayHaveDirectives {
-		mode |= parser.ParseComments
-	}
-	var err error
-	f.AST, err = parser.ParseFile(fset, f.Path, f.source, mode)
-	if list, ok := err.(scanner.ErrorList); ok && strings.TrimSpace(f.source) != "" {
-		f.SyntaxErr = list[0]
-	}
-	if f.MayHaveDirectives {
-		f.Directives = *parse.Directives(fset, f.AST)
-	}
-}
-
-// Embeddings returns where a struct in a matched package embeds the type that pkg calls name.
-func (pkg *Package) Embeddings(name string) []token.Pos {
-	var found []token.Pos
-	imported := strconv.Quote(pkg.Path)
-	for _, user := range pkg.prog.matched {
-		for _, f := range user.Files {
-			if user != pkg && !strings.Contains(f.source, imported) || !strings.Contains(f.source, name) {
-				continue
-			}
-			user.parse()
-			ast.Inspect(f.AST, func(n ast.Node) bool {
-				if s, ok := n.(*ast.StructType); ok {
-					for _, field := range s.Fields.List {
-						if field.Names == nil && f.refersTo(field.Type, pkg, name) {
-							found = append(found, field.Pos())
-						}
-					}
-				}
-				return true
-			})
-		}
-	}
-	return found
-}
-
-// refersTo reports whether typ, or what it points to, is the type that pkg calls name.
-func (f *File) refersTo(typ ast.Expr, pkg *Package, name string) bool {
-	switch typ := typ.(type) {
-	case *ast.StarExpr:
-		return f.refersTo(typ.X, pkg, name)
-	case *ast.Ident:
-		return f.Package == pkg && typ.Name == name
-	case *ast.SelectorExpr:
-		x, _ := typ.X.(*ast.Ident)
-		return x != nil && typ.Sel.Name == name && slices.ContainsFunc(f.imports(), func(i Import) bool {
-			return i.Path == pkg.Path && i.LocalName(pkg) == x.Name
-		})
-	}
-	return false
-}
-
+// inParallel calls do for 0 to n-1. A panic in one of the calls goes on in the caller.
 func inParallel(n int, do func(int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	var failure atomic.Pointer[any]
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
+			defer func() {
+				if r := recover(); r != nil {
+					failure.Store(&r)
+				}
+			}()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				do(i)
 			}
 		})
 	}
-	workers.Wait()
+	if workers.Wait(); failure.Load() != nil {
+		panic(*failure.Load())
+	}
+}
+
+// SyntaxErrors returns the first syntax error of each file that has any.
+func (pkg *Package) SyntaxErrors() diag.List {
+	var problems diag.List
+	for _, f := range pkg.Files {
+		if len(f.SyntaxErrs) > 0 {
+			problem := problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErrs[0].Msg)
+			if reason := f.TooNew(); reason != "" {
+				problem.Detail("%s", reason)
+			}
+		}
+	}
+	return problems
+}
+
+// Unread returns what has kept part of the package from being read. While there is any such thing, no old output is removed.
+func (pkg *Package) Unread() diag.List {
+	problems := pkg.SyntaxErrors()
+	for _, f := range pkg.Folder().Files {
+		// The go command leaves out a file whose constraint is malformed, without saying that it is for another build.
+		if _, err := pkg.prog.Context.MatchFile(pkg.Dir, filepath.Base(f.Path)); err != nil && len(f.Directives.Decls) > 0 {
+			problems.Add(token.Position{Filename: f.Path, Line: 1, Column: 1}, diag.Syntax, "the go command cannot read this file: %v", err)
+		} else if len(f.SyntaxErrs) > 0 && f.mayHaveDirectives && !slices.Contains(pkg.Files, f) {
+			problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErrs[0].Msg)
+		}
+	}
+	return problems
 }

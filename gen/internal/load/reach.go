@@ -1,28 +1,25 @@
 package load
 
 import (
+	"errors"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
-
-// A reference is a name that a file may take from one of its imports.
-type reference struct {
-	file   *File
-	source Import
-	name   parse.Name
-}
 
 // A reacher keeps every declaration that directives mention, and all that those mention in turn.
 // A field or method leads into other packages only once something selects it by name:
 // a player that holds an image does not make fsmgen read the graphics engine.
 type reacher struct {
-	prog    *Program
-	queue   []*declaration
-	waiting map[string][]reference // by the path of a package not yet listed
+	prog     *Program
+	queue    []*declaration
+	unlisted map[string]bool // the paths to ask the go command about
+	waiting  []func()        // for its answer
 
 	selected map[string]bool
 	dormant  map[string][]*member // by name
@@ -35,30 +32,53 @@ type member struct {
 }
 
 func (prog *Program) reach() error {
-	r := &reacher{prog: prog, waiting: map[string][]reference{}, selected: map[string]bool{}, dormant: map[string][]*member{}}
+	r := &reacher{prog: prog, unlisted: map[string]bool{}, selected: map[string]bool{}, dormant: map[string][]*member{}}
+	time := r.find(prog.Roots[0], "time") // the default clock needs it, whatever the package calls time
+	if time == nil {
+		return fmt.Errorf("%s has no standard library", prog.Context.GOROOT)
+	}
+	r.keep(time, "Duration")
+	prog.Time = time
 	for _, pkg := range prog.Roots {
 		r.open(pkg)
 	}
-	for r.drain(); len(r.waiting) > 0; r.drain() {
-		waiting := r.waiting
-		r.waiting = map[string][]reference{}
-		paths := slices.Sorted(maps.Keys(waiting))
-		listed, err := prog.list(false, paths)
+	for r.drain(); len(r.unlisted) > 0; r.drain() {
+		paths, waiting := slices.Sorted(maps.Keys(r.unlisted)), r.waiting
+		r.unlisted, r.waiting = map[string]bool{}, nil
+		listed, err := prog.config.list(false, paths)
 		if err != nil {
 			return err
 		}
-		for _, l := range listed {
-			prog.add(l)
-		}
 		for _, path := range paths {
-			if pkg := prog.byPath[path]; pkg != nil {
-				for _, ref := range waiting[path] {
-					r.follow(ref)
-				}
+			prog.byPath[path] = &Package{Path: path, Err: errors.New("not found"), prog: prog}
+		}
+		for _, l := range listed {
+			if slices.Contains(paths, l.PkgPath) {
+				prog.add(l)
 			}
 		}
+		for _, resume := range waiting {
+			resume()
+		}
 	}
+	prog.Partial = len(r.dormant) > 0
 	return nil
+}
+
+// find returns the package that an import path leads to, or nil if only the go command can tell.
+func (r *reacher) find(from *Package, path string) *Package {
+	if pkg := from.Import(path); pkg != nil || r.unlisted[path] {
+		return pkg
+	}
+	return r.prog.findStandard(from.resolve(path))
+}
+
+// await calls resume once the go command has listed the paths.
+func (r *reacher) await(from *Package, paths []string, resume func()) {
+	for _, path := range paths {
+		r.unlisted[from.resolve(path)] = true
+	}
+	r.waiting = append(r.waiting, resume)
 }
 
 func (r *reacher) drain() {
@@ -77,16 +97,21 @@ func (r *reacher) visit(d *declaration) {
 			return
 		}
 	case *ast.GenDecl:
-		if spec, ok := node.Specs[0].(*ast.TypeSpec); ok && spec.TypeParams == nil && !spec.Assign.IsValid() {
-			if s, ok := spec.Type.(*ast.StructType); ok {
-				for _, field := range s.Fields.List {
-					r.visitMember(&member{d.file, field.Type}, field.Names...)
-				}
-				return
+		if spec, ok := node.Specs[0].(*ast.TypeSpec); ok && spec.Assign.IsValid() && importsInternal(d.file) {
+			r.keepConstants(d.file.Package) // they may be the only names that others have for the members of an enum
+		}
+		if _, s := plainStruct(node); s != nil {
+			for _, field := range s.Fields.List {
+				r.visitMember(&member{d.file, field.Type}, field.Names...)
 			}
+			return
 		}
 	}
 	r.visitAll(d.file, d.node)
+}
+
+func importsInternal(f *File) bool {
+	return !f.Package.standard && slices.ContainsFunc(f.Imports, func(i Import) bool { return strings.Contains(i.Path+"/", "/internal/") })
 }
 
 // isForeign reports whether a type names another package's, and cannot hold one of this package's machines by value.
@@ -105,7 +130,7 @@ func isForeign(typ ast.Node) (foreign bool) {
 }
 
 func (r *reacher) visitMember(m *member, names ...*ast.Ident) {
-	if len(names) == 0 || !isForeign(m.node) || slices.ContainsFunc(names, func(name *ast.Ident) bool { return r.selected[name.Name] }) {
+	if r.prog.config.Extent > Selected || len(names) == 0 || !isForeign(m.node) || slices.ContainsFunc(names, func(name *ast.Ident) bool { return r.selected[name.Name] }) {
 		r.visitAll(m.file, m.node)
 		return
 	}
@@ -116,8 +141,7 @@ func (r *reacher) visitMember(m *member, names ...*ast.Ident) {
 }
 
 func (r *reacher) visitAll(f *File, node ast.Node) {
-	imports := f.imports()
-	mentions(node, func(name parse.Name) { r.resolve(f, imports, name) }, r.selects)
+	mentions(node, func(name parse.Name) { r.resolve(f, f.Imports, name) }, r.selects)
 }
 
 // selects notes that something may use the fields and methods of that name.
@@ -139,74 +163,103 @@ func (r *reacher) open(pkg *Package) {
 	}
 	pkg.reached = map[string]bool{}
 	pkg.parse()
+	if r.prog.config.Extent == Everything {
+		r.keepAll(pkg.all)
+	}
 	types := pkg.Types()
 	for _, f := range pkg.Files {
 		if len(f.Directives.Decls) == 0 {
 			continue
 		}
 		imports := f.DirectiveImports(types)
-		r.resolve(f, []Import{{Path: "time"}}, parse.Name{Qualifier: "time", Name: "Duration"})
 		for _, decl := range f.Directives.Decls {
 			r.keep(pkg, decl.Name.Name)
 			for _, d := range decl.Directives {
-				if d.Verb == "import" {
-					r.follow(reference{file: f, source: Import{Path: d.Path}})
-				}
-				for _, name := range d.Mentions {
-					r.resolve(f, imports, name)
-					r.selects(name.Name)
-				}
+				r.followDirective(f, imports, types, d)
 			}
 		}
 	}
 }
 
-func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
-	if name.Qualifier == "" {
-		r.keep(f.Package, name.Name)
-		if f.Package.Declares(name.Name) {
-			return
+func (r *reacher) followDirective(f *File, imports []Import, types []*parse.Decl, d *parse.Directive) {
+	switch {
+	case d.Verb == "import" && r.find(f.Package, d.Path) == nil:
+		r.await(f.Package, []string{d.Path}, func() {})
+	case (d.Verb == "machine" || d.Verb == "crowd") && !token.IsExported(d.Names[0].Name):
+		for _, other := range f.Package.Files { // a generated name must not be that of an import
+			r.resolve(other, other.Imports, parse.Name{Qualifier: d.Names[0].Name})
 		}
-		name.Qualifier = "."
 	}
-	if !token.IsExported(name.Name) && name.Qualifier == "." || f.Package.Declares(name.Qualifier) {
-		return
-	}
-	for _, i := range imports {
-		if i.Name == name.Qualifier || name.Qualifier != "." && f.mayBeCalled(i, name.Qualifier) {
-			r.follow(reference{f, i, name})
+	for _, name := range d.Mentions {
+		if r.selects(name.Name); d.SpellsTypes() || slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() }) || !isContext(types, name.Qualifier) {
+			r.resolve(f, imports, name)
 		}
 	}
 }
 
-func (r *reacher) follow(ref reference) {
-	path := ref.source.Path
-	pkg := r.prog.byPath[path]
-	if pkg == nil && r.waiting[path] == nil {
-		pkg = r.prog.findStandard(path, ref.file.Package)
+// isContext reports whether a name is a parameter wherever the machines' Go runs, and so is no package there.
+func isContext(machines []*parse.Decl, name string) bool {
+	return name == "fsm" || len(machines) > 0 && !slices.ContainsFunc(machines, func(decl *parse.Decl) bool {
+		context := decl.First("context")
+		return context == nil || !slices.ContainsFunc(context.Names, func(n parse.Name) bool { return n.Name == name })
+	})
+}
+
+// resolve keeps what a name stands for in a file with the given imports, the strongest first.
+func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
+	from, qualifier := f.Package, name.Qualifier
+	if qualifier == "" {
+		if r.keep(from, name.Name); from.Declares(name.Name) || !token.IsExported(name.Name) {
+			return
+		}
+		qualifier = "."
 	}
-	if pkg == nil {
-		r.waiting[path] = append(r.waiting[path], ref)
+	if from.Declares(qualifier) || qualifier == parse.Operand {
 		return
 	}
-	if ref.source.LocalName(pkg) == ref.name.Qualifier {
-		ref.file.usedImports[path] = true
-		r.open(pkg)
-		r.keep(pkg, ref.name.Name)
+	// Only listing a package tells its name. Those whose paths suggest the qualifier are asked about first.
+	var likely, possible []string
+	for _, i := range imports {
+		switch implied := i.Path == "time" && !i.Pos.IsValid(); {
+		case from.NameOf(i) != qualifier:
+			if i.Name == "" && qualifier != "." && from.Import(i.Path) == nil && !from.standard && !r.prog.isStandard(i.Path) {
+				possible = append(possible, i.Path)
+			}
+		case r.find(from, i.Path) == nil:
+			likely = append(likely, i.Path)
+		case len(likely) == 0 && (!implied || len(possible) == 0):
+			f.usedImports[i.Path] = true
+			if r.keep(from.Import(i.Path), name.Name); qualifier != "." {
+				return
+			}
+		}
+	}
+	if len(likely) == 0 {
+		likely = possible
+	}
+	if len(likely) > 0 {
+		r.await(from, likely, func() { r.resolve(f, imports, name) })
 	}
 }
 
 // keep keeps what declares the name, its methods, and the constants and aliases built on it.
 func (r *reacher) keep(pkg *Package, name string) {
-	if pkg.reached[name] {
+	if r.open(pkg); pkg.reached[name] {
 		return
 	}
 	pkg.reached[name] = true
-	related := slices.Concat(pkg.declared[name], pkg.methods[name])
+	r.keepAll(slices.Concat(pkg.declared[name], pkg.methods[name]))
 	if pkg.Declares(name) {
-		related = append(related, pkg.derived[name]...)
+		r.keepAll(pkg.derived[name])
 	}
-	for _, d := range related {
+}
+
+func (r *reacher) keepConstants(pkg *Package) {
+	r.keepAll(slices.DeleteFunc(slices.Clone(pkg.all), func(d *declaration) bool { return d.kept || !d.is(token.CONST) }))
+}
+
+func (r *reacher) keepAll(declarations []*declaration) {
+	for _, d := range declarations {
 		if !d.kept {
 			d.kept = true
 			d.file.kept = append(d.file.kept, d)

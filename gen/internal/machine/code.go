@@ -13,10 +13,18 @@ type Code struct {
 	Uses     []string       // which of elapsed, dt, the event's parameters and the like it reads
 	Value    constant.Value // if it is a constant expression
 	Reenters bool           // it may fire events at the machine, or overwrite it
+	Fires    bool           // it evidently fires at a machine of its type
+	Forces   []*Force       // of its own machine, in the order written
 	Declares bool           // it declares names, so it needs a block of its own
 	Shadows  bool           // some of those names are also parameters of the function around it
 	Isolate  bool           // it has labels or never ends, so it needs a function of its own
 	Loose    bool           // it needs parentheses beside &&
+}
+
+// A Force is a call of Force with a constant state, in a directive.
+type Force struct {
+	Target *State
+	When   *Formula // under which the code comes to it
 }
 
 // Reads reports whether the code uses the name. Nil code uses none.

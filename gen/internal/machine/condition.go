@@ -17,11 +17,11 @@ func Known(b bool) Truth {
 	return False
 }
 
-// A Formula is a condition reduced to its constants and fsm.In tests.
+// A Formula is a condition reduced to its literals, and its fsm.In and fsm.Done tests.
 type Formula struct {
 	Op    Op
 	Truth Truth    // for Const
-	State *State   // for In
+	State *State   // for In and Done
 	X, Y  *Formula // operands
 }
 
@@ -31,6 +31,7 @@ type Op uint8
 const (
 	Const Op = iota
 	In
+	Done
 	Not
 	And
 	Or
@@ -50,6 +51,8 @@ func (f *Formula) Eval(active Active) Truth {
 		return f.Truth
 	case In:
 		return active.In(f.State)
+	case Done:
+		return f.State.Finished(active)
 	case Not:
 		return True - f.X.Eval(active)
 	}
@@ -83,4 +86,17 @@ func (f *Formula) Allows(want bool) bool {
 		return f.X.Allows(want) || f.Y.Allows(want)
 	}
 	return false
+}
+
+// Finished returns whether a final child of s is active, or s is parallel and all its regions have finished.
+func (s *State) Finished(active Active) Truth {
+	finished := Known(s.Parallel)
+	for _, child := range s.Children {
+		if s.Parallel {
+			finished = min(finished, child.Finished(active))
+		} else if child.Final {
+			finished = max(finished, active.In(child))
+		}
+	}
+	return finished
 }

@@ -6,6 +6,8 @@ import (
 	"go/constant"
 	"go/token"
 	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/builds"
 )
 
 // The limits of a machine.
@@ -18,11 +20,12 @@ const (
 
 // A Machine is one annotated state type with its constants.
 type Machine struct {
-	Name       string
-	Package    string
-	Pos        token.Position // of the state type
-	File       string         // the generated file's name
-	Constraint string         // the source file's //go:build expression
+	Name    string
+	Package string
+	Pos     token.Position // of the state type
+	Source  string         // the name of the file that has the state type
+	File    string         // the generated file's name
+	Builds  builds.Set     // of both
 
 	Root      *State   // the machine itself, as the outermost state
 	States    []*State // in declaration order, without Root
@@ -53,7 +56,8 @@ type Enum struct {
 	Go       string
 	Kind     Kind
 	Stringer Stringer
-	Parse    string // the function to generate, or "" if it is provided elsewhere
+	Parse    string     // the function to generate, or "" if it is provided elsewhere
+	Builds   builds.Set // in which this machine provides them
 }
 
 // A Kind is the underlying kind of an enum or a clock.
@@ -96,8 +100,9 @@ type Event struct {
 
 // A Param is a context parameter or an event parameter.
 type Param struct {
-	Name string
-	Type string
+	Name    string
+	Type    string
+	Variant int // parameters with one name have identical types if they have the same variant, however those are spelt
 }
 
 // A Crowd is a batch update over a slice whose elements each hold a machine.
@@ -147,7 +152,13 @@ func (m *Machine) Reentrant() bool { return m.hasCode(func(c *Code) bool { retur
 // HasGo reports whether any directive holds Go.
 func (m *Machine) HasGo() bool { return m.hasCode(func(*Code) bool { return true }) }
 
-func (m *Machine) hasCode(is func(*Code) bool) bool {
-	holds := func(c *Code) bool { return c != nil && is(c) }
-	return holds(m.Observe) || m.Root.Any(func(s *State) bool { return slices.ContainsFunc(s.code(), holds) })
+func (m *Machine) hasCode(is func(*Code) bool) bool { return slices.ContainsFunc(m.Code(), is) }
+
+// Code returns all the Go in the machine's directives.
+func (m *Machine) Code() []*Code {
+	all := []*Code{m.Observe}
+	for s := range m.Root.Tree() {
+		all = append(all, s.code()...)
+	}
+	return slices.DeleteFunc(all, func(c *Code) bool { return c == nil })
 }

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"go/constant"
 	"go/token"
 	"math/big"
 	"slices"
@@ -15,12 +16,13 @@ type Rule struct {
 	Index  int // in Machine.Rules
 	Owner  *State
 
-	Events  []*Event
-	All     bool // ignore *
-	Cond    *Code
-	Formula *Formula // of Cond
-	Time    *Code    // of after, or of buffer's for
-	Do      *Code
+	Events    []*Event
+	All       bool // ignore *
+	Cond      *Code
+	Formula   *Formula       // of Cond
+	NotBefore constant.Value // Cond cannot hold until elapsed has reached this; nil without one
+	Time      *Code          // of after, or of buffer's for
+	Do        *Code
 
 	Target  *State // nil for pop, and for a rule that makes no transition
 	Stack   StackOp

@@ -17,6 +17,7 @@ type State struct {
 	Initial  *State // nil for a leaf or a parallel state
 
 	Parallel, Final, External, Partial bool
+	Forced                             bool // a directive of another machine, or for another entity, may Force it
 	Enter, Exit, Update                *Code
 
 	On       []*Rule // in the order written
@@ -82,6 +83,9 @@ func (m *Machine) linkRule(r *Rule) {
 		r.Target.History = max(r.Target.History, r.History)
 	}
 }
+
+// Rules returns all the rules of s itself.
+func (s *State) Rules() []*Rule { return slices.Concat(s.On, s.Fallback, s.Polls) }
 
 // IsLeaf reports whether s has no children.
 func (s *State) IsLeaf() bool { return len(s.Children) == 0 }

@@ -14,7 +14,7 @@ type Directive struct {
 	Pos    token.Pos
 	Source string // the verb and its arguments, without any remark
 
-	Names  []Name   // the states or events listed, or the name declared
+	Names  []Name   // the states or events listed, or the names declared
 	All    bool     // ignore *
 	Go     *Snippet // statements, a type or a parameter list
 	Cond   *Snippet

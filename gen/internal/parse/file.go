@@ -16,7 +16,8 @@ const prefix = "//fsm:"
 type File struct {
 	Decls    []*Decl
 	Problems diag.List
-	Strays   bool // some directive belongs to no type or constant
+	Suspects diag.List // comments that are lost directives if the package has machines, and prose if not
+	Strays   bool      // some directive belongs to no type or constant
 }
 
 // Directives reads the directives in file and attaches each to its declaration.
@@ -31,6 +32,7 @@ func Directives(fset *token.FileSet, file *ast.File) *File {
 		if r.attached[group] {
 			continue
 		}
+		r.findMisspelt(group)
 		reported := false // one blank line strands a whole group
 		for _, comment := range group.List {
 			if d, _ := r.comment(comment); d != nil && !reported {
@@ -69,7 +71,6 @@ func (r *reader) group(group *ast.GenDecl) {
 			}
 			decl := &Decl{Name: spec.Names[0]}
 			r.declaration(decl, lone, spec.Doc, spec.Comment)
-			r.buried(decl, spec.Comment)
 			if len(spec.Names) > 1 && len(decl.Directives) > 0 {
 				r.report(decl.Directives[0].Pos, "a directive describes one constant, but this line declares %d", len(spec.Names)).
 					Detail("give %s a line of its own", decl.Name.Name)
@@ -79,8 +80,9 @@ func (r *reader) group(group *ast.GenDecl) {
 	}
 }
 
+// declaration reads the comments of a type or a constant. The last group is the one at the end of its line.
 func (r *reader) declaration(decl *Decl, groups ...*ast.CommentGroup) {
-	for _, group := range groups {
+	for i, group := range groups {
 		if group == nil {
 			continue
 		}
@@ -93,6 +95,7 @@ func (r *reader) declaration(decl *Decl, groups ...*ast.CommentGroup) {
 				decl.Broken = true
 			}
 		}
+		r.findLost(decl, group, i == len(groups)-1)
 	}
 	if len(decl.Directives) > 0 || decl.Broken {
 		r.Decls = append(r.Decls, decl)
@@ -113,19 +116,6 @@ func (r *reader) allowed(decl *Decl, d *Directive) bool {
 		return true
 	}
 	return false
-}
-
-// buried reports a directive behind a remark at the end of a constant's line.
-func (r *reader) buried(decl *Decl, trailing *ast.CommentGroup) {
-	if trailing == nil {
-		return
-	}
-	for _, comment := range trailing.List {
-		if i := strings.Index(comment.Text, prefix); i > len("// ") && !isDirective(comment.Text) {
-			r.report(comment.Slash+token.Pos(i), "this directive is inside a remark").Detail("put the directive first and the remark after it")
-			r.Strays, decl.Broken = true, true
-		}
-	}
 }
 
 // opening matches the start of a directive, however it is misspelt, up to the end of its verb.

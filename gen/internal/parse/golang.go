@@ -36,7 +36,9 @@ func (l *line) goType() {
 		l.fail(l.lexemes[i].start, "%s%s takes the name of one type, not a list", prefix, l.Verb)
 	}
 	l.goRest("a type")
-	l.checkGo(l.Go, "", "")
+	if l.checkGo(l.Go, "", ""); len(l.Mentions) == 0 {
+		l.fail(int(l.Go.Pos-l.base), "expected a type, found %s", l.Go.Text)
+	}
 }
 
 func (l *line) parameters() {
@@ -51,6 +53,9 @@ func (l *line) parameters() {
 		}
 		if _, variadic := field.Type.(*ast.Ellipsis); variadic {
 			l.fail(offset, "a parameter cannot be variadic here: use a slice")
+		}
+		for _, name := range field.Names {
+			l.Names = append(l.Names, Name{Pos: l.Go.Pos + name.Pos() - 1 - token.Pos(len(opening)), Name: name.Name})
 		}
 	}
 }

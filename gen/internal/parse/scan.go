@@ -151,6 +151,9 @@ func (l *line) snippet(span []lexeme) *Snippet {
 	return s
 }
 
+// Operand is the qualifier of a name that is selected from something other than a plain name.
+const Operand = "()"
+
 // mentions lists the identifiers on the line, each also with the one that it is selected from.
 func (l *line) mentions() []Name {
 	var names []Name
@@ -161,6 +164,9 @@ func (l *line) mentions() []Name {
 		name := Name{Pos: l.base + token.Pos(x.start), Name: x.text}
 		if i > 1 && l.lexemes[i-1].kind == token.PERIOD {
 			name.Qualifier = l.lexemes[i-2].text
+			if l.lexemes[i-2].kind != token.IDENT || i > 2 && l.lexemes[i-3].kind == token.PERIOD {
+				name.Qualifier = Operand
+			}
 		}
 		names = append(names, name)
 	}

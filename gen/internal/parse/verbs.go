@@ -71,6 +71,11 @@ func Verbs() []string { return slices.Sorted(maps.Keys(verbs)) }
 // Fits reports whether the directive may stand on the given kind of declaration.
 func (d *Directive) Fits(place Place) bool { return verbs[d.Verb].place&place != 0 }
 
+// SpellsTypes reports whether the directive's Go is types, on which the generated API depends.
+func (d *Directive) SpellsTypes() bool {
+	return slices.Contains([]string{"events", "context", "clock", "crowd", "params"}, d.Verb)
+}
+
 // Home describes where the directive belongs.
 func (d *Directive) Home() string {
 	return map[Place]string{

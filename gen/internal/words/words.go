@@ -65,3 +65,8 @@ func distance(a, b []rune) int {
 	}
 	return row[len(b)]
 }
+
+// IsSlip reports whether typed differs from meant by at most one insertion, deletion, change or swap, in any case.
+func IsSlip(typed, meant string) bool {
+	return distance([]rune(strings.ToLower(typed)), []rune(meant)) <= 1
+}

@@ -1,0 +1,149 @@
+package bind
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/builds"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// This file holds what keeps one output right for all of its builds, although a run type-checks only one.
+
+// outputName returns the name of a machine's file, with the _linux or _test suffixes of its source.
+func outputName(machineName string, source *load.File) string {
+	return strings.TrimLeft(strings.ToLower(machineName), "_") + "_fsm" + source.Builds().Suffix() + ".go"
+}
+
+// folderTypes yields the annotated types in the package's folder, whatever their builds and packages.
+func (p *pkgBinder) folderTypes(yield func(annotated) bool) {
+	for _, f := range p.pkg.Folder().Files {
+		for _, decl := range f.Types() {
+			if decl.First("machine") != nil && f.Builds().Overlaps(builds.Set{}) && !yield(annotated{decl, f}) {
+				return
+			}
+		}
+	}
+}
+
+func (a annotated) machineName() string { return a.First("machine").Names[0].Name }
+
+// checkFileName reports another machine that would be written to the same file, by this run or by any other.
+func (m *machineBinder) checkFileName(name parse.Name) {
+	for other := range m.folderTypes {
+		here := slices.Contains(m.pkg.Files, other.file)
+		if other.Decl == m.decl.Decl || !strings.EqualFold(strings.TrimLeft(other.machineName(), "_"), strings.TrimLeft(m.Name, "_")) ||
+			outputName(other.machineName(), other.file) != m.File {
+			continue
+		}
+		if !here {
+			m.fail(name.Pos, diag.Name, "%s and the %s of %s would both be written to %s", m.Name, other.machineName(), filepath.Base(other.file.Path), m.File).
+				Detail("rename one, or give their source files the suffixes of different systems, such as _js.go and _linux.go")
+		} else if slices.ContainsFunc(m.machines, func(earlier *machineBinder) bool { return earlier.decl == other }) {
+			m.fail(name.Pos, diag.Name, "%s and %s would both be written to %s: rename one", other.machineName(), m.Name, m.File)
+		}
+	}
+}
+
+// declarations returns where the package declares a name, or a Type.Method, in any of the machine's builds.
+func (m *machineBinder) declarations(name string) []load.Declaration {
+	return slices.DeleteFunc(slices.Clone(m.pkg.Folder().Declarations()[name]), func(d load.Declaration) bool {
+		return !d.File.Builds().Overlaps(m.Builds)
+	})
+}
+
+// declaration returns the first of those places, or token.NoPos.
+func (m *machineBinder) declaration(name string) token.Pos {
+	if all := m.declarations(name); len(all) > 0 {
+		return all[0].Pos
+	}
+	return token.NoPos
+}
+
+// generatedElsewhere returns where a directive outside this build asks for the name, in a build that the machine shares.
+func (m *machineBinder) generatedElsewhere(name string) token.Pos {
+	for _, f := range m.pkg.Folder().Outside {
+		for _, decl := range f.Types() {
+			for _, d := range slices.Concat(decl.All("machine"), decl.All("crowd")) {
+				if d.Names[0].Name == name && f.Builds().Overlaps(m.Builds) {
+					return d.Names[0].Pos
+				}
+			}
+		}
+	}
+	return token.NoPos
+}
+
+// isHidden reports whether an object is in a test file that the machine's builds lack.
+func (m *machineBinder) isHidden(obj types.Object) bool {
+	file := m.position(obj.Pos()).Filename
+	return strings.HasSuffix(file, "_test.go") && (!m.Builds.Test || filepath.Dir(file) != m.pkg.Dir)
+}
+
+// checkVisible reports a name from a test file in a directive of a machine outside the tests.
+func (f *fragment) checkVisible(root ast.Node) {
+	for n := range ast.Preorder(root) {
+		id, _ := n.(*ast.Ident)
+		if obj := f.scratch.binder.info.Uses[id]; obj != nil && f.owner != nil && f.owner.isHidden(obj) {
+			f.fail(id.Pos(), "%s is declared in a test file, but %s is built without the tests too", id.Name, f.owner.Name)
+		}
+	}
+}
+
+// checkMemberBuilds reports the members of an enum that only some of the machine's builds have.
+func (m *machineBinder) checkMemberBuilds(e *enum) {
+	needed := m.Builds
+	if e.source != m.pkgBinder { // where the type itself is missing, so is the machine's own import
+		if declared := e.source.pkg.Folder().Declarations()[e.named.Name()]; len(declared) == 1 {
+			needed = needed.And(declared[0].File.Builds())
+		}
+	}
+	report := func(name string, pos token.Pos, f *load.File) {
+		m.fail(pos, diag.Structure, "%s is only in some builds of %s, and one generated file cannot fit them all", name, m.Name).
+			Detail("move it out of %s, give %s the same build constraint, or leave it out with //fsm:skip", filepath.Base(f.Path), filepath.Base(m.decl.file.Path))
+	}
+	fits := map[*load.File]bool{}
+	for _, c := range e.members {
+		f := e.fileOf[c]
+		if _, known := fits[f]; !known {
+			fits[f] = needed.Within(f.Builds())
+		}
+		if !fits[f] {
+			report(c.Name(), c.Pos(), f)
+		}
+	}
+	if !e.source.isEditable() {
+		return
+	}
+	for _, f := range e.source.pkg.Folder().Outside {
+		if f.Builds().Test && !m.Builds.Test || !f.Builds().Overlaps(needed) {
+			continue
+		}
+		for name := range evidentConstants(f, e.named.Name()) {
+			skipped := slices.ContainsFunc(f.Directives.Decls, func(d *parse.Decl) bool { return d.Name == name && d.First("skip") != nil })
+			if !skipped && name.Name != "_" && (name.IsExported() || e.source == m.pkgBinder) && !e.source.pkg.Declares(name.Name) {
+				report(name.Name, name.Pos(), f)
+			}
+		}
+	}
+}
+
+// evidentConstants yields the constants of a file whose lines name their type, and that are no other name for a constant.
+func evidentConstants(f *load.File, typeName string) func(func(*ast.Ident) bool) {
+	isType := func(x ast.Expr) bool { id, ok := x.(*ast.Ident); return ok && id.Name == typeName }
+	return func(yield func(*ast.Ident) bool) {
+		for c := range constantsIn(f) {
+			conversion, _ := c.repeated.(*ast.CallExpr)
+			name, _ := c.value.(*ast.Ident)
+			if (isType(c.typ) || conversion != nil && isType(conversion.Fun)) && (name == nil || name.Name == "iota") && !yield(c.name) {
+				return
+			}
+		}
+	}
+}

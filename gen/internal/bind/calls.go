@@ -1,0 +1,99 @@
+package bind
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A machineCall is a call of a generated method. Its zero value is any other call.
+type machineCall struct {
+	machine  *machineBinder
+	method   string
+	receiver ast.Expr
+}
+
+func (c pendingCode) machineCall(call *ast.CallExpr) machineCall {
+	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	method, _ := typeutil.Callee(c.owner.info, call).(*types.Func)
+	if m := c.owner.generators[method]; m != nil && selector != nil && c.owner.info.Selections[selector].Kind() == types.MethodVal {
+		return machineCall{m, method.Name(), selector.X}
+	}
+	return machineCall{}
+}
+
+// isSelf reports whether a call is evidently on the running machine: on fsm, or on the only machine of its type that the context holds.
+func (c pendingCode) isSelf(call machineCall) bool {
+	m := c.owner
+	if call.machine != m || c.given(call.receiver) == "fsm" {
+		return call.machine == m
+	}
+	field, ok := ast.Unparen(call.receiver).(*ast.SelectorExpr)
+	if !ok || !types.Identical(m.info.TypeOf(field), m.typ) || !slices.ContainsFunc(m.context, func(v *types.Var) bool { return v.Name() == c.given(field.X) }) {
+		return false
+	}
+	held := 0
+	for _, v := range m.context {
+		if s, ok := deref(v.Type()).Underlying().(*types.Struct); ok {
+			for field := range s.Fields() {
+				if m.holdsMachine(field.Type()) {
+					held++
+				}
+			}
+		}
+	}
+	return held == 1
+}
+
+func deref(typ types.Type) types.Type {
+	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return typ
+}
+
+// noteMoves records a call by which the code fires at its machine, or forces one to a constant state.
+func (c pendingCode) noteMoves(x *ast.CallExpr, around []ast.Node) {
+	m, call := c.owner, c.machineCall(x)
+	if call.machine == m && strings.HasPrefix(call.method, "Fire") {
+		c.code.Fires = true
+	}
+	if call.method != "Force" || call.machine.pkgBinder != m.pkgBinder {
+		return
+	}
+	switch target := call.machine.constantState(m.info, x.Args[len(x.Args)-1]); {
+	case target == nil:
+	case c.isSelf(call):
+		c.code.Forces = append(c.code.Forces, &machine.Force{Target: target, When: c.conditionAt(x, around)})
+	case call.machine.Builds.Within(m.Builds): // else the other's output would depend on the build
+		target.Forced = true
+	}
+}
+
+// conditionAt returns the condition under which the code comes to a node.
+func (c pendingCode) conditionAt(n ast.Node, around []ast.Node) *machine.Formula {
+	when := &machine.Formula{Truth: machine.True}
+	for _, outer := range slices.Backward(around) {
+		var test *machine.Formula
+		switch outer := outer.(type) {
+		case *ast.BlockStmt, *ast.ExprStmt:
+		case *ast.IfStmt:
+			if n == outer.Body {
+				test = c.formula(outer.Cond)
+			} else if n == outer.Else {
+				test = &machine.Formula{Op: machine.Not, X: c.formula(outer.Cond)}
+			}
+		default:
+			test = eitherWay
+		}
+		if n = outer; test != nil {
+			when = &machine.Formula{Op: machine.And, X: test, Y: when}
+		}
+	}
+	return when
+}

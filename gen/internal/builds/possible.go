@@ -1,0 +1,62 @@
+package builds
+
+import (
+	"go/build"
+	"go/version"
+	"slices"
+)
+
+// maxFreeTags bounds the tags whose every mix is tried. With more, any set counts as possible.
+const maxFreeTags = 12
+
+// standIns holds systems that stand for all that a constraint does not name: those that imply another, a Unix, and none.
+var standIns = []string{"android", "illumos", "ios", "aix", "netbsd", ""}
+
+// possible reports whether the set has any build in it.
+func (s Set) possible() bool {
+	x := s.expression()
+	if x == nil {
+		return true
+	}
+	systems, archs, releases := slices.Clone(standIns), []string{""}, []string{s.Since}
+	var free []string
+	x.Eval(func(tag string) bool { // it visits every tag
+		switch {
+		case tag == "ignore" || tag == "unix" || tag == "gc":
+		case version.IsValid(tag):
+			releases = append(releases, tag)
+		case isOS(tag):
+			systems = append(systems, tag)
+		case isArch(tag):
+			archs = append(archs, tag)
+		case !slices.Contains(free, tag):
+			free = append(free, tag)
+		}
+		return false
+	})
+	if len(free) > maxFreeTags {
+		return true
+	}
+	for _, system := range systems {
+		for _, arch := range archs {
+			context, has := build.Context{GOOS: system, GOARCH: arch, Compiler: "gc"}, map[string]bool{}
+			x.Eval(func(tag string) bool {
+				has[tag] = matches(context, "x.go", "//go:build "+tag)
+				return false
+			})
+			for _, release := range releases {
+				for mix := range 1 << len(free) {
+					if x.Eval(func(tag string) bool {
+						if i := slices.Index(free, tag); i >= 0 {
+							return mix>>i&1 == 1
+						}
+						return has[tag] || version.IsValid(tag) && (version.Compare(tag, release) <= 0 || version.Compare(tag, s.Since) <= 0)
+					}) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}

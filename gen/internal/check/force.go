@@ -1,0 +1,100 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A Force in a directive waits in the queue, and is then a step of its own. A config has a field
+// for each, which holds machine.Maybe or machine.True while it waits.
+
+// forceTargets returns the states that a run may Force.
+func forceTargets(m *machine.Machine) map[*machine.State]bool {
+	targets := map[*machine.State]bool{}
+	for _, s := range m.States {
+		targets[s] = s.External || s.Forced
+	}
+	for _, code := range forcing(m) {
+		for _, f := range code.Forces {
+			targets[f.Target] = true
+		}
+	}
+	return targets
+}
+
+// forcing returns the machine's code that has a Force in it.
+func forcing(m *machine.Machine) []*machine.Code {
+	return slices.DeleteFunc(m.Code(), func(code *machine.Code) bool { return len(code.Forces) == 0 })
+}
+
+// A moment is a config as a condition sees it.
+type moment struct {
+	*layout
+	config
+}
+
+func (m moment) In(s *machine.State) machine.Truth { return machine.Known(m.active(m.config, s)) }
+
+// queue notes the Forces of code that runs, or may run, while the states of at are active.
+func (x *stepper) queue(code *machine.Code, at config, runs machine.Truth) {
+	if code == nil {
+		return
+	}
+	for _, f := range code.Forces {
+		comes := min(runs, f.When.Eval(moment{x.layout, at}))
+		x.now.set(x.waiting[f], max(x.now.get(x.waiting[f]), int(comes)))
+	}
+}
+
+// queueFromHooks notes the Forces of a transition that has just led from before to now.
+func (x *stepper) queueFromHooks(scope machine.Scope, before config) {
+	if len(x.forcing) == 0 {
+		return
+	}
+	for s := range scope.Part().Tree() {
+		if x.work++; scope.Covers(s) {
+			x.queue(s.Exit, before, machine.Known(x.active(before, s)))
+			x.queue(s.Enter, x.now, x.In(s))
+		}
+	}
+	x.queue(x.m.Observe, x.now, machine.True)
+}
+
+// queueFromPolling notes the Forces of what an Update does in s without a transition.
+func (x *stepper) queueFromPolling(s *machine.State) {
+	x.queue(s.Update, x.now, machine.True)
+	for _, r := range s.Polls {
+		if !r.Moves() {
+			x.queue(r.Do, x.now, min(machine.Maybe, x.index.truth(r, x)))
+		}
+	}
+}
+
+// nextForces returns the first Force that waits of each piece of code.
+func (x *stepper) nextForces() []*machine.Force {
+	var next []*machine.Force
+	for _, code := range x.forcing {
+		if i := slices.IndexFunc(code.Forces, func(f *machine.Force) bool { return x.now.get(x.waiting[f]) != 0 }); i >= 0 {
+			next = append(next, code.Forces[i])
+		}
+	}
+	return next
+}
+
+// runQueued makes a waiting Force. If it only may have been called, it also drops it.
+func (x *stepper) runQueued(f *machine.Force) {
+	before := x.save()
+	x.now.set(x.waiting[f], 0)
+	if before.get(x.waiting[f]) == int(machine.Maybe) {
+		x.step = step{queued: true}
+		x.arrive()
+	}
+	x.run(step{force: f.Target, queued: true})
+	x.restore(before)
+}
+
+// eventsMayComeFirst reports whether an event can be handled between a directive's Force and its step.
+func eventsMayComeFirst(m *machine.Machine) bool {
+	return len(m.Buffered()) > 0 || slices.ContainsFunc(m.Code(), func(code *machine.Code) bool { return code.Fires })
+}

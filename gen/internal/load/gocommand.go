@@ -1,0 +1,132 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"go/build"
+	"go/version"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// builtWith is the Go release whose syntax and types this program knows.
+var builtWith = runtime.Version()
+
+// isNewer reports whether a Go version has features that this program may not know.
+func isNewer(v string) bool {
+	ours, _, _ := strings.Cut(builtWith, " ") // experiments may follow
+	return version.IsValid(ours) && version.Compare(version.Lang(v), version.Lang(ours)) > 0
+}
+
+func (c Config) environment() []string {
+	// go list is brief, and a tenth of it is collecting garbage. The answers must be the go command's, and no other driver's.
+	env := slices.Concat([]string{"GOGC=400"}, os.Environ(), []string{"GOPACKAGESDRIVER=off"})
+	if system, arch, ok := strings.Cut(c.Target, "/"); ok {
+		env = append(env, "GOOS="+system, "GOARCH="+arch)
+	}
+	return env
+}
+
+func (c Config) flags() []string {
+	if c.Tags == "" {
+		return nil
+	}
+	return []string{"-tags=" + c.Tags}
+}
+
+func (c Config) list(tests bool, patterns []string) ([]*packages.Package, error) {
+	listed, err := packages.Load(&packages.Config{
+		Dir: c.Dir, Env: c.environment(), BuildFlags: c.flags(), Tests: tests,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedForTest,
+	}, patterns...)
+	if err != nil {
+		_, words, _ := strings.Cut(err.Error(), "stderr: ") // the go command's own follow the exit status
+		return nil, goError(err, words)
+	}
+	return listed, nil
+}
+
+// context asks the go command what it builds for, which go env -w and GOFLAGS have a say in.
+func (c Config) context() (build.Context, error) {
+	const format = `{{with context}}{{.GOROOT}}
+{{.GOOS}}
+{{.GOARCH}}
+{{.Compiler}}
+{{.CgoEnabled}}
+{{join .BuildTags ","}}
+{{join .ToolTags ","}}
+{{join .ReleaseTags ","}}{{end}}`
+	cmd := exec.Command("go", slices.Concat([]string{"list", "-find", "-f", format}, c.flags(), []string{"unsafe"})...)
+	var complaint strings.Builder
+	cmd.Dir, cmd.Env, cmd.Stderr = c.Dir, c.environment(), &complaint
+	out, err := cmd.Output()
+	if err != nil {
+		return build.Context{}, goError(err, complaint.String())
+	}
+	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+	return build.Context{
+		GOROOT: lines[0], GOOS: lines[1], GOARCH: lines[2], Compiler: lines[3], CgoEnabled: lines[4] == "true",
+		BuildTags: strings.Split(lines[5], ","), ToolTags: strings.Split(lines[6], ","), ReleaseTags: strings.Split(lines[7], ","),
+	}, nil
+}
+
+// goError returns the go command's own words for a failure, if it has any.
+func goError(err error, words string) error {
+	if words = strings.TrimSpace(words); words != "" {
+		err = errors.New(words)
+	}
+	if strings.Contains(words, "requires go >=") || strings.Contains(words, "download go1") {
+		return fmt.Errorf("%w\n\tthe module needs a newer Go, and fsmgen was built with %s: install that Go, and then fsmgen again", err, builtWith)
+	}
+	return err
+}
+
+func (prog *Program) isStandard(path string) bool {
+	if first, _, _ := strings.Cut(path, "/"); strings.Contains(first, ".") {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(prog.Context.GOROOT, "src", path))
+	return err == nil
+}
+
+// findStandard adds a package of the standard library without running the go command.
+// It returns nil if there is none at that path.
+func (prog *Program) findStandard(path string) *Package {
+	if !prog.isStandard(path) {
+		return nil
+	}
+	dir := filepath.Join(prog.Context.GOROOT, "src", path)
+	var files []string
+	for _, name := range goFilesIn(dir) {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		if match, _ := prog.Context.MatchFile(dir, name); match {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	pkg := prog.add(&packages.Package{PkgPath: path, Name: guessName(path), Dir: dir, GoFiles: files})
+	pkg.standard = true
+	return pkg
+}
+
+// goFilesIn returns the names of the Go files in a folder that some build can have.
+func goFilesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // a missing folder has none
+	var names []string
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".go") && !entry.IsDir() && !strings.ContainsAny(name[:1], "._") {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,49 @@
+package machine
+
+import (
+	"go/constant"
+	"go/token"
+	"time"
+)
+
+// AtOnce is the time of a state's entry.
+var AtOnce = constant.MakeInt64(0)
+
+// Before reports whether one constant time is less than another.
+func Before(a, b constant.Value) bool { return constant.Compare(a, token.LSS, b) }
+
+// Earlier returns the lesser of two times.
+func Earlier(a, b constant.Value) constant.Value {
+	if Before(b, a) {
+		return b
+	}
+	return a
+}
+
+// Later returns the greater of two times.
+func Later(a, b constant.Value) constant.Value {
+	if Before(a, b) {
+		return b
+	}
+	return a
+}
+
+// Spell returns a constant time as people write it.
+func (c *Clock) Spell(value constant.Value) string {
+	if n, exact := constant.Int64Val(constant.ToInt(value)); c.Duration && exact {
+		return time.Duration(n).String()
+	}
+	return value.String()
+}
+
+// Deadline returns the earliest after rule of s that has a constant time and no condition, and always leaves s, or nil.
+func (s *State) Deadline() *Rule {
+	var earliest *Rule
+	for _, r := range s.Polls {
+		leaves := r.Target != nil && !r.Inward() && r.Stack != Push
+		if r.Kind == After && r.Time.Value != nil && r.Cond == nil && leaves && (earliest == nil || Before(r.Time.Value, earliest.Time.Value)) {
+			earliest = r
+		}
+	}
+	return earliest
+}

@@ -1,0 +1,62 @@
+package gen
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// keepers holds the //fsm:diagram directives of whole modules, in every package and build, by the file that each names.
+// A run sees only some packages, so it looks here before it changes or removes a diagram.
+type keepers map[string]map[string][]token.Position // by module, and then by file
+
+// other returns a directive that asks for the file, apart from the one given.
+func (k keepers) other(module, file string, own token.Position) (token.Position, bool) {
+	if k[module] == nil {
+		k[module] = findKeepers(module)
+	}
+	all := k[module][file]
+	if i := slices.IndexFunc(all, func(pos token.Position) bool { return pos.Filename != own.Filename || pos.Line != own.Line }); i >= 0 {
+		return all[i], true
+	}
+	return token.Position{}, false
+}
+
+func findKeepers(module string) map[string][]token.Position {
+	found := map[string][]token.Position{}
+	// What cannot be read is in no build, so errors are passed over.
+	_ = filepath.WalkDir(module, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == module {
+			return nil
+		}
+		if name := entry.Name(); strings.ContainsAny(name[:1], "._") || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name) {
+			if entry.IsDir() {
+				return filepath.SkipDir
+			}
+			return nil
+		}
+		if filepath.Ext(path) != ".go" {
+			return nil
+		}
+		source, _ := os.ReadFile(path)
+		if !parse.Likely(string(source)) {
+			return nil
+		}
+		fset := token.NewFileSet()
+		file, _ := parser.ParseFile(fset, path, source, parser.ParseComments|parser.SkipObjectResolution)
+		for _, decl := range parse.Directives(fset, file).Decls {
+			for _, d := range decl.All("diagram") {
+				named := filepath.Join(filepath.Dir(path), filepath.FromSlash(d.Path))
+				found[named] = append(found[named], fset.PositionFor(d.Pos, false))
+			}
+		}
+		return nil
+	})
+	return found
+}
