@@ -11,6 +11,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/bind"
 	"github.com/fsmgen/fsmgen/gen/internal/check"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A unit is one package on its way through the stages.
@@ -24,7 +25,7 @@ type unit struct {
 }
 
 type validated struct {
-	bind.Machine
+	*plan.Plan
 	check.Report
 }
 
@@ -76,8 +77,9 @@ func analyzeOnce(config load.Config, patterns []string, then func(*unit)) (units
 			defer func() { <-running }()
 			defer blameSelf(&u.err)
 			for _, m := range bound.Machines {
-				report := check.Machine(m.Machine)
-				u.machines, u.problems = append(u.machines, validated{m, report}), append(u.problems, report.Problems...)
+				lowered := plan.New(m)
+				report := check.Machine(lowered)
+				u.machines, u.problems = append(u.machines, validated{lowered, report}), append(u.problems, report.Problems...)
 			}
 			then(u)
 		})

@@ -55,7 +55,7 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 
 // draw returns the machine's diagram, and reports at pos if it is too large to be shown.
 func (m validated) draw(format diagram.Format, pos token.Position, problems *diag.List) []byte {
-	drawing := diagram.Drawing{Machine: m.Machine.Machine, Unreachable: m.Unreachable, DeadEnd: m.DeadEnd, Missing: m.Missing}
+	drawing := diagram.Drawing{Plan: m.Plan, StackSize: m.Stack.Size, Unreachable: m.Unreachable, DeadEnd: m.DeadEnd, Missing: m.Missing}
 	content := format.Draw(drawing)
 	if size := format.MermaidSize(content); size > diagram.MaxMermaidSize {
 		problems.Add(pos, diag.Limit, "the Mermaid diagram of %s has %d characters, and Mermaid renders at most %d", m.Name, size, diagram.MaxMermaidSize).

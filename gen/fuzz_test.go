@@ -44,7 +44,10 @@ func generateAndCompile(t *testing.T, sources ...string) (accepted int) {
 	// The user's own Go may be at fault, for instance by using a machine that is gone.
 	cmd := exec.Command("go", append([]string{"build", "-gcflags=-e -N -l"}, slices.Collect(maps.Keys(packages))...)...)
 	cmd.Dir = dir
-	out, _ := cmd.CombinedOutput()
+	out, err := cmd.CombinedOutput()
+	if err != nil && !strings.HasPrefix(string(out), "# game/") {
+		t.Fatalf("go build has compiled nothing: %v\n%s", err, out)
+	}
 	for report := range strings.SplitSeq(string(out), "# game/") {
 		if name, _, _ := strings.Cut(report, "\n"); strings.Contains(report, "_fsm.go") && !strings.Contains(report, "game.go:") {
 			t.Errorf("%s\n%s", files[name+"/game.go"], report)

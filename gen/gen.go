@@ -17,7 +17,6 @@
 package gen
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
@@ -82,16 +81,18 @@ func Generate(config Config, patterns ...string) (result *Result, err error) {
 }
 
 func (u *unit) emit() {
+	if len(u.problems) > 0 {
+		return
+	}
+	var machines []emit.Machine
 	for _, m := range u.machines {
-		if len(m.Problems) > 0 {
-			continue
-		}
-		source, err := emit.File(m.Machine.Machine)
-		if err != nil {
-			u.err = fmt.Errorf("a bug in fsmgen made invalid Go for %s: %w", m.Name, err)
-			return
-		}
-		u.checkMethods(m, source)
-		u.add(m.Pos, File{filepath.Join(u.pkg.Dir, m.File), source})
+		machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack})
+	}
+	files, err := emit.Package(machines)
+	if err != nil {
+		u.err = err
+	}
+	for _, f := range files {
+		u.add(f.For.Pos, File{filepath.Join(u.pkg.Dir, f.Name), f.Content})
 	}
 }

@@ -86,7 +86,7 @@ func TestLimits(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if c.want == "" && len(result.Files) != 1 || c.want != "" && (len(result.Problems) != 1 || result.Problems[0].Code != c.want) {
+			if c.want == "" && len(result.Files) != 2 || c.want != "" && (len(result.Problems) != 1 || result.Problems[0].Code != c.want) {
 				t.Errorf("got %.500s, want %q", fmt.Sprint(result.Problems), c.want)
 			}
 		})
@@ -124,7 +124,9 @@ func TestOutputIsLinear(t *testing.T) {
 			if err != nil || len(result.Problems) > 0 {
 				t.Fatal(name, err, result.Problems)
 			}
-			words[i] = len(strings.Fields(string(result.Files[0].Content)))
+			for _, f := range result.Files {
+				words[i] += len(strings.Fields(string(f.Content)))
+			}
 		}
 		if words[1] > words[0]*23/10 {
 			t.Errorf("%s: the output grows from %d to %d words", name, words[0], words[1])

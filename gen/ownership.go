@@ -2,8 +2,6 @@ package gen
 
 import (
 	"errors"
-	"go/ast"
-	"go/parser"
 	"go/token"
 	"io/fs"
 	"os"
@@ -67,30 +65,4 @@ func sameFile(a, b string) bool {
 	infoA, _ := os.Stat(a) // a missing file is the same as none
 	infoB, _ := os.Stat(b)
 	return a == b || os.SameFile(infoA, infoB)
-}
-
-// checkMethods reports the user's methods on a machine that clash with its generated fields and methods.
-func (u *unit) checkMethods(m validated, source []byte) {
-	if len(m.Methods) == 0 {
-		return
-	}
-	file, _ := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution) // it was just formatted
-	var members []*ast.Ident
-	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && fn.Recv.List[0].Names[0].Name == "fsm" {
-			members = append(members, fn.Name)
-		}
-	}
-	for n := range ast.Preorder(file) {
-		if spec, ok := n.(*ast.TypeSpec); ok && spec.Name.Name == m.Name {
-			for _, field := range spec.Type.(*ast.StructType).Fields.List {
-				members = append(members, field.Names...)
-			}
-		}
-	}
-	for _, member := range members {
-		if pos, clashes := m.Methods[member.Name]; clashes {
-			u.problems.Add(pos, diag.Name, "fsmgen generates %s.%s, so this method needs another name", m.Name, member.Name)
-		}
-	}
 }

@@ -1,8 +1,9 @@
-// Package templates holds the fixed text of fsmgen's output.
+// Package templates holds the parts of fsmgen's output whose shape is the same for every machine.
 //
-// The Go templates spell three kinds of name with a sigil, so that the emitter
-// can keep them clear of the user's own: $e is a local variable, @Args is a
-// package-level helper such as heroArgs, and #errors is an imported package.
+// The Go templates hold whole declarations. They spell the names that they make up with a sigil, so that the emitter
+// can keep those clear of the user's own: $e is a local variable, ?busy is a field or method of the machine,
+// @Frame is a package-level helper such as heroFrame, and #errors is an imported package. A name that the emitter
+// does not know is an error. The shared_*.go.tmpl files name nothing of the user's, so their locals need no sigil.
 package templates
 
 import "embed"

@@ -49,11 +49,11 @@
 //	events T              the event type
 //	context p *Player     parameters for conditions and actions
 //	clock T, observe STMTS, import "path", queue N, save,
-//	crowd Name []T, never A, B, home S, diagram PATH
+//	crowd Name []T, never A, B, home S, diagram PATH, was Old
 //
 // On a state constant:
 //
-//	initial, final, external, parallel, skip, in Parent
+//	initial, final, external, parallel, skip, in Parent, was Old
 //	enter STMTS, exit STMTS, update STMTS
 //
 // Rules, on either:
@@ -61,12 +61,14 @@
 //	on E1, E2 [if COND] [-> TARGET] [do STMTS]
 //	when COND -> TARGET [do STMTS]
 //	after TIME [if COND] [-> TARGET] [do STMTS]
+//	every TIME [if COND] do STMTS
+//	done [if COND] -> TARGET [do STMTS]
 //	ignore E1, E2 | ignore * | partial | buffer E [for TIME]
-//	TARGET = [push | clear] [history | deep history] S | pop
+//	TARGET = [push | clear] [history | deep history] (S | EXPR of S1, S2) | pop
 //
 // On an event constant:
 //
-//	params damage int
+//	params damage int, was Old
 //
 // # Exit status
 //

@@ -14,7 +14,7 @@ type EnemyState uint8
 
 const (
 	//fsm:initial
-	//fsm:on Struck -> Dying do w.Score++
+	//fsm:on Struck -> Dying do w.Score++; e.Splitting = e.Big
 	//fsm:ignore Alarm
 	Living EnemyState = iota
 
@@ -60,6 +60,8 @@ const (
 type Enemy struct {
 	Brain     EnemyBrain
 	X, Facing int
+	Big       bool // it splits in two when struck
+	Splitting bool // its halves are still to be spawned
 }
 
 func (e *Enemy) walk(speed int) { e.X = min(max(e.X+e.Facing*speed, 0), Width) }
@@ -72,9 +74,26 @@ func (e *Enemy) bite(w *World) {
 	}
 }
 
+// split spawns the halves of the big enemies that were struck. It runs after the loop and not in a hook,
+// where a growing slice could move a machine in the middle of its step.
+func (w *World) split() {
+	for i := range w.Crowd() {
+		if big := &w.Enemies[i]; big.Splitting {
+			big.Splitting = false
+			for _, facing := range [...]int{-1, 1} {
+				half := &w.Enemies[len(w.Crowd())]
+				half.X, half.Facing = big.X, facing
+				half.walk(400)
+				half.Brain.StartIn(half, w, Panting)
+				w.Spawned++
+			}
+		}
+	}
+}
+
 // alarm rouses the enemies around one that has seen the hero.
 func (w *World) alarm(caller *Enemy) {
-	for i := range w.Enemies {
+	for i := range w.Crowd() {
 		if e := &w.Enemies[i]; e != caller && distance(e.X, caller.X) < 500 {
 			e.Brain.Fire(e, w, Alarm)
 		}

@@ -65,3 +65,15 @@ func TestAnIdleHeroLoses(t *testing.T) {
 		t.Errorf("after a minute the match is %v, with health %d", g.Match, g.Hero.Health)
 	}
 }
+
+func TestABigEnemySplits(t *testing.T) {
+	g := Game{World: NewWorld(7)}
+	big := &g.Enemies[0]
+	big.Brain.Fire(big, &g.World, Struck)
+	big.Brain.Fire(big, &g.World, Struck)
+	play(&g, make([]Pad, 2))
+	halves := g.Crowd()[firstEnemies:]
+	if len(halves) != 2 || !halves[0].Brain.In(Panting) || halves[0].X >= halves[1].X || halves[0].Big {
+		t.Errorf("the halves are %+v", halves)
+	}
+}

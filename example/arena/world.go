@@ -37,7 +37,7 @@ const (
 	//fsm:initial
 	//fsm:update w.simulate()
 	//fsm:when w.Hero.Body.Done() -> Lost
-	//fsm:when w.Score == len(w.Enemies) -> Won
+	//fsm:when w.Score == len(w.Crowd()) -> Won
 	//fsm:when w.Pad.Pause -> push Paused
 	Playing Scene = iota
 
@@ -55,17 +55,23 @@ const (
 type World struct {
 	Match   Match
 	Hero    Hero
-	Enemies [24]Enemy
+	Enemies [firstEnemies + 2*bigEnemies]Enemy
+	Spawned int
 	Score   int
 	Seed    uint32
 	Pad     Pad
 }
 
+const firstEnemies, bigEnemies = 24, 3
+
+// Crowd returns the enemies that the match has had so far.
+func (w *World) Crowd() []Enemy { return w.Enemies[:firstEnemies+w.Spawned] }
+
 // NewWorld returns the start of a match.
 func NewWorld(seed uint32) World {
 	w := World{Hero: Hero{X: Width / 2, Y: Ledges[1].Y, Facing: 1, Health: 5}, Seed: seed}
-	for i := range w.Enemies {
-		w.Enemies[i] = Enemy{X: int(w.random(0, Width)), Facing: 1 - i%2*2}
+	for i := range w.Crowd() {
+		w.Enemies[i] = Enemy{X: int(w.random(0, Width)), Facing: 1 - i%2*2, Big: i < bigEnemies}
 	}
 	return w
 }
@@ -79,7 +85,8 @@ func (w *World) simulate() {
 		h.Body.Fire(h, w, Slash)
 	}
 	h.Body.Update(h, w, 1)
-	updateEnemies(w.Enemies[:], w, 1)
+	updateEnemies(w.Crowd(), w, 1)
+	w.split()
 }
 
 // SwordReach is how far in front of the hero a slash strikes.
@@ -87,7 +94,7 @@ const SwordReach = 360
 
 func (w *World) slash() {
 	blade := Hero{X: w.Hero.X + w.Hero.Facing*SwordReach/2, Y: w.Hero.Y}
-	for i := range w.Enemies {
+	for i := range w.Crowd() {
 		if e := &w.Enemies[i]; e.near(&blade, SwordReach/2+60) {
 			e.Brain.Fire(e, w, Struck)
 		}

@@ -24,6 +24,7 @@ const (
 	//fsm:initial
 	//fsm:on Next -> Play
 	//fsm:on Back -> deep history Play
+	//fsm:on Quit -> Shop
 	Title State = iota
 
 	//fsm:parallel
@@ -82,6 +83,22 @@ const (
 
 	//fsm:final
 	Over
+
+	//fsm:was Store
+	//fsm:every 1s if p.HP < 10 do p.HP++
+	//fsm:done if p.HP < 0 -> Over
+	//fsm:done -> Title
+	Shop
+
+	//fsm:in Shop
+	//fsm:initial
+	//fsm:every time.Duration(1+p.Sum%3) * 100ms do p.note(5)
+	//fsm:on Next -> p.choice() of Browsing, Paid
+	Browsing
+
+	//fsm:in Shop
+	//fsm:final
+	Paid
 )
 
 type Event uint8
@@ -103,3 +120,10 @@ type Player struct {
 }
 
 func (p *Player) note(n int) { p.Sum = p.Sum*31 + uint(n) }
+
+func (p *Player) choice() State {
+	if p.HP >= 0 {
+		return Paid
+	}
+	return Browsing
+}

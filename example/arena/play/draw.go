@@ -47,9 +47,13 @@ func (a *app) Draw(screen *ebiten.Image) {
 	for _, ledge := range arena.Ledges {
 		box(screen, (ledge.Left+ledge.Right)/2, ledge.Y-50, ledge.Right-ledge.Left, 50, stone)
 	}
-	for i := range w.Enemies {
+	for i := range w.Crowd() {
 		if e := &w.Enemies[i]; !e.Brain.Done() {
-			box(screen, e.X, 0, 140, 140, moods[e.Brain.State()])
+			size := 140
+			if e.Big {
+				size = 220
+			}
+			box(screen, e.X, 0, size, size, moods[e.Brain.State()])
 			x, y := pixel(e.X, 0)
 			caption(screen, e.Brain.String(), x, y+4+i%8*lineHeight)
 		}
@@ -57,7 +61,7 @@ func (a *app) Draw(screen *ebiten.Image) {
 	drawHero(screen, &w.Hero)
 	ebitenutil.DebugPrint(screen, fmt.Sprintf("%v   health %d   score %d/%d   %s\n"+
 		"arrows move, space jumps, X slashes, P pauses, hold R to rewind, S saves, L loads, N starts again",
-		w.Match, w.Hero.Health, w.Score, len(w.Enemies), a.notice))
+		w.Match, w.Hero.Health, w.Score, len(w.Crowd()), a.notice))
 }
 
 func drawHero(screen *ebiten.Image, h *arena.Hero) {

@@ -17,65 +17,92 @@ var (
 	errorType  = types.Universe.Lookup("error").Type()
 )
 
+// A method is one of the generated API.
+type method struct {
+	name    string
+	needed  bool
+	params  []*types.Var
+	results []*types.Var
+	traits  trait
+}
+
+type trait uint8
+
+const (
+	query    trait = 1 << iota // it only looks at the machine
+	queued                     // during a step it waits, and then runs with that step's context
+	byValue                    // its receiver is no pointer
+	optional                   // it is left out if the user has a method of that name
+)
+
+// api lists the exported methods that a machine can have.
+func (m *machineBinder) api() []method {
+	state, event := vars(m.states.typ), vars()
+	if m.events != nil {
+		event = vars(m.events.typ)
+	}
+	clock, flag, timed := vars(m.clock), vars(boolType), m.Clock != nil
+	withContext := func(params []*types.Var) []*types.Var { return slices.Concat(m.context, params) }
+	all := []method{
+		{"Fire", m.events != nil, withContext(event), flag, queued},
+		{"Can", m.events != nil, withContext(event), flag, 0},
+		{"Update", timed, withContext(clock), nil, 0},
+		{"Start", true, m.context, nil, 0},
+		{"StartIn", true, withContext(state), nil, optional},
+		{"Stop", true, m.context, nil, 0},
+		{"Force", true, withContext(state), nil, queued},
+		{"State", true, nil, state, query},
+		{"Previous", true, nil, state, query},
+		{"In", true, state, flag, query},
+		{"Done", true, nil, flag, query},
+		{"Elapsed", timed, nil, clock, query},
+		{"ElapsedIn", timed, state, clock, query},
+		{"Due", timed, nil, vars(m.clock, boolType), query | optional},
+		{"Leaf", m.hasVerb("parallel"), state, state, query},
+		{"Suspended", m.pushes(), state, flag, query},
+		{"IsZero", true, nil, flag, query | byValue | optional},
+		{"String", true, nil, vars(stringType), byValue},
+		{"MarshalText", true, nil, vars(bytesType, errorType), byValue},
+		{"MarshalBinary", true, nil, vars(bytesType, errorType), byValue},
+		{"UnmarshalText", m.Save, vars(bytesType), vars(errorType), 0},
+		{"UnmarshalBinary", m.Save, vars(bytesType), vars(errorType), 0},
+	}
+	for _, e := range m.Events {
+		name, params := words.Upper(e.Name), withContext(m.eventParams[e])
+		all = append(all, method{"Fire" + name, len(e.Params) > 0, params, flag, queued}, method{"Can" + name, len(e.Params) > 0, params, flag, 0})
+	}
+	return all
+}
+
+// A generatedMethod is a method of the API of some machine.
+type generatedMethod struct {
+	machine *machineBinder
+	method
+}
+
 // declareAPI adds the generated methods and functions to the package, so that directives can call them before they exist.
 func (m *machineBinder) declareAPI() {
 	m.typ = m.types.Scope().Lookup(m.Name).Type().(*types.Named)
 	m.pointer = types.NewPointer(m.typ)
-	m.methods = map[string]token.Position{}
-	for method := range m.typ.Methods() {
-		m.methods[method.Name()] = m.position(method.Pos())
-	}
-	for name := range m.pkg.Folder().Declarations() {
-		if method, ok := strings.CutPrefix(name, m.Name+"."); ok && m.declaration(name).IsValid() {
-			m.methods[method] = m.position(m.declaration(name))
-		}
-	}
-	state := m.states.typ
-	method := func(name string, params []*types.Var, results ...types.Type) {
-		method := m.function(m.pointer, name, params, results...)
-		m.typ.AddMethod(method)
-		m.generators[method] = m
-	}
-	withContext := func(params ...*types.Var) []*types.Var { return slices.Concat(m.context, params) }
-
-	method("Start", m.context)
-	method("Stop", m.context)
-	method("Force", withContext(vars(state)...))
-	method("State", nil, state)
-	method("Previous", nil, state)
-	method("In", vars(state), boolType)
-	method("Done", nil, boolType)
-	m.typ.AddMethod(m.function(m.typ, "String", nil, stringType))
-	for _, format := range []string{"Text", "Binary"} {
-		m.typ.AddMethod(m.function(m.typ, "Marshal"+format, nil, bytesType, errorType))
-		if m.Save {
-			method("Unmarshal"+format, vars(bytesType), errorType)
-		}
-	}
-	if m.events != nil {
-		for _, verb := range []string{"Fire", "Can"} {
-			method(verb, withContext(vars(m.events.typ)...), boolType)
-			for _, e := range m.Events {
-				if len(e.Params) > 0 {
-					method(verb+words.Upper(e.Name), withContext(m.eventParams[e]...), boolType)
-				}
+	written := m.usersMethods()
+	for _, generated := range m.api() {
+		switch pos := written[generated.name]; {
+		case !generated.needed || pos.IsValid() && generated.traits&optional != 0:
+		case pos.IsValid():
+			m.fail(pos, diag.Name, "fsmgen generates %s.%s, so this method needs another name", m.Name, generated.name)
+		default:
+			receiver := m.pointer
+			if generated.traits&byValue != 0 {
+				receiver = m.typ
 			}
+			f := m.function(receiver, generated.name, generated.params, generated.results)
+			m.typ.AddMethod(f)
+			m.generators[f], m.API[generated.name] = generatedMethod{m, generated}, true
 		}
-	}
-	if m.Clock != nil {
-		method("Update", withContext(vars(m.clock)...))
-		method("Elapsed", nil, m.clock)
-		method("ElapsedIn", vars(state), m.clock)
-	}
-	if m.hasVerb("parallel") {
-		method("Leaf", vars(state), state)
-	}
-	if m.pushes() {
-		method("Suspended", vars(state), boolType)
 	}
 	for _, d := range m.decl.All("crowd") {
 		if slice := m.spelt[d].typ(); slice != nil && m.claimName(d.Names[0]) && m.addCrowd(d, slice) {
-			m.types.Scope().Insert(m.function(nil, d.Names[0].Name, slices.Concat(vars(slice), m.context[1:], vars(m.clock))))
+			m.types.Scope().Insert(m.function(nil, d.Names[0].Name, slices.Concat(vars(slice), m.context[1:], vars(m.clock)), nil))
 		}
 	}
 	for _, derived := range m.pkg.Derivations(m.Name) {
@@ -89,12 +116,29 @@ func (m *machineBinder) declareAPI() {
 	}
 }
 
-func (p *pkgBinder) function(receiver types.Type, name string, params []*types.Var, results ...types.Type) *types.Func {
+// usersMethods returns where the user gives the machine methods, in any of its builds, and notes their names.
+func (m *machineBinder) usersMethods() map[string]token.Pos {
+	written := map[string]token.Pos{}
+	for method := range m.typ.Methods() {
+		written[method.Name()] = method.Pos()
+	}
+	for name := range m.pkg.Folder().Declarations() {
+		if method, ok := strings.CutPrefix(name, m.Name+"."); ok && m.declaration(name).IsValid() {
+			written[method] = m.declaration(name)
+		}
+	}
+	for name := range written {
+		m.Names.Methods[name] = true
+	}
+	return written
+}
+
+func (p *pkgBinder) function(receiver types.Type, name string, params, results []*types.Var) *types.Func {
 	var recv *types.Var
 	if receiver != nil {
 		recv = vars(receiver)[0]
 	}
-	return types.NewFunc(token.NoPos, p.types, name, types.NewSignatureType(recv, nil, nil, types.NewTuple(params...), types.NewTuple(vars(results...)...), false))
+	return types.NewFunc(token.NoPos, p.types, name, types.NewSignatureType(recv, nil, nil, types.NewTuple(params...), types.NewTuple(results...), false))
 }
 
 func vars(typs ...types.Type) []*types.Var {

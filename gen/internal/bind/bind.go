@@ -8,7 +8,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,25 +24,19 @@ type Binder struct {
 	prog       *load.Program
 	packages   map[*load.Package]*pkgBinder
 	byTypes    map[*types.Package]*pkgBinder
-	generators map[*types.Func]*machineBinder // of each generated method
-	broken     []types.Error                  // in reached declarations; they matter only where a directive depends on them
-	cgo        bool                           // some reached package imports "C"
+	generators map[*types.Func]generatedMethod
+	broken     []types.Error // in reached declarations; they matter only where a directive depends on them
+	cgo        bool          // some reached package imports "C"
 }
 
 // New returns a Binder for the program.
 func New(prog *load.Program) *Binder {
-	return &Binder{prog: prog, packages: map[*load.Package]*pkgBinder{}, byTypes: map[*types.Package]*pkgBinder{}, generators: map[*types.Func]*machineBinder{}}
-}
-
-// A Machine is a model whose names and structure are sound.
-type Machine struct {
-	*machine.Machine
-	Methods map[string]token.Position // that the user declares on the generated type
+	return &Binder{prog: prog, packages: map[*load.Package]*pkgBinder{}, byTypes: map[*types.Package]*pkgBinder{}, generators: map[*types.Func]generatedMethod{}}
 }
 
 // A Result holds the sound machines of a package, and the problems of the others.
 type Result struct {
-	Machines []Machine
+	Machines []*machine.Machine
 	Problems diag.List
 	Unsure   bool // it may come out otherwise with load.AllMembers
 }
@@ -57,13 +50,12 @@ func (b *Binder) Package(pkg *load.Package) Result {
 	}
 	p.checkCode()
 	p.checkImportsAreUsed()
-	declared := setOf(slices.Collect(maps.Keys(pkg.Folder().Declarations())), p.types.Scope().Names())
-	imported := setOf(pkg.ImportNames())
+	names := p.packageNames()
 	var result Result
 	for _, m := range p.machines {
-		m.Names.Declared, m.Names.Imported = declared, imported
+		m.Names.Package = names
 		if m.finish() {
-			result.Machines = append(result.Machines, Machine{m.Machine, m.methods})
+			result.Machines = append(result.Machines, m.Machine)
 		}
 	}
 	result.Problems = p.withSyntaxErrors()
@@ -90,16 +82,17 @@ type pkgBinder struct {
 	said     map[string]bool           // messages that are not to be repeated
 	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
 
-	decls       map[string]annotated // by name
-	machines    []*machineBinder
-	generated   map[string]token.Pos // the names that directives choose for generated code
-	params      map[*parse.Decl]*fragment
-	scratch     []*scratchFile
-	aliases     map[types.Type]string
-	suggestions int                 // searched for so far
-	hints       []func()            // to add to problems once the checker is done
-	lacking     map[types.Type]bool // which types have a part whose type is unknown
-	usesUnread  bool                // a directive uses a whole value of such a type
+	decls           map[string]annotated // by name
+	machines        []*machineBinder
+	generated       map[string]token.Pos // the names that directives choose for generated code
+	earlierMachines map[string]string    // by //fsm:was, with the present name
+	params          map[*parse.Decl]*fragment
+	scratch         []*scratchFile
+	aliases         map[types.Type]string
+	suggestions     int                 // searched for so far
+	hints           []func()            // to add to problems once the checker is done
+	lacking         map[types.Type]bool // which types have a part whose type is unknown
+	usesUnread      bool                // a directive uses a whole value of such a type
 }
 
 // annotated is a declaration with directives, and the file that it is in.
@@ -117,7 +110,7 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	p := &pkgBinder{
 		Binder: b, pkg: pkg, types: types.NewPackage(pkg.Path, pkg.Name), info: &types.Info{},
 		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{},
-		generated: map[string]token.Pos{}, said: map[string]bool{}, echoes: map[*diag.Diagnostic]bool{},
+		generated: map[string]token.Pos{}, earlierMachines: map[string]string{}, said: map[string]bool{}, echoes: map[*diag.Diagnostic]bool{},
 	}
 	b.packages[pkg], b.byTypes[p.types] = p, p
 	for _, f := range pkg.Files {
@@ -128,7 +121,7 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 		p.collect(f)
 	}
 	if len(p.decls) > 0 {
-		p.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
+		p.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
 	}
 	p.checker = p.newChecker()
 	early, late := pkg.Reached()

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/builds"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 // This file holds what keeps one output right for all of its builds, although a run type-checks only one.
@@ -36,6 +39,9 @@ func (a annotated) machineName() string { return a.First("machine").Names[0].Nam
 
 // checkFileName reports another machine that would be written to the same file, by this run or by any other.
 func (m *machineBinder) checkFileName(name parse.Name) {
+	if stem, _, _ := strings.Cut(strings.ToLower(m.File), "_fsm"); stem == machine.SupportFile || strings.HasSuffix(strings.ToLower(m.Name), "_"+machine.SupportFile) {
+		m.fail(name.Pos, diag.Name, "%s would be written to %s, but fsmgen keeps such names for its supporting files: rename it", m.Name, m.File)
+	}
 	for other := range m.folderTypes {
 		here := slices.Contains(m.pkg.Files, other.file)
 		if other.Decl == m.decl.Decl || !strings.EqualFold(strings.TrimLeft(other.machineName(), "_"), strings.TrimLeft(m.Name, "_")) ||
@@ -146,4 +152,25 @@ func evidentConstants(f *load.File, typeName string) func(func(*ast.Ident) bool)
 			}
 		}
 	}
+}
+
+// packageNames returns the names that generated code must keep clear of, in any build.
+func (p *pkgBinder) packageNames() *machine.PackageNames {
+	declared := setOf(slices.Collect(maps.Keys(p.pkg.Folder().Declarations())), p.types.Scope().Names())
+	for decl := range p.folderTypes {
+		for _, d := range slices.Concat(decl.All("machine"), decl.All("crowd")) {
+			declared[d.Names[0].Name] = true
+		}
+	}
+	return &machine.PackageNames{Declared: declared, Imported: setOf(p.pkg.ImportNames())}
+}
+
+// helperPrefix returns how the names of the machine's helpers start. Door and door, in different builds, must differ.
+func (m *machineBinder) helperPrefix() string {
+	for other := range m.folderTypes {
+		if name := other.machineName(); name != m.Name && words.Lower(name) == m.Name {
+			return m.Name + "_"
+		}
+	}
+	return words.Lower(m.Name)
 }

@@ -13,16 +13,15 @@ import (
 
 // A machineCall is a call of a generated method. Its zero value is any other call.
 type machineCall struct {
-	machine  *machineBinder
-	method   string
+	generatedMethod
 	receiver ast.Expr
 }
 
 func (c pendingCode) machineCall(call *ast.CallExpr) machineCall {
 	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-	method, _ := typeutil.Callee(c.owner.info, call).(*types.Func)
-	if m := c.owner.generators[method]; m != nil && selector != nil && c.owner.info.Selections[selector].Kind() == types.MethodVal {
-		return machineCall{m, method.Name(), selector.X}
+	callee, _ := typeutil.Callee(c.owner.info, call).(*types.Func)
+	if generated, ok := c.owner.generators[callee]; ok && selector != nil && c.owner.info.Selections[selector].Kind() == types.MethodVal {
+		return machineCall{generated, selector.X}
 	}
 	return machineCall{}
 }
@@ -60,10 +59,10 @@ func deref(typ types.Type) types.Type {
 // noteMoves records a call by which the code fires at its machine, or forces one to a constant state.
 func (c pendingCode) noteMoves(x *ast.CallExpr, around []ast.Node) {
 	m, call := c.owner, c.machineCall(x)
-	if call.machine == m && strings.HasPrefix(call.method, "Fire") {
+	if call.machine == m && strings.HasPrefix(call.name, "Fire") {
 		c.code.Fires = true
 	}
-	if call.method != "Force" || call.machine.pkgBinder != m.pkgBinder {
+	if call.name != "Force" || len(x.Args) != len(call.params) || call.machine.pkgBinder != m.pkgBinder {
 		return
 	}
 	switch target := call.machine.constantState(m.info, x.Args[len(x.Args)-1]); {

@@ -21,17 +21,17 @@ const (
 	statements role = iota
 	condition
 	period
+	choice // of a target
 )
 
 // pendingCode is Go that waits for the type checker, with the model's Code to fill in.
 type pendingCode struct {
 	*fragment
-	role role
-	code *machine.Code
-	rule *machine.Rule
+	role  role
+	scope []variable
+	code  *machine.Code
+	rule  *machine.Rule
 }
-
-func named(name string, typ types.Type) *types.Var { return types.NewParam(0, nil, name, typ) }
 
 // hook returns the code of all the lines with this verb, or nil if there are none.
 func (m *machineBinder) hook(decl annotated, verb string) *machine.Code {
@@ -39,28 +39,24 @@ func (m *machineBinder) hook(decl annotated, verb string) *machine.Code {
 	for _, d := range decl.All(verb) {
 		lines = append(lines, d.Go)
 	}
-	elapsed := named("elapsed", m.clock)
-	scope := map[string][]*types.Var{
-		"enter":   {elapsed, named("resumed", boolType)},
-		"exit":    {elapsed, named("suspended", boolType)},
-		"update":  {elapsed, named("dt", m.clock)},
-		"observe": {named("from", m.states.typ), named("to", m.states.typ)},
-	}[verb]
-	return m.queue(decl.file, statements, nil, scope, lines...)
+	if len(lines) == 0 {
+		return nil
+	}
+	return m.queue(decl.file, statements, nil, m.scope(verb, nil), lines...)
 }
 
 func (m *machineBinder) addRuleCode(r *machine.Rule, d *parse.Directive, file *load.File) {
-	var scope []*types.Var
+	var params []*types.Var
 	if r.Kind == machine.On {
-		scope = m.commonParams(r.Events)
+		params = m.commonParams(r.Events)
 	}
-	scope = append(scope, named("elapsed", m.clock))
-	if r.Kind == machine.When || r.Kind == machine.After {
-		scope = append(scope, named("dt", m.clock))
-	}
+	scope := m.scope(d.Verb, params)
 	r.Cond = m.queue(file, condition, r, scope, d.Cond)
 	r.Time = m.queue(file, period, r, scope, d.Time)
 	r.Do = m.queue(file, statements, r, scope, d.Go)
+	if d.Target != nil {
+		r.Pick = m.queue(file, choice, r, scope, d.Target.Pick)
+	}
 }
 
 // commonParams returns the parameters that all the events have, with one name and type.
@@ -76,25 +72,21 @@ func (m *machineBinder) commonParams(events []*machine.Event) []*types.Var {
 
 // queue wraps the snippets in a function that has the names in scope as its parameters.
 // The Code that it returns is filled in by checkCode.
-func (m *machineBinder) queue(file *load.File, role role, rule *machine.Rule, scope []*types.Var, snippets ...*parse.Snippet) *machine.Code {
-	if len(snippets) == 0 || snippets[0] == nil || m.unreadable || !m.durationsFit(snippets) {
+func (m *machineBinder) queue(file *load.File, role role, rule *machine.Rule, scope []variable, snippets ...*parse.Snippet) *machine.Code {
+	if snippets[0] == nil || m.unreadable || !m.durationsFit(snippets) {
 		return nil
 	}
 	if m.scratchFor[file] == nil {
 		m.scratchFor[file] = m.newScratch(file, m.decl.file, []*parse.Decl{m.decl.Decl})
 	}
 	var params []string
-	seen := map[string]bool{}
-	for _, v := range slices.Concat([]*types.Var{named("fsm", m.pointer)}, m.context, scope) {
-		if !seen[v.Name()] {
-			params = append(params, v.Name()+" "+m.spell(v.Type()))
-		}
-		seen[v.Name()] = true
+	for _, v := range scope {
+		params = append(params, v.name+" "+m.spell(v.typ))
 	}
-	opening := [...]string{statements: "", condition: "var _ = ", period: "var _ " + m.spell(m.clock) + " = "}[role]
+	opening := [...]string{statements: "", condition: "var _ = ", period: "var _ " + m.spell(m.clock) + " = ", choice: "var _ " + m.spell(m.states.typ) + " = "}[role]
 	f := m.scratchFor[file].add(m, fmt.Sprintf("func _(%s) {{\n%s", strings.Join(params, ", "), opening), "\n}}", snippets...)
 	code := &machine.Code{}
-	m.pending = append(m.pending, pendingCode{f, role, code, rule})
+	m.pending = append(m.pending, pendingCode{f, role, scope, code, rule})
 	return code
 }
 
@@ -133,22 +125,20 @@ func (c pendingCode) body() *ast.BlockStmt {
 	return c.decl.(*ast.FuncDecl).Body.List[0].(*ast.BlockStmt)
 }
 
-// expression returns the snippet of a condition or a period.
+// expression returns the snippet of all but statements.
 func (c pendingCode) expression() ast.Expr {
 	return c.body().List[0].(*ast.DeclStmt).Decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]
 }
 
-// isGiven reports whether name is in scope as a context parameter, an event parameter or a directive name.
-func (c pendingCode) isGiven(name string) bool {
-	return slices.ContainsFunc(c.decl.(*ast.FuncDecl).Type.Params.List, func(field *ast.Field) bool { return field.Names[0].Name == name })
-}
-
-// given returns the name of the context parameter, event parameter or directive name that x is, or "".
-func (c pendingCode) given(x ast.Expr) string {
+// variable returns the context parameter, event parameter or directive name that x is, or the zero value.
+func (c pendingCode) variable(x ast.Expr) variable {
 	id, _ := ast.Unparen(x).(*ast.Ident)
 	params := c.decl.(*ast.FuncDecl).Type.Params
 	if obj := c.owner.info.Uses[id]; obj != nil && params.Pos() < obj.Pos() && obj.Pos() < params.End() {
-		return id.Name
+		return c.scope[slices.IndexFunc(c.scope, func(v variable) bool { return v.name == id.Name })]
 	}
-	return ""
+	return variable{}
 }
+
+// given returns the name of that variable, or "".
+func (c pendingCode) given(x ast.Expr) string { return c.variable(x).name }

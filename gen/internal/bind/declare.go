@@ -18,21 +18,20 @@ import (
 type machineBinder struct {
 	*pkgBinder
 	*machine.Machine
-	decl    annotated
-	spelt   map[*parse.Directive]*fragment // the types that its directives spell
-	methods map[string]token.Position
+	decl  annotated
+	spelt map[*parse.Directive]*fragment // the types that its directives spell
 
-	typ            *types.Named
-	pointer        types.Type // to typ
-	holders        map[types.Type]bool
-	states, events *enum
-	context        []*types.Var
-	clock          types.Type
-	eventParams    map[*machine.Event][]*types.Var
-	slots          map[string][]types.Type // the different types that parameters of one name have
-	stateOf        map[*types.Const]*machine.State
-	eventOf        map[*types.Const]*machine.Event
-	declOf         map[*machine.State]annotated
+	typ                 *types.Named
+	pointer             types.Type          // to typ
+	holders, containers map[types.Type]bool // what holdsMachine and mayHoldMachine have found
+	states, events      *enum
+	context             []*types.Var
+	clock               types.Type
+	eventParams         map[*machine.Event][]*types.Var
+	slots               map[string][]types.Type // the different types that parameters of one name have
+	stateOf             map[*types.Const]*machine.State
+	eventOf             map[*types.Const]*machine.Event
+	declOf              map[*machine.State]annotated
 
 	scratchFor map[*load.File]*scratchFile
 	pending    []pendingCode
@@ -56,14 +55,15 @@ func (p *pkgBinder) addMachine(decl annotated) {
 		return
 	}
 	m := &machineBinder{
-		pkgBinder: p, decl: decl, spelt: map[*parse.Directive]*fragment{}, scratchFor: map[*load.File]*scratchFile{}, holders: map[types.Type]bool{}, slots: map[string][]types.Type{},
+		pkgBinder: p, decl: decl, spelt: map[*parse.Directive]*fragment{}, scratchFor: map[*load.File]*scratchFile{}, holders: map[types.Type]bool{}, containers: map[types.Type]bool{}, slots: map[string][]types.Type{},
 		Machine: &machine.Machine{
 			Name: d.Names[0].Name, Package: p.pkg.Name, Pos: p.position(decl.Name.Pos()),
 			QueueSize: defaultQueueSize, Save: decl.First("save") != nil,
-			Names: machine.Names{Used: map[string]bool{}, Imports: map[string]machine.Import{}},
+			API: map[string]bool{}, Names: machine.Names{Used: map[string]bool{}, InCode: map[string]bool{}, Methods: map[string]bool{}, Imports: map[string]machine.Import{}},
 		},
 	}
 	m.Source, m.File, m.Builds = filepath.Base(decl.file.Path), outputName(m.Name, decl.file), decl.file.Builds()
+	m.Names.Prefix = m.helperPrefix()
 	m.unsound, m.unreadable = decl.Broken, decl.Broken
 	s := p.newScratch(decl.file, decl.file, []*parse.Decl{decl.Decl})
 	if m.claimName(d.Names[0]) {
@@ -115,6 +115,9 @@ func (m *machineBinder) declare() {
 			m.context, ok = m.spelt[d].variables()
 			m.unreadable = m.unreadable || !ok
 			m.Context = m.paramsOf(m.context)
+			for _, v := range m.context {
+				m.Names.Used[v.Name()] = true
+			}
 		case "clock":
 			m.declareClock(d)
 		}
@@ -131,7 +134,7 @@ func (m *machineBinder) declare() {
 	}
 	if m.usesTime() {
 		kind, _ := kindOf(m.clock)
-		m.Clock = &machine.Clock{Go: m.typeString(m.clock), Kind: kind, Bits: bitsOf(m.clock), Duration: types.Identical(m.clock, m.duration())}
+		m.Clock = &machine.Clock{Go: m.typeString(m.clock), Kind: kind, Bits: bitsOf(m.clock), Duration: types.Identical(m.clock, m.duration()), Float64: types.Identical(m.clock, types.Typ[types.Float64])}
 	}
 	m.declareAPI()
 }
@@ -187,9 +190,8 @@ func (m *machineBinder) declareEvents(d *parse.Directive) {
 func (m *machineBinder) addEvents(d *parse.Directive) {
 	m.eventOf, m.eventParams = map[*types.Const]*machine.Event{}, map[*machine.Event][]*types.Var{}
 	for i, c := range m.events.members {
-		e := &machine.Event{Name: c.Name(), Source: c.Name(), Go: c.Name(), Index: i, Value: c.Val()}
+		e := &machine.Event{Name: c.Name(), Source: c.Name(), Go: m.qualified(c.Pkg(), c.Name()), Index: i, Value: c.Val()}
 		if m.events.source != m.pkgBinder {
-			e.Go = m.qualifier(c.Pkg()) + "." + c.Name()
 			e.Source = m.spelling(m.decl.file, c)
 		}
 		m.Events, m.eventOf[c] = append(m.Events, e), e
@@ -249,7 +251,6 @@ func (m *machineBinder) paramsOf(vars []*types.Var) []machine.Param {
 			slot, m.slots[v.Name()] = len(m.slots[v.Name()]), append(m.slots[v.Name()], v.Type())
 		}
 		params[i] = machine.Param{Name: v.Name(), Type: m.typeString(v.Type()), Variant: slot}
-		m.Names.Used[v.Name()] = true
 	}
 	return params
 }

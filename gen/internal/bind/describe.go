@@ -7,16 +7,15 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// An edit replaces a node of a snippet on its way to the generated file.
+// An edit says what a node of a snippet stands for, where that is more than its text.
 type edit struct {
-	node ast.Node
-	text string
+	node  ast.Node
+	parts machine.Go
 }
 
 // describe fills in the model's view of checked code.
@@ -25,15 +24,15 @@ func (c pendingCode) describe() {
 	var edits []edit
 	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
 		code.Reenters = code.Reenters || c.reenters(n)
+		code.Copies = code.Copies || c.needsVariables(n)
 		switch n := n.(type) {
 		case *ast.LabeledStmt:
 			code.Isolate = true
 		case *ast.CallExpr:
 			c.noteMoves(n, around)
+			edits = append(edits, c.stateTest(n, around)...)
 		case *ast.Ident:
-			if e := c.reference(n, around); e.node != nil {
-				edits = append(edits, e)
-			}
+			edits = append(edits, c.reference(n, around)...)
 		}
 		return true
 	})
@@ -49,47 +48,110 @@ func (c pendingCode) describe() {
 	}
 	x := c.expression()
 	code.Value = m.info.Types[x].Value
+	if binary, ok := x.(*ast.BinaryExpr); ok {
+		code.Loose, code.Sum = binary.Op == token.LOR, binary.Op.Precedence() < token.MUL.Precedence()
+	}
+	enclose := func(opening string) {
+		code.Go, code.Loose, code.Sum = slices.Concat(machine.Go{{Text: opening}}, code.Go, machine.Go{{Text: ")"}}), false, false
+	}
+	_, defined := types.Unalias(m.info.TypeOf(x)).(*types.Named)
+	if c.role == condition && defined {
+		enclose("bool(")
+	} else if c.pieces[0].Braces {
+		enclose("(")
+	}
 	if c.role == condition {
 		c.rule.Formula, c.rule.NotBefore = c.formula(x), c.earliest(x, true)
-		binary, _ := x.(*ast.BinaryExpr)
-		code.Loose = binary != nil && binary.Op == token.LOR
-		if _, defined := types.Unalias(m.info.TypeOf(x)).(*types.Named); defined {
-			code.Go, code.Loose = "bool("+code.Go+")", false
-		} else if c.pieces[0].Braces {
-			code.Go, code.Loose = "("+code.Go+")", false
-		}
 	}
 }
 
+// needsVariables reports whether n would mean something else if a name that the code is given were replaced by its value.
+func (c pendingCode) needsVariables(n ast.Node) bool {
+	isValue := func(x ast.Expr) bool {
+		role := c.variable(c.variableOf(x)).role
+		return role != 0 && role != machine.ContextParam
+	}
+	switch n := n.(type) {
+	case *ast.FuncLit:
+		return true
+	case *ast.UnaryExpr:
+		return n.Op == token.AND && isValue(n.X)
+	case *ast.SliceExpr:
+		return isValue(n.X)
+	case *ast.SelectorExpr:
+		return c.takesAddress(n) && isValue(n.X)
+	case *ast.Ident: // it may hide fsm, a state or the clock
+		obj := c.owner.info.Defs[n]
+		return obj != nil && n.Name != "_" && (n.Name == "fsm" || c.owner.types.Scope().Lookup(n.Name) != nil || types.Universe.Lookup(n.Name) != nil)
+	}
+	return false
+}
+
+// takesAddress reports whether x is a pointer method of an operand that is no pointer.
+func (c pendingCode) takesAddress(x *ast.SelectorExpr) bool {
+	s := c.owner.info.Selections[x]
+	if s == nil || s.Kind() != types.MethodVal || deref(s.Recv()) != s.Recv() {
+		return false
+	}
+	return types.NewMethodSet(s.Recv()).Lookup(s.Obj().Pkg(), s.Obj().Name()) == nil
+}
+
+// stateTest returns the edit that marks fsm.In of a constant, if a comparison can stand in its place.
+func (c pendingCode) stateTest(x *ast.CallExpr, around []ast.Node) []edit {
+	call := c.machineCall(x)
+	if call.name != "In" || c.given(call.receiver) != "fsm" {
+		return nil
+	}
+	name, _ := x.Args[0].(*ast.Ident)
+	state := c.owner.stateOf[c.owner.states.member(c.owner.info.Uses[name])]
+	var node ast.Node = x
+	parent := around[len(around)-1]
+	if not, ok := parent.(*ast.UnaryExpr); ok && not.Op == token.NOT {
+		node, parent = not, around[len(around)-2]
+	}
+	switch parent := parent.(type) {
+	case *ast.BinaryExpr:
+		if parent.Op != token.LAND && parent.Op != token.LOR {
+			return nil
+		}
+	case *ast.IfStmt, *ast.ParenExpr, *ast.ValueSpec:
+	default:
+		return nil
+	}
+	if state == nil {
+		return nil
+	}
+	return []edit{{node, machine.Go{{Text: c.source(node), In: state, Not: node != x}}}}
+}
+
 // reference notes what an identifier refers to, and returns the edit that it needs, if any.
-func (c pendingCode) reference(id *ast.Ident, around []ast.Node) edit {
+func (c pendingCode) reference(id *ast.Ident, around []ast.Node) []edit {
 	m := c.owner
 	selector, _ := around[len(around)-1].(*ast.SelectorExpr)
 	if selector != nil && selector.Sel == id {
-		return edit{}
+		return nil
 	}
 	obj := m.info.Uses[id]
 	if name, ok := obj.(*types.PkgName); ok && selector != nil {
 		m.noteImport(name.Imported(), id.Name)
-		return edit{selector, machine.Package(name.Imported().Path()) + "." + selector.Sel.Name}
+		return []edit{{selector, machine.Go{{Package: name.Imported().Path(), Text: selector.Sel.Name}}}}
 	}
 	if obj != nil && obj.Pkg() != nil && obj.Pkg() != m.types && obj.Pkg().Scope().Lookup(id.Name) == obj {
-		return edit{id, m.qualifier(obj.Pkg()) + "." + id.Name} // from a dot import
+		return []edit{{id, m.qualified(obj.Pkg(), id.Name)}} // from a dot import
 	}
 	if value, err := time.ParseDuration(id.Name); err == nil {
-		return edit{id, m.durationText(value, id, around)}
+		return []edit{{id, m.durationText(value, id, around)}}
 	}
-	if c.given(id) == "" {
-		m.Names.Used[id.Name] = true
-		c.code.Shadows = c.code.Shadows || obj == nil && c.isGiven(id.Name)
-	} else if !c.code.Reads(id.Name) {
-		c.code.Uses = append(c.code.Uses, id.Name)
+	if v := c.variable(id); v.role != 0 {
+		return []edit{{id, machine.Go{{Text: id.Name, Given: v.role}}}}
 	}
-	return edit{}
+	m.Names.InCode[id.Name] = true
+	c.code.Shadows = c.code.Shadows || obj == nil && slices.ContainsFunc(c.scope, func(v variable) bool { return v.name == id.Name })
+	return nil
 }
 
 // durationText spells a duration in the largest unit that divides it.
-func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, around []ast.Node) string {
+func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, around []ast.Node) machine.Go {
 	unit, name := time.Hour, "Hour"
 	for _, smaller := range []struct {
 		unit time.Duration
@@ -99,12 +161,12 @@ func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, around 
 			unit, name = smaller.unit, smaller.name
 		}
 	}
-	text := m.qualifier(m.duration().(*types.Named).Obj().Pkg()) + "." + name
+	text := m.qualified(m.duration().(*types.Named).Obj().Pkg(), name)
 	if value == unit {
 		return text
 	}
-	if text = fmt.Sprintf("%d*%s", value/unit, text); !fitsProduct(id, around) {
-		return "(" + text + ")"
+	if text = slices.Insert(text, 0, machine.Part{Text: fmt.Sprintf("%d*", value/unit)}); !fitsProduct(id, around) {
+		return slices.Concat(machine.Go{{Text: "("}}, text, machine.Go{{Text: ")"}})
 	}
 	return text
 }
@@ -122,22 +184,22 @@ func fitsProduct(n ast.Node, around []ast.Node) bool {
 	return true
 }
 
-// rewrite sets the code's text, as written and with the edits made.
+// rewrite sets the code's text, as written and with the edits made. An edit within another is dropped.
 func (c pendingCode) rewrite(edits []edit) {
-	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
-	var lines []string
-	for _, piece := range c.pieces {
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
+	code := c.code
+	for i, piece := range c.pieces {
+		if i > 0 {
+			code.Go = append(code.Go, machine.Part{Text: "\n"})
+		}
 		offset := func(pos token.Pos) int { return c.scratch.file.Offset(pos) - piece.offset }
-		var line strings.Builder
 		done := 0
 		for ; len(edits) > 0 && offset(edits[0].node.Pos()) < len(piece.Text); edits = edits[1:] {
 			if start := offset(edits[0].node.Pos()); start >= done {
-				line.WriteString(piece.Text[done:start] + edits[0].text)
+				code.Go = append(append(code.Go, machine.Part{Text: piece.Text[done:start]}), edits[0].parts...)
 				done = offset(edits[0].node.End())
 			}
 		}
-		lines = append(lines, line.String()+piece.Text[done:])
-		c.code.Source = append(c.code.Source, piece.Text)
+		code.Go, code.Source = append(code.Go, machine.Part{Text: piece.Text[done:]}), append(code.Source, piece.Text)
 	}
-	c.code.Go = strings.Join(lines, "\n")
 }

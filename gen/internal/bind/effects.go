@@ -8,20 +8,18 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// queries are the generated methods that only look at the machine.
-var queries = []string{"In", "State", "Previous", "Done", "Leaf", "Suspended", "Elapsed", "ElapsedIn"}
-
-// reenters reports whether n may run code that fires at the machine, or may overwrite the machine.
+// reenters reports whether n may run code that fires at the machine, or may move or overwrite the machine.
 func (c pendingCode) reenters(n ast.Node) bool {
 	m := c.owner
 	switch n := n.(type) {
 	case *ast.CallExpr:
 		switch callee := typeutil.Callee(m.info, n).(type) {
 		case *types.Builtin:
-			return false
+			return slices.Contains([]string{"append", "copy", "clear"}, callee.Name()) && m.mayHoldMachine(m.info.TypeOf(n.Args[0]))
 		case *types.Func:
 			if recv := callee.Signature().Recv(); recv != nil {
-				return !types.Identical(recv.Type(), m.duration()) && (!types.Identical(recv.Type(), m.pointer) || !slices.Contains(queries, callee.Name()))
+				generated := m.generators[callee]
+				return !types.Identical(recv.Type(), m.duration()) && (generated.machine != m || generated.traits&query == 0)
 			}
 			return callee.Pkg().Path() != "math"
 		}
@@ -33,7 +31,17 @@ func (c pendingCode) reenters(n ast.Node) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.holdsMachine(m.info.TypeOf(x)) })
+	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.mayHoldMachine(m.info.TypeOf(x)) })
+}
+
+// mayHoldMachine reports whether a value of the type has the machine inside it, or in a slice.
+func (m *machineBinder) mayHoldMachine(typ types.Type) bool {
+	var is func(types.Type) bool
+	is = func(typ types.Type) bool {
+		slice, ok := typ.Underlying().(*types.Slice)
+		return types.Identical(typ, m.typ) || ok && holds(slice.Elem(), is, m.containers)
+	}
+	return holds(typ, is, m.containers)
 }
 
 // mayNeverEnd reports whether go vet may take code after the statement for unreachable.

@@ -220,5 +220,5 @@ func (p *pkgBinder) namesConstant(value ast.Expr, typ types.Type) bool {
 
 // model describes the enum as the machine's package spells it.
 func (e *enum) model(m *machineBinder) machine.Enum {
-	return machine.Enum{Name: e.named.Name(), Go: m.typeString(e.spelt), Kind: e.kind}
+	return machine.Enum{Name: e.named.Name(), Go: m.typeString(e.spelt), Kind: e.kind, Bits: bitsOf(e.typ)}
 }

@@ -40,15 +40,6 @@ func (p *pkgBinder) typeError(err error) {
 	p.hints = append(p.hints, func() { f.hint(problem, e.Pos) })
 }
 
-var scopes = map[string]string{
-	"dt":        "dt is in scope only in update, when and after",
-	"elapsed":   "elapsed is not in scope in observe",
-	"suspended": "suspended is in scope only in exit",
-	"resumed":   "resumed is in scope only in enter",
-	"from":      "from is in scope only in observe",
-	"to":        "to is in scope only in observe",
-}
-
 // hint adds a way to mend a type error, once the checker has recorded the types around it.
 func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 	info := f.scratch.binder.info
@@ -83,8 +74,8 @@ func (f *fragment) hintUndefined(problem *diag.Diagnostic, id *ast.Ident, qualif
 	switch carrier := f.owner.eventWith(id.Name); {
 	case carrier != "":
 		problem.Detail("%s is a parameter of %s: only a rule all of whose events have it, with one type, sees it", id.Name, carrier)
-	case scopes[id.Name] != "":
-		problem.Detail("%s", scopes[id.Name])
+	case whereGiven(id.Name) != "":
+		problem.Detail("%s", whereGiven(id.Name))
 	case p.suggest(problem, id.Name, f.namesInScope):
 	case qualifies:
 		p.reportOnce(problem)

@@ -40,9 +40,9 @@ func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 	case *ast.CallExpr:
 		switch call := c.machineCall(x); {
 		case call.receiver == nil || c.given(call.receiver) != "fsm":
-		case call.method == "Done":
+		case call.name == "Done":
 			return &machine.Formula{Op: machine.Done, State: m.Root}
-		case call.method == "In" && m.constantState(m.info, x.Args[0]) != nil:
+		case call.name == "In" && m.constantState(m.info, x.Args[0]) != nil:
 			return &machine.Formula{Op: machine.In, State: m.constantState(m.info, x.Args[0])}
 		}
 	}
@@ -74,11 +74,11 @@ func (c pendingCode) earliest(x ast.Expr, want bool) constant.Value {
 			return machine.Earlier(c.earliest(x.X, want), c.earliest(x.Y, want))
 		}
 		timer, op, limit := x.X, x.Op, x.Y
-		if c.given(limit) == "elapsed" {
+		if c.variable(limit).role == machine.Elapsed {
 			timer, op, limit = limit, mirrored[op], timer
 		}
 		above, below := op == token.GTR || op == token.GEQ || op == token.EQL, op == token.LSS || op == token.LEQ || op == token.NEQ
-		if value := c.owner.info.Types[limit].Value; c.given(timer) == "elapsed" && c.owner.Clock != nil && value != nil && (want && above || !want && below) {
+		if value := c.owner.info.Types[limit].Value; c.variable(timer).role == machine.Elapsed && value != nil && (want && above || !want && below) {
 			return machine.Later(value, machine.AtOnce)
 		}
 	}

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"cmp"
-	"go/token"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -44,7 +43,7 @@ var reserved = []string{"fsm", "elapsed", "dt"}
 // predeclared holds the names that generated code needs from Go itself.
 var predeclared = []string{
 	"append", "bool", "byte", "error", "false", "int", "int64", "len", "make", "nil", "panic", "string", "true",
-	"uint8", "uint16", "uint32", "uint64", "float64",
+	"uint8", "uint16", "uint32", "uint64", "float64", "float32", "int8", "int16", "int32", "uint", "uintptr", "comparable",
 }
 
 // checkNames reports the user's names that would hide something that generated code or directives need.
@@ -68,16 +67,11 @@ func (m *machineBinder) checkNames() {
 			}
 		}
 	}
-	needed := map[string]bool{
-		"fsm": true, "true": true, "false": true, "nil": true, "elapsed": m.Clock != nil,
-		"dt": m.hasVerb("update", "when", "after"), "from": m.hasVerb("observe"), "to": m.hasVerb("observe"),
-		"suspended": m.pushes() && m.hasVerb("exit"), "resumed": m.pushes() && m.hasVerb("enter"),
-	}
-	check := func(v *types.Var, pos token.Pos) {
-		switch name := v.Name(); {
+	check := func(v *types.Var, ofEvent bool) {
+		switch name, pos := v.Name(), v.Pos(); {
 		case members[name]:
 			m.fail(pos, diag.Name, "the parameter %s hides the constant %s: rename it", name, name)
-		case needed[name]:
+		case m.needsName(name, ofEvent):
 			m.fail(pos, diag.Name, "the parameter %s hides the %s that directives see: rename it", name, name)
 		default:
 			return
@@ -85,15 +79,12 @@ func (m *machineBinder) checkNames() {
 		m.unreadable = true
 	}
 	for _, v := range m.context {
-		check(v, v.Pos())
-	}
-	for _, name := range []string{"dt", "from", "to", "suspended", "resumed"} { // none is in scope beside an event's parameters
-		delete(needed, name)
+		check(v, false)
 	}
 	methods := map[string]string{}
 	for _, e := range m.Events {
 		for i, v := range m.eventParams[e] {
-			check(v, v.Pos())
+			check(v, true)
 			m.checkParam(e, v)
 			if method := "Fire" + words.Upper(e.Name); i == 0 && methods[method] != "" {
 				m.fail(v.Pos(), diag.Name, "the events %s and %s would both get the method %s: rename one", methods[method], e.Name, method)

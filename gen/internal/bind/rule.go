@@ -15,7 +15,7 @@ var histories = map[string]machine.History{"history": machine.Shallow, "deep his
 
 func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 	file := m.declOf[owner].file
-	r := &machine.Rule{Kind: machine.RuleKind(d.Verb), Pos: m.position(d.Pos), Source: d.Source, Owner: owner, All: d.All}
+	r := &machine.Rule{Kind: machine.RuleKind(d.Verb), Pos: m.position(d.Pos), Source: d.Source, Owner: owner, All: d.All, TimeWords: d.TimeWords, OtherWords: d.OtherWords}
 	resolved := true
 	for _, name := range d.Names {
 		switch e := m.event(file, name); {
@@ -28,27 +28,25 @@ func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 			m.checkFallback(r, e, name)
 		}
 	}
-	if t := d.Target; t != nil && t.Stack == "pop" {
-		r.Stack = machine.Pop
-	} else if t != nil {
-		if r.Target = m.state(t.State); r.Target != nil {
-			r.Stack, r.History = machine.StackOp(t.Stack), histories[t.History]
-		}
+	if d.Target != nil {
+		m.addTargets(r, d.Target)
 	}
 	if resolved {
 		m.addRuleCode(r, d, file)
 	}
-	switch r.Kind {
-	case machine.On:
-		owner.On = append(owner.On, r)
-	case machine.When, machine.After:
-		owner.Polls = append(owner.Polls, r)
-	default:
-		i := len(owner.Fallback)
-		if owner.IgnoresAll() {
-			i--
+	owner.Rules = append(owner.Rules, r)
+}
+
+func (m *machineBinder) addTargets(r *machine.Rule, t *parse.Target) {
+	r.Stack, r.History = machine.StackOp(t.Stack), histories[t.History]
+	for _, name := range t.States {
+		switch s := m.state(name); {
+		case s == nil:
+		case slices.Contains(r.Targets, s):
+			m.fail(name.Pos, diag.Syntax, "%s is listed twice", name)
+		default:
+			r.Targets = append(r.Targets, s)
 		}
-		owner.Fallback = slices.Insert(owner.Fallback, i, r)
 	}
 }
 
@@ -60,50 +58,15 @@ func (m *machineBinder) checkFallback(r *machine.Rule, e *machine.Event, name pa
 	if r.Kind == machine.Buffer && len(e.Params) > 0 {
 		m.fail(name.Pos, diag.Structure, "%s has parameters, so it cannot be buffered", name)
 	}
-	for _, other := range r.Owner.Fallback {
+	for _, other := range r.Owner.Rules {
 		switch {
-		case !slices.Contains(other.Events, e):
+		case other.Kind == machine.On || !slices.Contains(other.Events, e):
 		case other.Kind != r.Kind:
 			m.fail(name.Pos, diag.Structure, "%s cannot both ignore and buffer %s", r.Owner.Name, name)
 		case r.Kind == machine.Buffer:
 			m.fail(name.Pos, diag.Structure, "%s buffers %s already, on line %d", r.Owner.Name, name, other.Pos.Line)
 		}
 	}
-}
-
-// checkRules checks what depends on where the states lie in the tree.
-func (m *machineBinder) checkRules() {
-	var firstOnStack *machine.Rule
-	for _, r := range m.Rules {
-		fail := func(format string, args ...any) *diag.Diagnostic {
-			m.unsound = true
-			return m.problems.Add(r.Pos, diag.Structure, format, args...)
-		}
-		switch {
-		case r.Moves() && r.Owner.Final:
-			fail("%s is final, so its rules can have no target", r.Owner.Name)
-		case r.CrossesRegions():
-			around := r.Scope().Around
-			fail("this rule leads from the region %s into its sibling %s", around.Toward(r.Owner).Name, around.Toward(r.Target).Name).
-				Detail("let %s take the event itself, or watch with //fsm:when fsm.In(…)", around.Toward(r.Target).Name)
-		case r.History != machine.Afresh && r.Target.IsLeaf():
-			fail("%s has no children, so it has no history", r.Target.Name)
-		case r.Stack == machine.Plain:
-		case r.Target != nil && r.Target.Region() != r.Owner.Region():
-			fail("a stack rule stays in one region, but %s lies %s and %s lies %s", r.Owner.Name, where(r.Owner), r.Target.Name, where(r.Target))
-		case firstOnStack == nil:
-			firstOnStack = r
-		case r.Owner.Region() != firstOnStack.Owner.Region():
-			fail("a machine has one stack: this rule lies %s, but that of %s lies %s", where(r.Owner), firstOnStack.Owner.Name, where(firstOnStack.Owner))
-		}
-	}
-}
-
-func where(s *machine.State) string {
-	if region := s.Region(); region.Parent != nil {
-		return "in the region " + region.Name
-	}
-	return "outside every region"
 }
 
 // state resolves a name to a state, or reports why it is none.

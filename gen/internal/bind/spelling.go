@@ -2,6 +2,7 @@ package bind
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -9,13 +10,26 @@ import (
 )
 
 // typeString spells a type for the generated file.
-func (m *machineBinder) typeString(typ types.Type) string {
+func (m *machineBinder) typeString(typ types.Type) machine.Go {
 	for name := range namesIn(typ) {
 		if name.Pkg() == m.types || name.Pkg() == nil {
 			m.Names.Used[name.Name()] = true
 		}
 	}
-	return types.TypeString(typ, m.qualifier)
+	// go/types writes each package as it is told to, followed by a dot and a name. A NUL is in no other place.
+	var packages []*types.Package
+	pieces := strings.Split(types.TypeString(typ, func(pkg *types.Package) string {
+		if pkg == m.types {
+			return ""
+		}
+		packages = append(packages, pkg)
+		return "\x00"
+	}), "\x00.")
+	spelt := machine.Go{{Text: pieces[0]}}
+	for i, pkg := range packages {
+		spelt = append(spelt, m.qualified(pkg, pieces[i+1])...)
+	}
+	return spelt
 }
 
 // unnameable returns a name in how the type is written that the machine's package cannot use, or nil.
@@ -54,13 +68,13 @@ func (m *machineBinder) nameable(typ types.Type) types.Type {
 	return typ
 }
 
-// qualifier notes that generated code refers to pkg, and returns what stands for its name.
-func (m *machineBinder) qualifier(pkg *types.Package) string {
+// qualified returns text that starts with a name in pkg, and notes that generated code refers to the package.
+func (m *machineBinder) qualified(pkg *types.Package, text string) machine.Go {
 	if pkg == m.types {
-		return ""
+		return machine.Go{{Text: text}}
 	}
 	m.noteImport(pkg, m.localName(m.decl.file, pkg))
-	return machine.Package(pkg.Path())
+	return machine.Go{{Package: pkg.Path(), Text: text}}
 }
 
 func (m *machineBinder) noteImport(pkg *types.Package, alias string) {

@@ -40,7 +40,7 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 		parseName = words.Upper(parseName)
 	}
 	if !m.declaration(parseName).IsValid() && !m.generated[parseName].IsValid() {
-		m.types.Scope().Insert(m.function(nil, parseName, vars(stringType), e.typ, errorType))
+		m.types.Scope().Insert(m.function(nil, parseName, vars(stringType), vars(e.typ, errorType)))
 		if provides {
 			model.Parse = parseName
 		}
@@ -53,12 +53,12 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 	}
 	switch {
 	case len(written) == 0 && (method == nil || !method.Pos().IsValid()):
-		e.typ.AddMethod(m.function(e.typ, "String", nil, stringType))
+		e.typ.AddMethod(m.function(e.typ, "String", nil, vars(stringType)))
 		if model.Stringer = machine.SharedStringer; provides {
 			model.Stringer = machine.OwnStringer
 		}
 	case method != nil && (len(written) == 0 || m.Builds.Within(written...)) && types.NewMethodSet(e.typ).Lookup(nil, "String") != nil &&
-		types.Identical(method.Type(), m.function(nil, "", nil, stringType).Type()):
+		types.Identical(method.Type(), m.function(nil, "", nil, vars(stringType)).Type()):
 		model.Stringer = machine.UsersStringer
 	}
 }

@@ -20,6 +20,7 @@ func (m *machineBinder) bind() {
 	for _, s := range append([]*machine.State{m.Root}, m.States...) {
 		m.addDirectives(s)
 	}
+	m.bindEarlierNames()
 }
 
 func (m *machineBinder) addStates() {
@@ -41,6 +42,9 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 	m.unsound = m.unsound || decl.Broken
 	m.shapeless = m.shapeless || decl.Broken
 	for _, d := range decl.Directives {
+		if d.IsRule() {
+			m.addRule(s, d)
+		}
 		switch d.Verb {
 		case "parallel":
 			s.Parallel = true
@@ -54,8 +58,6 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 			if s.Parent = m.state(d.Names[0]); s.Parent == nil {
 				m.shapeless = true
 			}
-		case "on", "when", "after", "ignore", "buffer":
-			m.addRule(s, d)
 		case "never", "home":
 			m.addClaim(d)
 		case "diagram":
@@ -146,8 +148,6 @@ func (m *machineBinder) checkState(s *machine.State) {
 		m.fail(decl.First("final").Pos, diag.Structure, "%s has children, and only a leaf can be final", s.Name)
 	case s.Final && s.Parent.Parallel:
 		m.fail(decl.First("final").Pos, diag.Structure, "%s is a region of %s, and a region cannot be final: one of its children can", s.Name, s.Parent.Name)
-	case s.Final && s.Parent != m.Root && !s.Parent.IsRegion():
-		m.fail(decl.First("final").Pos, diag.Structure, "a final state lies directly under the machine or a region, and %s is neither", s.Parent.Name)
 	}
 	for _, child := range s.Children {
 		switch d := m.declOf[child].First("initial"); {

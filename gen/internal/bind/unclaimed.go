@@ -32,7 +32,7 @@ func (p *pkgBinder) checkUnclaimed() {
 		named, isNamed := types.Unalias(c.Type()).(*types.Named)
 		for _, d := range decl.Directives {
 			switch {
-			case d.Verb == "skip" || d.Verb == "params" && isNamed:
+			case d.Verb == "skip" || d.Fits(parse.OnEvent) && isNamed:
 				continue
 			case isNamed && p.isEventType(named):
 				p.report(d.Pos, diag.Syntax, "//fsm:%s belongs on %s, and %s is an event", d.Verb, d.Home(), c.Name())

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
 // vetOperands reports a plain number that is compared with a time of a machine's, or added to one.
@@ -30,9 +32,9 @@ func (c pendingCode) isTime(x ast.Expr) bool {
 	case *ast.BinaryExpr:
 		return isSum(x) && (c.isTime(x.X) || c.isTime(x.Y))
 	case *ast.CallExpr:
-		return slices.Contains([]string{"Elapsed", "ElapsedIn"}, c.machineCall(x).method)
+		return slices.Contains([]string{"Elapsed", "ElapsedIn"}, c.machineCall(x).name)
 	}
-	return c.given(x) == "elapsed" || c.given(x) == "dt"
+	return c.variable(x).role == machine.Elapsed || c.variable(x).role == machine.Step
 }
 
 // vetUnit reports a plain number where a time.Duration belongs: Go would take it for nanoseconds.

@@ -2,11 +2,14 @@ package bind
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
 // vet reports Go that type-checks, but that a directive may not hold.
@@ -16,6 +19,9 @@ func (c pendingCode) vet() {
 		c.vetCondition(c.expression())
 	case period:
 		c.vetUnit(c.expression())
+		if value := c.owner.info.Types[c.expression()].Value; c.rule.Kind == machine.Every && value != nil && constant.Sign(value) <= 0 {
+			c.fail(c.expression().Pos(), "the time of every must be positive").Detail("to run on each frame, use //fsm:update")
+		}
 	}
 	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
 		inHook := !slices.ContainsFunc(around, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
@@ -28,6 +34,9 @@ func (c pendingCode) vet() {
 			c.vetJump(inHook && n.Tok == token.GOTO, n, "goto")
 		case *ast.ExprStmt:
 			c.vetDroppedError(n.X)
+			c.vetChangeToCopy(n.X)
+		case *ast.CallExpr:
+			c.vetContext(n)
 		case *ast.BinaryExpr:
 			c.vetOperands(n)
 		}
@@ -84,6 +93,36 @@ func (c pendingCode) vetDroppedError(x ast.Expr) {
 			c.fail(call.Pos(), "the error that %s returns is dropped", c.source(call.Fun)).
 				Detail("handle it, or discard it on purpose: %s = %s", blanks, c.source(call))
 			return
+		}
+	}
+}
+
+// vetChangeToCopy reports a pointer method that is called, for its effect, on a parameter that is passed by value.
+func (c pendingCode) vetChangeToCopy(x ast.Expr) {
+	call, ok := ast.Unparen(x).(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	if !ok || !c.takesAddress(method) {
+		return
+	}
+	if v := c.variable(c.variableOf(method.X)); v.role == machine.ContextParam || v.role == machine.EventParam {
+		c.fail(call.Pos(), "%s has a pointer receiver, but %s is a copy, and what it changes would be lost", c.source(method), v.name).
+			Detail("declare %s as a pointer", v.name)
+	}
+}
+
+// vetContext reports a call that will wait in the machine's queue, and so will not get the context that it is given.
+func (c pendingCode) vetContext(x *ast.CallExpr) {
+	call := c.machineCall(x)
+	if call.traits&queued == 0 || !c.isSelf(call) || len(x.Args) != len(call.params) {
+		return
+	}
+	for i, own := range c.owner.context {
+		if v := c.variable(x.Args[i]); own.Name() != "_" && (v.role != machine.ContextParam || v.name != own.Name()) {
+			c.fail(x.Args[i].Pos(), "this %s waits for the running step, and then runs with its %s and not with %s", call.name, own.Name(), c.source(x.Args[i])).
+				Detail("pass %s; data for one event belongs in //fsm:params", own.Name())
 		}
 	}
 }

@@ -9,6 +9,7 @@ package check
 import (
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A Report holds a machine's faults, as messages and as marks for a diagram.
@@ -17,6 +18,7 @@ type Report struct {
 	Unreachable map[*machine.State]bool
 	DeadEnd     map[*machine.State]bool
 	Missing     map[*machine.State][]*machine.Event
+	Stack       plan.Stack
 }
 
 // facts is what runs of a machine can do, by the index of each state and rule.
@@ -28,7 +30,7 @@ type facts struct {
 	depth         int    // of the deepest stack
 }
 
-func newFacts(m *machine.Machine) facts {
+func newFacts(m *plan.Plan) facts {
 	states, rules := len(m.States)+1, len(m.Rules)
 	return facts{
 		entered: make([]bool, states), left: make([]bool, states),
@@ -38,26 +40,29 @@ func newFacts(m *machine.Machine) facts {
 
 type checker struct {
 	Report
-	m        *machine.Machine
+	m        *plan.Plan
 	index    *ruleIndex
 	stepwise *explorer // without shortcuts, once a path needs it
 }
 
-// Machine validates m, and sets its StackSize.
-func Machine(m *machine.Machine) Report {
+// Machine validates a plan.
+func Machine(m *plan.Plan) Report {
 	return validate(m, quickBudget(m))
 }
 
-func validate(m *machine.Machine, quick int) Report {
+func validate(m *plan.Plan, quick int) Report {
 	c := &checker{m: m, index: indexRules(m)}
 	c.Unreachable, c.DeadEnd, c.Missing = map[*machine.State]bool{}, map[*machine.State]bool{}, map[*machine.State][]*machine.Event{}
+	if c.reportEndlessJoins() {
+		return c.Report
+	}
 	limit := quick
 	if len(m.Claims) > 0 {
 		limit = fullBudget
 	}
 	x := c.explore(search{budget: limit, shortcuts: true})
 	found, stack := *x.facts, x
-	var unbounded *machine.Rule
+	var unbounded *plan.Rule
 	if !x.complete {
 		forced := forceTargets(m)
 		s := c.survey(func(s *machine.State) bool { return forced[s] })
@@ -83,6 +88,6 @@ func validate(m *machine.Machine, quick int) Report {
 }
 
 // choosable reports whether r is a rule that a step can take.
-func choosable(r *machine.Rule) bool {
-	return r.Kind != machine.Ignore && r.Kind != machine.Buffer
+func choosable(r *plan.Rule) bool {
+	return len(r.Branches) > 0
 }

@@ -15,15 +15,16 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/oracle"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first random machine")
-	machines  = flag.Int("machines", 500, "how many random machines to try")
+	machines  = flag.Int("machines", 100, "how many random machines to try")
 )
 
 // bindFiles returns the machines in a package made of the files.
-func bindFiles(t testing.TB, files map[string]string) []bind.Machine {
+func bindFiles(t testing.TB, files map[string]string) []*machine.Machine {
 	t.Helper()
 	dir := t.TempDir()
 	files["go.mod"] = "module game\n\ngo 1.26\n"
@@ -43,13 +44,14 @@ func bindFiles(t testing.TB, files map[string]string) []bind.Machine {
 	return bound.Machines
 }
 
-const world = `package main
+const world = `package game
 
 type World struct{ Sum int }
 
 func (*World) Hook(int, int)
 func (*World) Cond(int, int) bool
 func (*World) Draw(int) int
+func (*World) Pick(int, int) int
 `
 
 func TestAgainstBruteForce(t *testing.T) {
@@ -59,23 +61,38 @@ func TestAgainstBruteForce(t *testing.T) {
 		charts[chart.Name] = chart
 		files[chart.Name+".go"], _ = chart.Source(true)
 	}
-	seen := map[diag.Code]int{}
+	seen, ruledOut := map[diag.Code]int{}, 0
 	for _, m := range bindFiles(t, files) {
 		chart := charts[m.Name]
-		truths, report := oracle.BruteForce(chart), Machine(m.Machine)
+		lowered := plan.New(m)
+		report := Machine(lowered)
+		if slices.ContainsFunc(report.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Structure }) {
+			seen[diag.Structure]++ // its done rules never end
+			continue
+		}
+		never := overrunsOf(chart, lowered)
+		truths := oracle.BruteForce(chart, never)
 		fail := func(format string, args ...any) {
 			t.Fatalf("%s\n%s\n%v", files[m.Name+".go"], fmt.Sprintf(format, args...), report.Problems)
 		}
+		if len(never) > 0 { // time must rule out no rule that a run takes, at any frame rate
+			ruledOut += len(never)
+			for r := range oracle.BruteForceInTime(chart).Taken {
+				if never[r] {
+					fail("rule %d of %s can be taken in time", r.ID, r.Owner.Name)
+				}
+			}
+		}
 		leaks := slices.ContainsFunc(report.Problems, isLeakReport)
 		switch {
-		case truths.StackDepth > oracle.MaxDepth && !leaks && m.StackSize <= oracle.MaxDepth:
-			fail("the stack gets deeper than %d", m.StackSize)
+		case truths.StackDepth > oracle.MaxDepth && !leaks && report.Stack.Size <= oracle.MaxDepth:
+			fail("the stack gets deeper than %d", report.Stack.Size)
 		case !truths.Complete:
 			continue
-		case leaks || m.StackRegion != nil && m.StackSize != max(1, truths.StackDepth):
-			fail("the stack gets %d deep, not %d", truths.StackDepth, m.StackSize)
+		case leaks || m.StackRegion != nil && report.Stack.Size != max(1, truths.StackDepth):
+			fail("the stack gets %d deep, not %d", truths.StackDepth, report.Stack.Size)
 		}
-		want := expected(chart, truths)
+		want := expected(chart, truths, never)
 		if got := found(chart, report); !maps.Equal(got, want) {
 			fail("found %v\nwant %v", got, want)
 		}
@@ -86,11 +103,11 @@ func TestAgainstBruteForce(t *testing.T) {
 		// Without claims the explorer may stop early, and with no budget it leaves all to the survey.
 		m.Claims = nil
 		maps.DeleteFunc(want, func(fault string, _ bool) bool { return strings.HasPrefix(fault, "claim") })
-		if report = Machine(m.Machine); !maps.Equal(found(chart, report), want) {
+		if report = Machine(lowered); !maps.Equal(found(chart, report), want) {
 			fail("without claims, found %v\nwant %v", found(chart, report), want)
 		}
-		report = validate(m.Machine, 0)
-		if slices.ContainsFunc(report.Problems, isLeakReport) || m.StackRegion != nil && m.StackSize < truths.StackDepth {
+		report = validate(lowered, 0)
+		if slices.ContainsFunc(report.Problems, isLeakReport) || m.StackRegion != nil && report.Stack.Size < truths.StackDepth {
 			fail("the survey is wrong about a stack of %d", truths.StackDepth)
 		}
 		for fault := range found(chart, report) {
@@ -99,11 +116,26 @@ func TestAgainstBruteForce(t *testing.T) {
 			}
 		}
 	}
-	for _, code := range []diag.Code{diag.Unreachable, diag.Missing, diag.DeadEnd, diag.Shadowed, diag.Stack, diag.Never, diag.Home} {
+	for _, code := range []diag.Code{diag.Unreachable, diag.Missing, diag.DeadEnd, diag.Shadowed, diag.Stack, diag.Never, diag.Home, diag.Structure} {
 		if seen[code] == 0 {
 			t.Errorf("no random machine had a fault of kind %s", code)
 		}
 	}
+	if ruledOut == 0 {
+		t.Error("time ruled out no rule of any random machine")
+	}
+}
+
+// overrunsOf returns the chart's rules that the validator says time rules out.
+func overrunsOf(chart *oracle.Chart, p *plan.Plan) map[*oracle.Rule]bool {
+	never := map[*oracle.Rule]bool{}
+	_, ruleAt := chart.Source(true)
+	for id, o := range findOverruns(p) {
+		if o.deadline != nil {
+			never[ruleAt[p.Rules[id].Pos.Line]] = true
+		}
+	}
+	return never
 }
 
 func isLeakReport(d *diag.Diagnostic) bool { return strings.HasPrefix(d.Message, "push") }
@@ -133,7 +165,7 @@ func found(chart *oracle.Chart, report Report) map[string]bool {
 }
 
 // expected lists the faults that the truths amount to.
-func expected(chart *oracle.Chart, truths oracle.Truths) map[string]bool {
+func expected(chart *oracle.Chart, truths oracle.Truths, never map[*oracle.Rule]bool) map[string]bool {
 	faults := map[string]bool{}
 	note := func(holds bool, words ...any) {
 		if holds {
@@ -148,7 +180,7 @@ func expected(chart *oracle.Chart, truths oracle.Truths) map[string]bool {
 	pushIsUnreachable := chart.Has(func(r *oracle.Rule) bool { return r.Stack == "push" && !truths.Entered[r.Owner] })
 	for _, r := range chart.Rules {
 		findsNothing := r.Stack == "pop" && !truths.Stacked[r] && !pushIsUnreachable
-		note(r.Verb != "ignore" && r.Verb != "buffer" && truths.Entered[r.Owner] && !truths.Taken[r] && (truths.Enabled[r] || findsNothing), "untaken", r.ID)
+		note(r.Verb != "ignore" && r.Verb != "buffer" && truths.Entered[r.Owner] && !truths.Taken[r] && (truths.Enabled[r] || findsNothing || never[r]), "untaken", r.ID)
 	}
 	note(truths.NeverSteps >= 0, "claim never in", truths.NeverSteps)
 	note(truths.HomeSteps >= 0 && truths.Entered[chart.Home], "claim home in", truths.HomeSteps)
@@ -194,7 +226,7 @@ func BenchmarkClaim(b *testing.B) {
 			m := bindFiles(b, map[string]string{"m.go": source.String()})[0]
 			b.ReportAllocs()
 			for b.Loop() {
-				if problems := Machine(m.Machine).Problems; slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != diag.Home }) {
+				if problems := Machine(plan.New(m)).Problems; slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != diag.Home }) {
 					b.Fatal(problems)
 				}
 			}

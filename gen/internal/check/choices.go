@@ -2,62 +2,57 @@ package check
 
 import (
 	"go/constant"
-	"go/token"
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // knowledge is what the explorer or the survey knows about one moment of a run.
 type knowledge interface {
 	machine.Active
 	stackEmpty() bool
-	spent(*machine.Rule) machine.Truth
+	spent(*plan.Rule) machine.Truth
 }
 
-// A ruleIndex finds the on rules of a state for an event.
+// A ruleIndex tells which of a state's rules can be taken at some moment.
 type ruleIndex struct {
-	on       [][]trigger         // by state, sorted by event
-	stops    []*machine.EventSet // by state: what it ignores or buffers by name
-	overruns map[*machine.Rule]overrun
+	offers   [][]trigger // by state, sorted by event
+	overruns []overrun   // by rule
 }
 
 type trigger struct {
 	event int
-	rule  *machine.Rule
+	rule  *plan.Rule
 }
 
-func indexRules(m *machine.Machine) *ruleIndex {
-	x := &ruleIndex{on: make([][]trigger, len(m.States)+1), stops: make([]*machine.EventSet, len(m.States)+1), overruns: findOverruns(m)}
-	for s := range m.Root.Tree() {
-		for _, r := range s.On {
+func indexRules(p *plan.Plan) *ruleIndex {
+	x := &ruleIndex{offers: make([][]trigger, len(p.States)+1), overruns: findOverruns(p)}
+	for s := range p.Root.Tree() {
+		for _, r := range p.Of(s).Offers {
 			for _, e := range r.Events {
-				x.on[s.Index] = append(x.on[s.Index], trigger{e.Index, r})
+				x.offers[s.Index] = append(x.offers[s.Index], trigger{e.Index, r})
 			}
 		}
-		slices.SortStableFunc(x.on[s.Index], func(a, b trigger) int { return a.event - b.event })
-		x.stops[s.Index] = new(machine.EventSet)
-		for _, r := range s.Fallback {
-			x.stops[s.Index].Add(r.Events...)
-		}
+		slices.SortStableFunc(x.offers[s.Index], func(a, b trigger) int { return a.event - b.event })
 	}
 	return x
 }
 
 // truth returns whether r would be taken if the search came to it.
-func (x *ruleIndex) truth(r *machine.Rule, k knowledge) machine.Truth {
-	if r.Stack == machine.Pop && k.stackEmpty() || x.overruns[r].deadline != nil {
+func (x *ruleIndex) truth(r *plan.Rule, k knowledge) machine.Truth {
+	if r.NeedsStack && k.stackEmpty() || x.overruns[r.ID].deadline != nil {
 		return machine.False
 	}
 	return r.Formula.Eval(k)
 }
 
-// offer calls take for each rule of s that may take e. It reports whether the search
-// may pass beyond s, and whether it may end at s without a transition.
-func (x *ruleIndex) offer(s *machine.State, e *machine.Event, k knowledge, take func(*machine.Rule)) (passes, ends bool) {
-	on := x.on[s.Index]
-	first, _ := slices.BinarySearchFunc(on, e.Index, func(t trigger, event int) int { return t.event - event })
-	for _, t := range on[first:] {
+// offer calls take for each rule of n that may take e. It reports whether the search
+// may pass beyond n, and whether it may end at n without a transition.
+func (x *ruleIndex) offer(n *plan.Node, e *machine.Event, k knowledge, take func(*plan.Rule)) (passes, ends bool) {
+	offers := x.offers[n.Index]
+	first, _ := slices.BinarySearchFunc(offers, e.Index, func(t trigger, event int) int { return t.event - event })
+	for _, t := range offers[first:] {
 		if t.event != e.Index {
 			break
 		}
@@ -70,24 +65,20 @@ func (x *ruleIndex) offer(s *machine.State, e *machine.Event, k knowledge, take 
 			return false, ends
 		}
 	}
-	if s.IgnoresAll() || x.stops[s.Index].Has(e) {
-		return false, true
-	}
-	return true, ends
+	return !n.IgnoresAll(), ends || n.IgnoresAll()
 }
 
-// poll calls take for each when and after rule of s that an Update may take, and hold for each
-// when that may hold with its target active already. It reports whether s may make no transition.
-func (x *ruleIndex) poll(s *machine.State, k knowledge, take, hold func(*machine.Rule)) (stays bool) {
+// poll calls take for each rule of n that an Update may take. It reports whether n may make no transition.
+func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stays bool) {
 	open, held := true, false // the walk may get this far with no when having held, and with one
 	var notDue constant.Value // elapsed is below this, or an earlier after would have been taken
-	for _, r := range s.Polls {
+	for _, r := range n.Polls {
 		holds := x.truth(r, k)
 		switch {
 		case holds == machine.False || !open && !held:
-		case r.Kind == machine.After:
+		case r.IsTimed():
 			time, spent := r.Time.Value, k.spent(r)
-			if spent == machine.True || time != nil && notDue != nil && constant.Compare(time, token.GEQ, notDue) {
+			if spent == machine.True || time != nil && notDue != nil && !machine.Before(time, notDue) {
 				continue
 			}
 			take(r)
@@ -95,19 +86,32 @@ func (x *ruleIndex) poll(s *machine.State, k knowledge, take, hold func(*machine
 				notDue = time
 			}
 		case open:
-			there := machine.False
-			if r.Holds() {
-				there = k.In(r.Target)
-			}
-			if there != machine.True {
-				take(r)
-			}
-			if there != machine.False {
-				hold(r)
-				held = true
-			}
+			take(r)
+			held = held || slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return rests(b, k) != machine.False })
 			open = holds != machine.True
 		}
 	}
 	return open || held
+}
+
+// rests returns whether taking a branch would do nothing.
+func rests(b *plan.Branch, k machine.Active) machine.Truth {
+	if !b.Rests {
+		return machine.False
+	}
+	return k.In(b.Target)
+}
+
+// join calls take for each done rule of n that may be taken once it has finished. It reports whether all may be passed over.
+func (x *ruleIndex) join(n *plan.Node, k knowledge, take func(*plan.Rule)) (passes bool) {
+	for _, r := range n.Joins {
+		holds := x.truth(r, k)
+		if holds != machine.False {
+			take(r)
+		}
+		if holds == machine.True {
+			return false
+		}
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // MaxConfigurations is the most that the proof of a claim may explore.
@@ -20,7 +21,7 @@ const (
 
 // quickBudget is enough for any machine without many regions, histories or stacks. One without
 // a stack gets more, since it uses its budget up only if it has a fault or a rule that is never taken.
-func quickBudget(m *machine.Machine) int {
+func quickBudget(m *plan.Plan) int {
 	work := 2_000_000 + 200*(len(m.States)+len(m.Rules))
 	if m.StackRegion == nil {
 		work += 10_000_000
@@ -90,7 +91,7 @@ func (c *checker) newExplorer(how search) *explorer {
 	x.layout, x.facts, x.index = newLayout(m), new(newFacts(m)), c.index
 	x.maxWork, x.focus = how.budget, how.focus
 	x.configs.words, x.stacks.frames.words = x.words, x.words
-	x.moves, x.hearers = make([]move, len(m.Rules)), map[*machine.State][][]*machine.State{}
+	x.moves, x.hearers = make([]move, len(m.Branches)), map[*machine.State][][]*machine.State{}
 	x.keepEdges = slices.ContainsFunc(m.Claims, func(claim machine.Claim) bool { return claim.Home })
 	for s := range m.Root.Tree() {
 		x.unknown++
@@ -103,14 +104,17 @@ func (c *checker) newExplorer(how search) *explorer {
 		if s.Parallel {
 			x.hearers[s] = make([][]*machine.State, len(m.Events))
 			for _, region := range s.Children {
-				for _, e := range m.Hears(region) {
-					x.hearers[s][e.Index] = append(x.hearers[s][e.Index], region)
+				hearsAll := region.Any(func(s *machine.State) bool { return m.Of(s).IgnoresAll() })
+				for _, e := range m.Events {
+					if hearsAll || m.Of(region).Named.Has(e) {
+						x.hearers[s][e.Index] = append(x.hearers[s][e.Index], region)
+					}
 				}
 			}
 		}
 	}
 	if how.shortcuts && len(m.Lanes) > 1 && len(x.forcing) == 0 {
-		x.forced = make([][]*machine.Rule, len(m.Events)+1)
+		x.forced = make([][]*plan.Rule, len(m.Events)+1)
 	}
 	for _, r := range m.Rules {
 		if choosable(r) {
@@ -127,7 +131,7 @@ func (c *checker) newExplorer(how search) *explorer {
 	}
 	x.now = x.leaves(m.Root, m.Root)
 	for _, s := range m.States {
-		x.queue(s.Enter, x.now, x.In(s))
+		x.queue(s.Enter, x.In(s))
 	}
 	x.interleaves = eventsMayComeFirst(m)
 	x.configs.add(x.now)
@@ -140,6 +144,10 @@ func (c *checker) newExplorer(how search) *explorer {
 // expand runs every step that can change a config.
 func (x *explorer) expand(id int) {
 	copy(x.now, x.configs.at(id))
+	x.step = step{done: true}
+	if x.join(func(r *plan.Rule) { x.choose(r, func(b *plan.Branch) { x.take(b, func(outcome) { x.arrive() }) }) }) {
+		return
+	}
 	queued := x.nextForces()
 	for _, f := range queued {
 		x.runQueued(f)
@@ -153,9 +161,9 @@ func (x *explorer) expand(id int) {
 			if x.isAside(s) {
 				continue
 			}
-			polls = polls || len(s.Polls) > 0
-			for _, t := range x.index.on[s.Index] {
-				if x.seenEvent[t.event] != id+1 {
+			polls = polls || len(x.m.Of(s).Polls) > 0
+			for _, t := range x.index.offers[s.Index] {
+				if choosable(t.rule) && x.seenEvent[t.event] != id+1 {
 					x.seenEvent[t.event] = id + 1
 					x.run(step{event: x.m.Events[t.event]})
 				}
@@ -196,15 +204,23 @@ func (x *explorer) depthOf(id int) int { return x.stacks.depth(x.configs.at(id).
 // explainUntaken finds out, for each rule that no run takes, whether its own condition is to blame.
 func (x *explorer) explainUntaken() {
 	for _, r := range x.m.Rules {
-		if !choosable(r) || x.taken[r.Index] || !x.entered[r.Owner.Index] {
+		if !choosable(r) || x.taken[r.ID] || !x.entered[r.Owner.Index] {
 			continue
 		}
-		for id := 0; id < x.configs.len() && !x.enabled[r.Index]; id++ {
+		for id := 0; id < x.configs.len() && !x.enabled[r.ID]; id++ {
 			copy(x.now, x.configs.at(id))
-			if x.active(x.now, r.Owner) && !x.finished(x.now, r.Owner) && len(x.nextForces()) == 0 {
-				x.stacked[r.Index] = x.stacked[r.Index] || !x.stackEmpty()
-				x.enabled[r.Index] = x.index.truth(r, x) != machine.False
+			if x.active(x.now, r.Owner) && x.applies(r) {
+				x.stacked[r.ID] = x.stacked[r.ID] || !x.stackEmpty()
+				x.enabled[r.ID] = x.index.truth(r, x) != machine.False
 			}
 		}
 	}
+}
+
+// applies reports whether some step from now may come to a rule whose owner is active.
+func (x *explorer) applies(r *plan.Rule) bool {
+	if r.Kind == machine.Finish {
+		return r.Owner.Finished(x) == machine.True
+	}
+	return !x.silenced(x.now, r.Owner) && len(x.nextForces()) == 0 && !x.mustJoin()
 }

@@ -5,12 +5,13 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 func (c *checker) reportUnreachable(f facts) {
-	leadsInto := map[*machine.State]*machine.Rule{}
-	for _, r := range slices.Backward(c.m.Rules) {
-		for s := r.Target; s != nil && !s.Contains(r.Owner); s = s.Parent {
+	leadsInto := map[*machine.State]*plan.Rule{}
+	for _, b := range slices.Backward(c.m.Branches) {
+		for r, s := b.Rule, b.Target; s != nil && !s.Contains(r.Owner); s = s.Parent {
 			if old := leadsInto[s]; old == nil || f.entered[r.Owner.Index] || !f.entered[old.Owner.Index] {
 				leadsInto[s] = r
 			}
@@ -30,9 +31,9 @@ func (c *checker) reportUnreachable(f facts) {
 			problem.Detail("add a rule with -> %s; or mark it //fsm:external if Force enters it, or //fsm:skip if it is no state", s.Name)
 		case !f.entered[r.Owner.Index]:
 			problem.Detail("%s leads here, but is unreachable itself", r.Owner.Name)
-		case c.index.overruns[r].deadline != nil:
-			problem.Message = s.Name + " is unreachable: " + c.index.overruns[r].explain(c.m.Clock)
-			problem.Detail("the rule of %s on line %d leads here: shorten the wait, or lengthen the after rule on line %d", r.Owner.Name, r.Pos.Line, c.index.overruns[r].deadline.Pos.Line)
+		case c.index.overruns[r.ID].deadline != nil:
+			problem.Message = s.Name + " is unreachable: " + c.index.overruns[r.ID].explain(c.m.Clock)
+			problem.Detail("the rule of %s on line %d leads here: shorten the wait, or lengthen the after rule on line %d", r.Owner.Name, r.Pos.Line, c.index.overruns[r.ID].deadline.Pos.Line)
 		default:
 			problem.Detail("the rule of %s on line %d leads here, but is never taken", r.Owner.Name, r.Pos.Line)
 		}
@@ -43,20 +44,20 @@ func (c *checker) reportUnreachable(f facts) {
 func (c *checker) reportUntaken(f facts) map[*machine.State]bool {
 	owners := map[*machine.State]bool{}
 	pushes := c.m.HasRule(isPush)
-	pushIsReported := c.m.HasRule(func(r *machine.Rule) bool { return isPush(r) && !f.entered[r.Owner.Index] })
+	pushIsReported := c.m.HasRule(func(r *plan.Rule) bool { return isPush(r) && !f.entered[r.Owner.Index] })
 	for _, r := range c.m.Rules {
 		switch {
-		case !choosable(r) || f.taken[r.Index] || !f.entered[r.Owner.Index]:
+		case !choosable(r) || f.taken[r.ID] || !f.entered[r.Owner.Index]:
 			continue
-		case c.index.overruns[r].deadline != nil:
-			c.Problems.Add(r.Pos, diag.Shadowed, "this rule of %s is never taken: %s", r.Owner.Name, c.index.overruns[r].explain(c.m.Clock)).
-				Detail("shorten the wait, or lengthen the after rule on line %d", c.index.overruns[r].deadline.Pos.Line)
-		case r.Stack == machine.Pop && !f.stacked[r.Index] && !pushIsReported:
+		case c.index.overruns[r.ID].deadline != nil:
+			c.Problems.Add(r.Pos, diag.Shadowed, "this rule of %s is never taken: %s", r.Owner.Name, c.index.overruns[r.ID].explain(c.m.Clock)).
+				Detail("shorten the wait, or lengthen the after rule on line %d", c.index.overruns[r.ID].deadline.Pos.Line)
+		case r.Stack == machine.Pop && !f.stacked[r.ID] && !pushIsReported:
 			problem := c.Problems.Add(r.Pos, diag.Stack, "this pop never finds anything: the stack is empty whenever %s is active", r.Owner.Name)
 			if !pushes || r.Owner != c.m.Root {
 				problem.Detail("enter the state that pops with -> push, or name a target in place of pop")
 			}
-		case f.enabled[r.Index]:
+		case f.enabled[r.ID]:
 			c.explainShadow(c.Problems.Add(r.Pos, diag.Shadowed, "this rule of %s is never taken, because others always come first", r.Owner.Name), r, f)
 		default:
 			continue
@@ -66,20 +67,25 @@ func (c *checker) reportUntaken(f facts) map[*machine.State]bool {
 	return owners
 }
 
-func (c *checker) explainShadow(problem *diag.Diagnostic, r *machine.Rule, f facts) {
-	siblings := r.Owner.Polls
-	if r.Kind == machine.On {
-		siblings = r.Owner.On
+func (c *checker) explainShadow(problem *diag.Diagnostic, r *plan.Rule, f facts) {
+	siblings := c.m.Of(r.Owner).Polls
+	switch r.Kind {
+	case machine.On:
+		siblings = c.m.Of(r.Owner).Offers
+	case machine.Finish:
+		siblings = c.m.Of(r.Owner).Joins
 	}
 	for _, earlier := range siblings[:slices.Index(siblings, r)] {
-		competes := slices.ContainsFunc(r.Events, earlier.Covers) || r.Kind != machine.On && earlier.Moves() && (earlier.Kind == machine.When || r.Kind == machine.After)
-		if competes && f.taken[earlier.Index] && !earlier.Formula.Allows(false) {
+		competes := slices.ContainsFunc(r.Events, earlier.Covers) || r.Kind != machine.On && earlier.Moves() && (earlier.Kind == machine.When || r.Kind != machine.When)
+		if competes && f.taken[earlier.ID] && !earlier.Formula.Allows(false) {
 			problem.Detail("line %d comes first: //fsm:%s", earlier.Pos.Line, earlier.Source).Detail("rules are tried in the order written")
 			return
 		}
 	}
 	if r.Kind == machine.On {
 		problem.Detail("the states inside %s take, buffer or ignore its events first", r.Owner.Name)
+	} else if r.Kind == machine.Finish {
+		problem.Detail("a done rule of another state is taken first")
 	} else {
 		problem.Detail("a when rule of a state around %s leaves it first", r.Owner.Name)
 	}
@@ -92,7 +98,7 @@ func needsExit(leaf *machine.State) bool {
 			return false
 		}
 	}
-	return !leaf.Final && !leaf.IsRegion()
+	return !leaf.IsRegion() && !(leaf.Final && leaf.Parent == leaf.Region())
 }
 
 func (c *checker) reportDeadEnds(f facts, faultyOwners map[*machine.State]bool) {
@@ -104,10 +110,19 @@ func (c *checker) reportDeadEnds(f facts, faultyOwners map[*machine.State]bool) 
 			continue
 		}
 		problem := c.Problems.Add(s.Pos, diag.DeadEnd, "%s is a dead end: no rule leads out of it", s.Name)
-		if s.Parent == c.m.Root || s.Parent.IsRegion() {
+		switch {
+		case s.Final:
+			problem.Detail("it finishes %s, so say there what follows: //fsm:done -> …", s.Parent.Name)
+		case slices.ContainsFunc(s.Rules, isRepeater):
+			problem.Detail("to repeat an action without leaving the state, write //fsm:every in place of after")
+			fallthrough
+		default:
 			problem.Detail("add a rule with a target; or mark it //fsm:final if it is the end, or //fsm:external if Force leaves it")
-		} else {
-			problem.Detail("add a rule with a target, or mark it //fsm:external if Force leaves it")
 		}
 	}
+}
+
+// isRepeater reports whether a rule enters its owner again and again, to act at intervals.
+func isRepeater(r *machine.Rule) bool {
+	return r.Kind == machine.After && r.Do != nil && slices.Contains(r.Targets, r.Owner)
 }

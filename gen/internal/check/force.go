@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A Force in a directive waits in the queue, and is then a step of its own. A config has a field
 // for each, which holds machine.Maybe or machine.True while it waits.
 
 // forceTargets returns the states that a run may Force.
-func forceTargets(m *machine.Machine) map[*machine.State]bool {
+func forceTargets(m *plan.Plan) map[*machine.State]bool {
 	targets := map[*machine.State]bool{}
 	for _, s := range m.States {
 		targets[s] = s.External || s.Forced
@@ -24,7 +25,7 @@ func forceTargets(m *machine.Machine) map[*machine.State]bool {
 }
 
 // forcing returns the machine's code that has a Force in it.
-func forcing(m *machine.Machine) []*machine.Code {
+func forcing(m *plan.Plan) []*machine.Code {
 	return slices.DeleteFunc(m.Code(), func(code *machine.Code) bool { return len(code.Forces) == 0 })
 }
 
@@ -36,37 +37,34 @@ type moment struct {
 
 func (m moment) In(s *machine.State) machine.Truth { return machine.Known(m.active(m.config, s)) }
 
-// queue notes the Forces of code that runs, or may run, while the states of at are active.
-func (x *stepper) queue(code *machine.Code, at config, runs machine.Truth) {
+// queue notes the Forces of code that runs, or may run, now.
+func (x *stepper) queue(code *machine.Code, runs machine.Truth) {
 	if code == nil {
 		return
 	}
 	for _, f := range code.Forces {
-		comes := min(runs, f.When.Eval(moment{x.layout, at}))
-		x.now.set(x.waiting[f], max(x.now.get(x.waiting[f]), int(comes)))
+		x.now.set(x.waiting[f], max(x.now.get(x.waiting[f]), int(min(runs, f.When.Eval(x)))))
 	}
 }
 
-// queueFromHooks notes the Forces of a transition that has just led from before to now.
-func (x *stepper) queueFromHooks(scope machine.Scope, before config) {
+// queueFromHooks notes the Forces in one hook of the active states in a scope.
+func (x *stepper) queueFromHooks(scope machine.Scope, hook func(*machine.State) *machine.Code) {
 	if len(x.forcing) == 0 {
 		return
 	}
 	for s := range scope.Part().Tree() {
 		if x.work++; scope.Covers(s) {
-			x.queue(s.Exit, before, machine.Known(x.active(before, s)))
-			x.queue(s.Enter, x.now, x.In(s))
+			x.queue(hook(s), x.In(s))
 		}
 	}
-	x.queue(x.m.Observe, x.now, machine.True)
 }
 
-// queueFromPolling notes the Forces of what an Update does in s without a transition.
-func (x *stepper) queueFromPolling(s *machine.State) {
-	x.queue(s.Update, x.now, machine.True)
-	for _, r := range s.Polls {
+// queueFromPolling notes the Forces of what an Update does in a state without a transition.
+func (x *stepper) queueFromPolling(n *plan.Node) {
+	x.queue(n.Update, machine.True)
+	for _, r := range n.Polls {
 		if !r.Moves() {
-			x.queue(r.Do, x.now, min(machine.Maybe, x.index.truth(r, x)))
+			x.queue(r.Do, min(machine.Maybe, x.index.truth(r, x)))
 		}
 	}
 }
@@ -95,6 +93,6 @@ func (x *stepper) runQueued(f *machine.Force) {
 }
 
 // eventsMayComeFirst reports whether an event can be handled between a directive's Force and its step.
-func eventsMayComeFirst(m *machine.Machine) bool {
-	return len(m.Buffered()) > 0 || slices.ContainsFunc(m.Code(), func(code *machine.Code) bool { return code.Fires })
+func eventsMayComeFirst(m *plan.Plan) bool {
+	return len(m.Buffered) > 0 || slices.ContainsFunc(m.Code(), func(code *machine.Code) bool { return code.Fires })
 }

@@ -2,8 +2,10 @@ package check
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A config is everything that decides what a machine can do next, packed into fields.
@@ -22,15 +24,22 @@ func (c config) set(f field, value int) {
 	c[f.word] = c[f.word]&^(f.mask<<f.shift) | uint64(value)&f.mask<<f.shift
 }
 
+// take copies the masked bits from another config.
+func (c config) take(from, mask config) {
+	for i := range mask {
+		c[i] = c[i]&^mask[i] | from[i]&mask[i]
+	}
+}
+
 // A layout says where in a config each thing is kept.
 type layout struct {
-	m     *machine.Machine
+	m     *plan.Plan
 	words int
 	used  uint // bits of the last word
 
 	lanes   []field // 1 + the position of the active leaf in its lane, or 0
 	history map[*machine.State][]field
-	spends  map[*machine.Rule]field // for after rules that make a transition
+	spends  map[*plan.Rule]field // for after rules that make a transition
 	waiting map[*machine.Force]field
 	forcing []*machine.Code
 	stack   field // an index into explorer.stacks
@@ -41,7 +50,6 @@ type layout struct {
 
 // An area is what a transition with one scope replaces.
 type area struct {
-	scope      machine.Scope
 	mask       config // its lanes and spent rules
 	lanes      []*machine.Lane
 	remembered []*machine.State // the states in it that have history
@@ -52,9 +60,9 @@ type entry struct {
 	target *machine.State
 }
 
-func newLayout(m *machine.Machine) *layout {
+func newLayout(m *plan.Plan) *layout {
 	l := &layout{
-		m: m, words: 1, history: map[*machine.State][]field{}, spends: map[*machine.Rule]field{},
+		m: m, words: 1, history: map[*machine.State][]field{}, spends: map[*plan.Rule]field{},
 		areas: map[machine.Scope]*area{}, entries: map[entry]config{},
 	}
 	for _, lane := range m.Lanes {
@@ -66,7 +74,7 @@ func newLayout(m *machine.Machine) *layout {
 		}
 	}
 	for _, r := range m.Rules {
-		if r.Spends() && r.Moves() {
+		if r.Spent != nil && r.Moves() {
 			l.spends[r] = l.allocate(1)
 		}
 	}
@@ -105,17 +113,16 @@ func (l *layout) active(c config, s *machine.State) bool {
 	return lo < n && n <= hi
 }
 
-// finished reports whether a final child of s is active.
-func (l *layout) finished(c config, s *machine.State) bool {
-	leaf := l.leaf(c, s.Lane)
-	return leaf.Final && leaf.Parent == s
+// silenced reports whether only the done rules of s, which is active, apply.
+func (l *layout) silenced(c config, s *machine.State) bool {
+	return slices.Contains(l.m.Of(s).SilencedBy, l.leaf(c, s.Lane))
 }
 
 func (l *layout) area(scope machine.Scope) *area {
 	if a := l.areas[scope]; a != nil {
 		return a
 	}
-	a := &area{scope: scope, mask: make(config, l.words), lanes: l.m.LanesOf(scope.Part())}
+	a := &area{mask: make(config, l.words), lanes: l.m.LanesOf(scope.Part())}
 	for _, lane := range a.lanes {
 		a.mask.set(l.lanes[lane.Index], -1)
 	}
@@ -126,7 +133,7 @@ func (l *layout) area(scope machine.Scope) *area {
 		if s.History != machine.Afresh {
 			a.remembered = append(a.remembered, s)
 		}
-		for _, r := range s.Polls {
+		for _, r := range l.m.Of(s).Polls {
 			if f, ok := l.spends[r]; ok {
 				a.mask.set(f, 1)
 			}

@@ -11,7 +11,7 @@ import (
 // reportMissing reports each undecided event at its leaf, or at the outermost parent none of whose leaves decides it.
 func (c *checker) reportMissing(f facts) {
 	open := map[*machine.State][]*machine.Event{} // the events that no leaf in a state decides
-	for leaf, events := range c.m.Undecided() {
+	for leaf, events := range undecided(c.m) {
 		if open[leaf] = events; f.entered[leaf.Index] {
 			c.Missing[leaf] = events
 		}

@@ -4,15 +4,13 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A move is what is fixed about a rule's transition.
+// A move is the part of a config that a transition replaces, and what with.
 type move struct {
-	scope   machine.Scope
 	area    *area
-	entered config
-	escapes *machine.State
-	empties bool
+	entered config // nil for a pop
 }
 
 // stacks numbers every stack that a run has built. Stack 0 is the empty one.
@@ -28,32 +26,42 @@ func (s *stacks) depth(stack int) int {
 	return s.depths[stack-1]
 }
 
-// apply makes the rule's transition, and returns the outermost parallel state around its owner that it left.
-func (x *stepper) apply(r *machine.Rule, before config) *machine.State {
-	x.queue(r.Do, before, machine.True)
-	if r.Spends() {
-		x.now.set(x.spends[r], 1)
+func (x *stepper) moveOf(t *plan.Transition) move {
+	if t.Target == nil {
+		return move{area: x.area(t.Scope)}
 	}
-	if r.Stack == machine.Pop {
-		x.pop(r, before)
-		return nil
+	return move{x.area(t.Scope), x.entering(t.Scope, t.Target)}
+}
+
+// apply does the operations of a transition. A Force has no rule.
+func (x *stepper) apply(t *plan.Transition, r *plan.Rule, mv move, before config) {
+	for _, op := range t.Ops {
+		switch op {
+		case plan.Exit:
+			x.queueFromHooks(t.Scope, func(s *machine.State) *machine.Code { return s.Exit })
+		case plan.Do:
+			x.queue(r.Do, machine.True)
+		case plan.Spend:
+			x.now.set(x.spends[r], 1)
+		case plan.Push:
+			x.push()
+		case plan.EmptyStack:
+			x.now.set(x.stack, 0)
+		case plan.Move:
+			x.replace(mv.area, mv.entered)
+		case plan.Recall:
+			x.recall(t, r.History, mv)
+		case plan.Pop:
+			frame := x.topFrame()
+			x.replace(mv.area, frame)
+			x.now.set(x.stack, frame.get(x.stack))
+		case plan.Enter:
+			x.settle(mv.area, before, r != nil || x.step.queued)
+			x.queueFromHooks(t.Scope, func(s *machine.State) *machine.Code { return s.Enter })
+		case plan.Observe:
+			x.queue(x.m.Observe, machine.True)
+		}
 	}
-	mv := &x.moves[r.Index]
-	if mv.area == nil {
-		scope := r.Scope()
-		*mv = move{scope, x.area(scope), x.entering(scope, r.Target), r.Escapes(), x.m.EmptiesStack(r)}
-	}
-	if r.Stack == machine.Push {
-		x.push()
-	} else if mv.empties {
-		x.now.set(x.stack, 0)
-	}
-	x.replace(mv.area, mv.entered)
-	if r.Recalls() {
-		x.recall(r, mv)
-	}
-	x.settle(mv.area, before, true)
-	return mv.escapes
 }
 
 func (x *stepper) force(target *machine.State) {
@@ -61,12 +69,8 @@ func (x *stepper) force(target *machine.State) {
 	for !x.active(x.now, top.Parent) {
 		top = top.Parent
 	}
-	scope, before := machine.ScopeFor(top), x.save()
-	if x.m.ForceEmptiesStack(scope) {
-		x.now.set(x.stack, 0)
-	}
-	x.replace(x.area(scope), x.entering(scope, target))
-	x.settle(x.area(scope), before, x.step.queued)
+	t, before := x.m.Forcing(top, target), x.save()
+	x.apply(&t, nil, x.moveOf(&t), before)
 	x.arrive()
 	x.restore(before)
 }
@@ -81,30 +85,25 @@ func (x *stepper) replace(a *area, with config) {
 		}
 	}
 	x.work += len(a.remembered) + len(a.lanes)
-	for i, mask := range a.mask {
-		x.now[i] = x.now[i]&^mask | with[i]&mask
-	}
+	x.now.take(with, a.mask)
 }
 
-func (x *stepper) recall(r *machine.Rule, mv *move) {
-	s := r.Target
+func (x *stepper) recall(t *plan.Transition, history machine.History, mv move) {
+	s := t.Target
 	switch last := x.now.get(x.history[s][0]); {
 	case last == 0: // never left
-	case r.History == machine.Deep:
+	case history == machine.Deep:
 		for i, lane := range x.m.HistoryLanes(s) {
 			x.now.set(x.lanes[lane.Index], x.now.get(x.history[s][i]))
 		}
 	default:
-		with := x.entering(mv.scope, s.Toward(s.Lane.Leaves[last-1]))
-		for i, mask := range mv.area.mask {
-			x.now[i] = x.now[i]&^mask | with[i]&mask
-		}
+		x.now.take(x.entering(t.Scope, s.Toward(s.Lane.Leaves[last-1])), mv.area.mask)
 	}
 }
 
 // settle notes which states a transition entered and left.
 // It forgets the history of active states, which will be written again before it is read.
-func (x *stepper) settle(a *area, before config, byRule bool) {
+func (x *stepper) settle(a *area, before config, byDirective bool) {
 	for _, s := range a.remembered {
 		if x.active(x.now, s) {
 			for _, f := range x.history[s] {
@@ -114,12 +113,11 @@ func (x *stepper) settle(a *area, before config, byRule bool) {
 	}
 	for _, lane := range a.lanes {
 		old, now := x.leaf(before, lane), x.leaf(x.now, lane)
-		if old != nil && old != now && byRule && needsExit(old) {
+		if old != nil && old != now && byDirective && needsExit(old) {
 			x.note(x.left, old.Index)
 		}
 		x.noteEntered(now)
 	}
-	x.queueFromHooks(a.scope, before)
 }
 
 func (x *stepper) noteEntered(s *machine.State) {
@@ -129,11 +127,7 @@ func (x *stepper) noteEntered(s *machine.State) {
 }
 
 func (x *stepper) push() {
-	scope := machine.Scope{Around: x.m.Root}
-	if region := x.m.StackRegion; region != x.m.Root {
-		scope = machine.ScopeFor(region)
-	}
-	frame, below := slices.Clone(x.area(scope).mask), x.now.get(x.stack)
+	frame, below := slices.Clone(x.area(x.m.StackScope()).mask), x.now.get(x.stack)
 	for i := range frame {
 		frame[i] &= x.now[i]
 	}
@@ -145,12 +139,4 @@ func (x *stepper) push() {
 	x.now.set(x.stack, id+1)
 }
 
-func (x *stepper) pop(r *machine.Rule, before config) {
-	frame := x.stacks.frames.at(x.now.get(x.stack) - 1)
-	scopes := r.PopScopes()
-	i := slices.IndexFunc(scopes, func(scope machine.Scope) bool { return x.active(frame, scope.Part()) })
-	a := x.area(scopes[i])
-	x.replace(a, frame)
-	x.now.set(x.stack, frame.get(x.stack))
-	x.settle(a, before, true)
-}
+func (x *stepper) topFrame() config { return x.stacks.frames.at(x.now.get(x.stack) - 1) }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A hop is one step of a path.
 type hop struct {
 	step
-	rules    []*machine.Rule
+	rules    []*plan.Rule
 	from, to []*machine.State // the leaves that changed
 }
 

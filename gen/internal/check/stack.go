@@ -6,12 +6,14 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 // A leak is a push that can repeat without end, or go past the limit.
 type leak struct {
-	push    *machine.Rule
-	blamed  []*machine.Rule // the pushes that it stands for
+	push    *plan.Rule
+	blamed  []*plan.Rule // the pushes that it stands for
 	endless bool
 	path    []hop
 }
@@ -31,10 +33,10 @@ func (x *explorer) isLeak(depth int) bool {
 		loop = len(l.path)
 	}
 	for _, h := range l.path[len(l.path)-loop:] {
-		l.blamed = append(l.blamed, slices.DeleteFunc(slices.Clone(h.rules), func(r *machine.Rule) bool { return !isPush(r) })...)
+		l.blamed = append(l.blamed, slices.DeleteFunc(slices.Clone(h.rules), func(r *plan.Rule) bool { return !isPush(r) })...)
 	}
 	if i := slices.IndexFunc(x.leaks, func(old leak) bool {
-		return slices.ContainsFunc(l.blamed, func(r *machine.Rule) bool { return slices.Contains(old.blamed, r) })
+		return slices.ContainsFunc(l.blamed, func(r *plan.Rule) bool { return slices.Contains(old.blamed, r) })
 	}); i >= 0 {
 		x.leaks[i].blamed = append(x.leaks[i].blamed, push)
 	} else {
@@ -43,9 +45,9 @@ func (x *explorer) isLeak(depth int) bool {
 	return true
 }
 
-func isPush(r *machine.Rule) bool { return r.Stack == machine.Push }
+func isPush(r *plan.Rule) bool { return r.Stack == machine.Push }
 
-func (x *explorer) blames(push *machine.Rule) bool {
+func (x *explorer) blames(push *plan.Rule) bool {
 	return slices.ContainsFunc(x.leaks, func(l leak) bool { return slices.Contains(l.blamed, push) })
 }
 
@@ -68,16 +70,16 @@ func (x *explorer) loopLength(depth int) int {
 
 // sizeStack sets the size of the stack and, for loading, how deep it can be in each leaf whatever the program forces.
 func (c *checker) sizeStack(depth int) {
-	c.m.StackSize = max(1, depth)
+	c.Stack = plan.Stack{Size: max(1, depth), Deepest: map[*machine.State]int{}}
 	if c.m.Save {
 		for at := range c.survey((*machine.State).IsLeaf).seen {
-			at.leaf.DeepestStack = max(at.leaf.DeepestStack, min(at.depth, c.m.StackSize))
+			c.Stack.Deepest[at.leaf] = max(c.Stack.Deepest[at.leaf], min(at.depth, c.Stack.Size))
 		}
 	}
 }
 
 // reportStack reports the leaks that the explorer found, or else that a push could be neither proved safe nor shown to leak.
-func (c *checker) reportStack(x *explorer, unbounded *machine.Rule) {
+func (c *checker) reportStack(x *explorer, unbounded *plan.Rule) {
 	if len(x.leaks) == 0 && unbounded != nil {
 		c.Problems.Add(c.m.Pos, diag.Limit, "%s has too many configurations to prove that its stack stays within %d", c.m.Name, machine.MaxStackDepth).
 			Detail("judged by its own region alone, the push of %s on line %d can repeat", unbounded.Owner.Name, unbounded.Pos.Line)
@@ -90,9 +92,10 @@ func (c *checker) reportStack(x *explorer, unbounded *machine.Rule) {
 			}
 			return x.leaks[i].path, true
 		})
-		problem := c.Problems.Add(l.push.Pos, diag.Stack, "push %s can repeat without end, so the stack would overflow", l.push.Target.Name)
+		target := words.List(machine.NamesOf(l.push.Targets), "or")
+		problem := c.Problems.Add(l.push.Pos, diag.Stack, "push %s can repeat without end, so the stack would overflow", target)
 		if !l.endless {
-			problem.Message = fmt.Sprintf("push %s can make the stack more than %d deep", l.push.Target.Name, machine.MaxStackDepth)
+			problem.Message = fmt.Sprintf("push %s can make the stack more than %d deep", target, machine.MaxStackDepth)
 		}
 		c.show(problem, path)
 		problem.Detail("leave a pushed state by pop, or by -> clear to forget the stack")

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A step is an event, a Force, or (with neither) an Update walk.
+// A step is an event, a Force, the taking of a done rule, or (with none of those) an Update walk.
 type step struct {
 	event  *machine.Event
 	force  *machine.State
+	done   bool
 	queued bool // the Force is a directive's; without one, the step drops a Force that was not called after all
 }
 
@@ -25,13 +27,13 @@ type stepper struct {
 	hearers map[*machine.State][][]*machine.State
 	// forced holds the transitions whose conditions can be true for certain: by event, and last for Update.
 	// It is nil unless steps may be cut short.
-	forced [][]*machine.Rule
+	forced [][]*plan.Rule
 	focus  *machine.State // see search
-	moves  []move         // by rule, worked out when first taken
+	moves  []move         // by branch, worked out when first taken
 
 	now     config
 	step    step
-	trace   []*machine.Rule // the transitions of this step so far
+	trace   []*plan.Rule // the transitions of this step so far
 	undo    []uint64
 	arrive  func() // called with now as the step's result
 	work    int
@@ -51,8 +53,8 @@ func (x *stepper) In(s *machine.State) machine.Truth { return machine.Known(x.ac
 
 func (x *stepper) stackEmpty() bool { return x.now.get(x.stack) == 0 }
 
-func (x *stepper) spent(r *machine.Rule) machine.Truth {
-	if !r.Spends() || !r.Moves() {
+func (x *stepper) spent(r *plan.Rule) machine.Truth {
+	if r.Spent == nil || !r.Moves() {
 		return machine.False
 	}
 	return machine.Known(x.now.get(x.spends[r]) == 1)
@@ -81,11 +83,13 @@ func (x *stepper) run(st step) {
 func (x *stepper) offer(s *machine.State, then func(outcome)) {
 	x.work++
 	own := func(inner outcome) {
-		if !inner.passes || x.finished(x.now, s) {
+		if !inner.passes || x.silenced(x.now, s) {
 			then(inner)
 			return
 		}
-		passes, ends := x.index.offer(s, x.step.event, x, func(r *machine.Rule) { x.take(r, then) })
+		passes, ends := x.index.offer(x.m.Of(s), x.step.event, x, func(r *plan.Rule) {
+			x.choose(r, func(b *plan.Branch) { x.take(b, then) })
+		})
 		if ends = ends || inner.ends; passes || ends {
 			then(outcome{passes: passes, ends: ends})
 		}
@@ -116,19 +120,22 @@ func (x *stepper) offerRegions(s *machine.State, regions []*machine.State, sofar
 
 func (x *stepper) walk(s *machine.State, then func(outcome)) {
 	x.work++
-	take := func(r *machine.Rule) {
-		if !s.Parallel || !r.Inward() {
-			x.take(r, then)
-			return
-		}
-		x.take(r, func(outcome) { x.walkRegions(s, s.Children, s.Toward(r.Target), then) })
+	n := x.m.Of(s)
+	take := func(r *plan.Rule) {
+		x.choose(r, func(b *plan.Branch) {
+			if s.Parallel && b.Inward {
+				x.take(b, func(outcome) { x.walkRegions(s, s.Children, b.Top(), then) })
+			} else {
+				x.take(b, then)
+			}
+		})
 	}
-	if len(x.forcing) > 0 && !x.finished(x.now, s) {
+	if len(x.forcing) > 0 && !x.silenced(x.now, s) {
 		defer x.restore(x.save())
-		x.queueFromPolling(s)
+		x.queueFromPolling(n)
 	}
 	switch {
-	case len(s.Polls) > 0 && !x.finished(x.now, s) && !x.index.poll(s, x, take, x.noteTaken):
+	case len(n.Polls) > 0 && !x.silenced(x.now, s) && !x.index.poll(n, x, take):
 	case s.IsLeaf():
 		then(outcome{})
 	case s.Parallel:
@@ -156,8 +163,6 @@ func (x *stepper) walkRegions(s *machine.State, regions []*machine.State, entere
 	}
 }
 
-func (x *stepper) noteTaken(r *machine.Rule) { x.note(x.taken, r.Index) }
-
 func (x *stepper) note(fact []bool, i int) {
 	if !fact[i] {
 		fact[i] = true
@@ -165,25 +170,56 @@ func (x *stepper) note(fact []bool, i int) {
 	}
 }
 
-// take makes the rule's transition, if it has one, goes on with the step, and then undoes it.
-func (x *stepper) take(r *machine.Rule, then func(outcome)) {
-	x.noteTaken(r)
+// join takes each done rule that can be taken now. It reports whether one must be.
+func (x *stepper) join(take func(*plan.Rule)) (must bool) {
+	for _, n := range x.m.Joins {
+		if x.work++; x.active(x.now, n.State) && n.Finished(x) == machine.True && !x.index.join(n, x, take) {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *stepper) mustJoin() bool { return x.join(func(*plan.Rule) {}) }
+
+// choose notes that a rule is taken, and calls take for each of its branches that can follow and does something.
+func (x *stepper) choose(r *plan.Rule, take func(*plan.Branch)) {
+	if choosable(r) {
+		x.note(x.taken, r.ID)
+	}
+	for _, b := range r.Branches {
+		switch {
+		case !r.NeedsStack && rests(b, x) == machine.False:
+			take(b)
+		case r.NeedsStack && x.active(x.topFrame(), b.Scope.Part()):
+			take(b)
+			return
+		}
+	}
+}
+
+// take makes the branch's transition, if it has one, goes on with the step, and then undoes it.
+func (x *stepper) take(b *plan.Branch, then func(outcome)) {
+	r := b.Rule
 	if r.Kind == machine.On && !r.Moves() && len(r.Do.Forces) > 0 {
 		defer x.restore(x.save())
-		x.queue(r.Do, x.now, machine.True)
+		x.queue(r.Do, machine.True)
 		then(outcome{ends: true})
 	}
-	if !r.Moves() || x.work > x.maxWork || x.isAside(r.Owner) && (r.Kind == machine.After || x.index.truth(r, x) == machine.Maybe) {
+	if !r.Moves() || x.work > x.maxWork || !x.step.done && x.isAside(r.Owner) && (r.Kind == machine.After || x.index.truth(r, x) == machine.Maybe) {
 		return
 	}
 	before := x.save()
 	x.trace = append(x.trace, r)
-	escaped := x.apply(r, before)
-	if x.mayRest() {
+	if x.moves[b.ID].area == nil {
+		x.moves[b.ID] = x.moveOf(&b.Transition)
+	}
+	x.apply(&b.Transition, r, x.moves[b.ID], before)
+	if !x.step.done && x.mayRest() {
 		x.cut = true
 		x.arrive()
 	} else {
-		then(outcome{ends: true, escaped: escaped})
+		then(outcome{ends: true, escaped: b.Escapes})
 	}
 	x.trace = x.trace[:len(x.trace)-1]
 	x.restore(before)
@@ -197,16 +233,16 @@ func (x *stepper) isAside(s *machine.State) bool {
 // mayRest reports whether the whole step can pass now without a transition. If so, the rest of this
 // step can be left to the next one, which spares trying every combination of the regions' choices.
 func (x *stepper) mayRest() bool {
-	if x.forced == nil {
+	if x.forced == nil || x.mustJoin() {
 		return false
 	}
 	forced := x.forced[len(x.m.Events)]
 	if x.step.event != nil {
 		forced = x.forced[x.step.event.Index]
 	}
-	return !slices.ContainsFunc(forced, func(r *machine.Rule) bool {
+	return !slices.ContainsFunc(forced, func(r *plan.Rule) bool {
 		x.work++
-		return x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True && !(r.Holds() && x.active(x.now, r.Target))
+		return x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True && !slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return rests(b, x) == machine.True })
 	})
 }
 

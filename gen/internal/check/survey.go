@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A survey works out what runs may do by following one leaf at a time, with the
-// depth of the stack, and knowing nothing of other regions. Its facts hold all
-// that the explorer's would, and perhaps more.
+// depth of the stack, and knowing nothing of other regions. It finds everything
+// that the explorer would find, and may find more.
 type survey struct {
 	*checker
 	facts
@@ -17,7 +18,7 @@ type survey struct {
 	seen     map[spot]bool
 	followed map[firing]bool
 	escaped  map[*machine.State]bool // parallel states that a rule inside them may leave
-	overflow *machine.Rule           // a push that may go past the limit
+	overflow *plan.Rule              // a push that may go past the limit
 }
 
 // A spot is a leaf with the depth of the stack, which is 0 outside the stack's region.
@@ -27,8 +28,8 @@ type spot struct {
 }
 
 type firing struct {
-	rule  *machine.Rule
-	depth int
+	branch *plan.Branch
+	depth  int
 }
 
 func (v spot) In(s *machine.State) machine.Truth {
@@ -43,8 +44,8 @@ func (v spot) In(s *machine.State) machine.Truth {
 
 func (v spot) stackEmpty() bool { return v.depth == 0 }
 
-func (v spot) spent(r *machine.Rule) machine.Truth {
-	if r.Spends() && r.Moves() {
+func (v spot) spent(r *plan.Rule) machine.Truth {
+	if r.Spent != nil && r.Moves() {
 		return machine.Maybe
 	}
 	return machine.False
@@ -91,78 +92,90 @@ func (s *survey) reach(state *machine.State, depth int) {
 }
 
 func (s *survey) expand(v spot) {
-	var chain []*machine.State // the states whose rules apply, from the leaf outward
+	chain := slices.Collect(s.m.Of(v.leaf).Applying)
+	take := func(r *plan.Rule) {
+		s.taken[r.ID] = true
+		for _, b := range r.Branches {
+			if rests(b, v) != machine.True {
+				s.take(v, b)
+			}
+		}
+	}
+	consider := func(rules []*plan.Rule) {
+		for _, r := range rules {
+			s.stacked[r.ID] = s.stacked[r.ID] || v.depth > 0
+			s.enabled[r.ID] = s.enabled[r.ID] || s.index.truth(r, v) != machine.False
+		}
+	}
 	var events []*machine.Event
 	var listed machine.EventSet
-	for state := range v.leaf.Outward() {
-		if v.leaf.Final && state == v.leaf.Parent {
-			continue
-		}
-		chain = append(chain, state)
-		for _, r := range slices.Concat(state.On, state.Polls) {
-			s.stacked[r.Index] = s.stacked[r.Index] || v.depth > 0
-			s.enabled[r.Index] = s.enabled[r.Index] || s.index.truth(r, v) != machine.False
-			for _, e := range r.Events {
-				if !listed.Has(e) {
-					listed.Add(e)
-					events = append(events, e)
-				}
+	for _, n := range chain {
+		consider(n.Offers)
+		consider(n.Polls)
+		for _, t := range s.index.offers[n.Index] {
+			if e := s.m.Events[t.event]; !listed.Has(e) {
+				listed.Add(e)
+				events = append(events, e)
 			}
 		}
 	}
 	for _, e := range events {
-		for _, state := range chain {
-			if passes, _ := s.index.offer(state, e, v, func(r *machine.Rule) { s.take(v, r) }); !passes {
+		for _, n := range chain {
+			if passes, _ := s.index.offer(n, e, v, take); !passes {
 				break
 			}
 		}
 	}
-	for _, state := range slices.Backward(chain) {
-		stays := s.index.poll(state, v, func(r *machine.Rule) { s.take(v, r) }, func(r *machine.Rule) { s.taken[r.Index] = true })
-		if !stays && !state.Parallel {
+	for _, n := range slices.Backward(chain) {
+		if stays := s.index.poll(n, v, take); !stays && !n.Parallel {
 			break
+		}
+	}
+	for around := range v.leaf.Outward() {
+		if n := s.m.Of(around); len(n.Joins) > 0 && n.Finished(v) != machine.False {
+			consider(n.Joins)
+			s.index.join(n, v, take)
 		}
 	}
 }
 
-func (s *survey) take(v spot, r *machine.Rule) {
-	s.taken[r.Index] = true
-	if r.Stack == machine.Pop { // it returns to a spot that was visited before the push
+func (s *survey) take(v spot, b *plan.Branch) {
+	if b.Has(plan.Pop) { // it returns to a spot that was visited before the push
 		s.left[v.leaf.Index] = true
 		return
 	}
-	if !r.Moves() {
+	if b.Target == nil {
 		return
 	}
-	scope := r.Scope()
-	if scope.Covers(v.leaf) && !s.left[v.leaf.Index] {
-		s.left[v.leaf.Index] = r.Recalls() || !machine.Enters(scope.Top(r.Target), r.Target, v.leaf)
+	recalls := b.Has(plan.Recall)
+	if b.Scope.Covers(v.leaf) && !s.left[v.leaf.Index] {
+		s.left[v.leaf.Index] = recalls || !machine.Enters(b.Top(), b.Target, v.leaf)
 	}
 	depth := v.depth
 	switch {
-	case isPush(r) && depth == machine.MaxStackDepth:
-		s.overflow = cmp.Or(s.overflow, r)
-	case isPush(r):
+	case b.Has(plan.Push) && depth == machine.MaxStackDepth:
+		s.overflow = cmp.Or(s.overflow, b.Rule)
+	case b.Has(plan.Push):
 		depth++
-	case s.m.EmptiesStack(r):
+	case b.Has(plan.EmptyStack):
 		depth = 0
 	}
-	if s.followed[firing{r, depth}] {
+	if s.followed[firing{b, depth}] {
 		return
 	}
-	s.followed[firing{r, depth}] = true
-	if parallel := r.Escapes(); parallel != nil {
-		s.escaped[parallel] = true
+	s.followed[firing{b, depth}] = true
+	if b.Escapes != nil {
+		s.escaped[b.Escapes] = true
 	}
-	s.enter(scope.Top(r.Target), r.Target, depth)
+	s.enter(b.Top(), b.Target, depth)
 	switch {
-	case !r.Recalls():
+	case !recalls:
 	case s.m.StackRegion != nil: // history may bring back any leaf at another depth
-		for inner := range r.Target.Tree() {
+		for inner := range b.Target.Tree() {
 			s.reach(inner, depth)
 		}
-	case r.History == machine.Shallow: // it may start afresh a child that was only ever entered at another leaf
-		for _, child := range r.Target.Children {
+	case b.Rule.History == machine.Shallow: // it may start afresh a child that was only ever entered at another leaf
+		for _, child := range b.Target.Children {
 			if !child.IsLeaf() {
 				s.enter(child, child, depth)
 			}

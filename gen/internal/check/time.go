@@ -7,43 +7,49 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // An overrun is why time rules a rule out: its moment comes only after a state has ended.
 type overrun struct {
 	needs    constant.Value // from entering that state
-	deadline *machine.Rule
+	deadline *plan.Rule
 }
 
 func (o overrun) explain(clock *machine.Clock) string {
 	return fmt.Sprintf("it takes at least %s to get there, and %s ends after %s", clock.Spell(o.needs), o.deadline.Owner.Name, clock.Spell(o.deadline.Time.Value))
 }
 
-// findOverruns returns the rules that time rules out. When in doubt, a rule can be taken.
-func findOverruns(m *machine.Machine) map[*machine.Rule]overrun {
-	found := map[*machine.Rule]overrun{}
-	if m.Clock == nil {
+// findOverruns returns, by rule, why time rules it out, if it does. When in doubt, a rule can be taken.
+func findOverruns(p *plan.Plan) []overrun {
+	found := make([]overrun, len(p.Rules))
+	if p.Clock == nil {
 		return found
 	}
-	shortcuts := findShortcuts(m)
-	for s := range m.Root.Tree() { // from the outside in, so the nearest deadline is the one blamed
-		deadline := s.Deadline()
-		if deadline == nil || !keepsDeadline(s, deadline) {
+	shortcuts := findShortcuts(p)
+	for s := range p.Root.Tree() { // from the outside in, so the nearest deadline is the one blamed
+		n := p.Of(s)
+		if n.Deadline == nil || !keepsDeadline(p, n) {
 			continue
 		}
-		limit, outlasted := deadline.Time.Value, mayOutlast(s, deadline)
-		for inner, way := range quickestWays(s, shortcuts[s]) {
-			if inner.Final && inner.Parent == s {
-				continue // the deadline has stopped applying
+		limit, outlasted := n.Deadline.Time.Value, mayOutlast(p, n)
+		for inner, way := range quickestWays(p, s, shortcuts[s]) {
+			if slices.Contains(n.SilencedBy, inner) {
+				continue
 			}
-			for _, r := range inner.Polls {
-				if needs := sum(way, waitOf(r)); inner != s && r.Kind == machine.After && r.Time.Value != nil && !machine.Before(sum(way, r.Time.Value), limit) {
-					found[r] = overrun{needs, deadline}
+			for _, r := range p.Of(inner).All() {
+				var late bool
+				switch wait := waitOf(r); {
+				case r.Kind == machine.On:
+					late = !outlasted && constant.Sign(wait) > 0 && !machine.Before(sum(withSlack(way), wait), limit)
+				case !r.IsTimed() || r.Time.Value == nil:
+				case inner != s:
+					late = !machine.Before(sum(way, r.Time.Value), limit)
+				case r.Kind == machine.Every:
+					late = machine.Before(limit, r.Time.Value)
 				}
-			}
-			for _, r := range inner.On {
-				if wait := waitOf(r); !outlasted && constant.Sign(wait) > 0 && !machine.Before(sum(withSlack(way), wait), limit) {
-					found[r] = overrun{sum(way, wait), deadline}
+				if late {
+					found[r.ID] = overrun{sum(way, waitOf(r)), n.Deadline}
 				}
 			}
 		}
@@ -59,38 +65,36 @@ func withSlack(way constant.Value) constant.Value {
 }
 
 // waitOf returns the least time from entering a rule's owner to taking the rule.
-func waitOf(r *machine.Rule) constant.Value {
+func waitOf(r *plan.Rule) constant.Value {
 	wait := machine.AtOnce
 	if r.NotBefore != nil {
 		wait = r.NotBefore
 	}
-	if r.Kind == machine.After && r.Time.Value != nil {
+	if r.IsTimed() && r.Time.Value != nil {
 		wait = machine.Later(wait, r.Time.Value)
 	}
 	return wait
 }
 
-// keepsDeadline reports whether the timers inside s cannot be ahead of its own, and no Update walks past its deadline into it.
-func keepsDeadline(s *machine.State, deadline *machine.Rule) bool {
+// keepsDeadline reports whether the timers inside a state cannot be ahead of its own, and no Update walks past its deadline into it.
+func keepsDeadline(p *plan.Plan, n *plan.Node) bool {
 	pops := func(inner *machine.State) bool {
-		return slices.ContainsFunc(inner.Rules(), func(r *machine.Rule) bool { return r.Stack == machine.Pop })
+		return slices.ContainsFunc(p.Of(inner).All(), func(r *plan.Rule) bool { return r.NeedsStack })
 	}
-	return s.IsLeaf() || !s.Any(pops) && !(s.Parallel && slices.ContainsFunc(before(deadline), (*machine.Rule).Inward))
+	return n.IsLeaf() || !n.Any(pops) && !(n.Parallel && slices.ContainsFunc(beforeDeadline(n), (*plan.Rule).MayStay))
 }
 
-func before(poll *machine.Rule) []*machine.Rule {
-	return poll.Owner.Polls[:slices.Index(poll.Owner.Polls, poll)]
-}
+func beforeDeadline(n *plan.Node) []*plan.Rule { return n.Polls[:slices.Index(n.Polls, n.Deadline)] }
 
-// mayOutlast reports whether s, or a state inside it, can get an event after the deadline has passed.
-// That happens if another rule comes first in the Update that is due to end s, and keeps or suspends it.
-func mayOutlast(s *machine.State, deadline *machine.Rule) bool {
-	suspended := slices.ContainsFunc(before(deadline), isPush)
-	for around := range s.Parent.Outward() {
-		suspended = suspended || slices.ContainsFunc(around.Polls, isPush)
+// mayOutlast reports whether a state, or one inside it, can get an event after its deadline has passed.
+// That happens if it has finished, or if another rule comes first in the Update that is due to end it, and keeps or suspends it.
+func mayOutlast(p *plan.Plan, n *plan.Node) bool {
+	for around := range n.Parent.Outward() {
+		if slices.ContainsFunc(p.Of(around).Polls, isPush) {
+			return true
+		}
 	}
-	kept := slices.ContainsFunc(before(deadline), (*machine.Rule).Inward) || len(s.Finals()) > 0
-	return suspended || kept
+	return len(n.SilencedBy) > 0 || slices.ContainsFunc(beforeDeadline(n), func(r *plan.Rule) bool { return r.MayStay() || isPush(r) })
 }
 
 // A shortcut is a way into the middle of a state, at any time.
@@ -100,11 +104,11 @@ type shortcut struct {
 }
 
 // findShortcuts returns, for each state, the ways into it that do not start from a rule inside it.
-func findShortcuts(m *machine.Machine) map[*machine.State][]shortcut {
+func findShortcuts(m *plan.Plan) map[*machine.State][]shortcut {
 	found := map[*machine.State][]shortcut{}
-	for _, r := range m.Rules {
-		for s := r.Target; s != nil && r.Scope().Covers(s); s = s.Parent {
-			found[s] = append(found[s], shortcut{r.Target, r.Recalls()})
+	for _, b := range m.Branches {
+		for s := b.Target; s != nil && b.Scope.Covers(s); s = s.Parent {
+			found[s] = append(found[s], shortcut{b.Target, b.Has(plan.Recall)})
 		}
 	}
 	forced := forceTargets(m)
@@ -122,7 +126,7 @@ func findShortcuts(m *machine.Machine) map[*machine.State][]shortcut {
 }
 
 // quickestWays returns the least time from entering s to entering each state in it, as far as there is a way.
-func quickestWays(s *machine.State, shortcuts []shortcut) map[*machine.State]constant.Value {
+func quickestWays(p *plan.Plan, s *machine.State, shortcuts []shortcut) map[*machine.State]constant.Value {
 	ways := map[*machine.State]constant.Value{}
 	var improved []*machine.State
 	enter := func(top *machine.State, to shortcut, at constant.Value) {
@@ -141,9 +145,11 @@ func quickestWays(s *machine.State, shortcuts []shortcut) map[*machine.State]con
 		enter(s, to, machine.AtOnce)
 	}
 	for ; len(improved) > 0; improved = improved[1:] {
-		for _, r := range improved[0].Rules() {
-			if r.Target != nil && s.Contains(r.Scope().Around) {
-				enter(r.Scope().Top(r.Target), shortcut{r.Target, r.Recalls()}, sum(ways[r.Owner], waitOf(r)))
+		for _, r := range p.Of(improved[0]).All() {
+			for _, b := range r.Branches {
+				if b.Target != nil && s.Contains(b.Scope.Around) {
+					enter(b.Top(), shortcut{b.Target, b.Has(plan.Recall)}, sum(ways[r.Owner], waitOf(r)))
+				}
 			}
 		}
 	}

@@ -9,12 +9,14 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/templates"
 )
 
 // A Drawing is a machine with the faults to mark on it.
 type Drawing struct {
-	*machine.Machine
+	*plan.Plan
+	StackSize            int
 	Unreachable, DeadEnd map[*machine.State]bool
 	Missing              map[*machine.State][]*machine.Event
 }

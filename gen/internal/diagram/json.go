@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/header"
@@ -37,10 +36,12 @@ type jsonParam struct {
 type jsonEvent struct {
 	Name   string      `json:"name"`
 	Params []jsonParam `json:"params,omitempty"`
+	Was    []string    `json:"was,omitempty"`
 }
 
 type jsonState struct {
 	Name        string      `json:"name"`
+	Was         []string    `json:"was,omitempty"`
 	Initial     string      `json:"initial,omitempty"`
 	Parallel    bool        `json:"parallel,omitempty"`
 	Final       bool        `json:"final,omitempty"`
@@ -64,6 +65,8 @@ type jsonRule struct {
 	Stack   machine.StackOp  `json:"stack,omitempty"`
 	History string           `json:"history,omitempty"`
 	Target  string           `json:"target,omitempty"`
+	Pick    string           `json:"pick,omitempty"`
+	Targets []string         `json:"targets,omitempty"`
 	Do      string           `json:"do,omitempty"`
 }
 
@@ -78,7 +81,7 @@ func toJSON(d Drawing) []byte {
 	if d.Clock != nil {
 		out.Clock = d.Plain(d.Clock.Go)
 	}
-	if d.Reentrant() {
+	if d.Queues {
 		out.Queue = d.QueueSize
 	}
 	for _, crowd := range d.Crowds {
@@ -88,7 +91,7 @@ func toJSON(d Drawing) []byte {
 		out.Claims = append(out.Claims, claim.Source)
 	}
 	for _, e := range d.Events {
-		out.Events = append(out.Events, jsonEvent{e.Source, d.params(e.Params)})
+		out.Events = append(out.Events, jsonEvent{e.Source, d.params(e.Params), e.Was})
 	}
 	text, _ := json.MarshalIndent(out, "", "  ") // these types always encode
 	return append(text, '\n')
@@ -104,7 +107,7 @@ func (d Drawing) params(params []machine.Param) []jsonParam {
 
 func (d Drawing) state(s *machine.State) jsonState {
 	out := jsonState{
-		Name: s.Name, Parallel: s.Parallel, Final: s.Final, External: s.External, Partial: s.Partial,
+		Name: s.Name, Was: s.Was, Parallel: s.Parallel, Final: s.Final, External: s.External, Partial: s.Partial,
 		Enter: source(s.Enter), Update: source(s.Update), Exit: source(s.Exit),
 		Unreachable: d.Unreachable[s], DeadEnd: d.DeadEnd[s], Missing: machine.Spellings(d.Missing[s]),
 	}
@@ -112,7 +115,7 @@ func (d Drawing) state(s *machine.State) jsonState {
 		out.Initial = s.Initial.Name
 	}
 	line := func(code *machine.Code) string { return strings.Join(source(code), "") }
-	for _, r := range slices.Concat(s.On, s.Fallback, s.Polls) {
+	for _, r := range d.Of(s).All() {
 		rule := jsonRule{
 			Kind: r.Kind, Events: machine.Spellings(r.Events), Time: line(r.Time), If: line(r.Cond), Do: line(r.Do), Stack: r.Stack,
 			History: map[machine.History]string{machine.Shallow: "shallow", machine.Deep: "deep"}[r.History],
@@ -120,8 +123,10 @@ func (d Drawing) state(s *machine.State) jsonState {
 		if r.All {
 			rule.Events = []string{"*"}
 		}
-		if r.Target != nil {
-			rule.Target = r.Target.Name
+		if rule.Pick = line(r.Pick); r.Pick != nil {
+			rule.Targets = machine.NamesOf(r.Targets)
+		} else if r.Targets != nil {
+			rule.Target = r.Targets[0].Name
 		}
 		out.Rules = append(out.Rules, rule)
 	}

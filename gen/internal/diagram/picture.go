@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A picture is a machine as boxes and arrows, for the templates of the graphical formats.
@@ -45,8 +46,10 @@ func newPicture(d Drawing, fromGroups bool) *picture {
 	p := &picture{Drawing: d, fromGroups: fromGroups, boxOf: map[*machine.State]*box{}}
 	p.Top = p.addState(nil, d.Root)
 	for _, r := range d.Rules {
-		if r.Moves() {
-			p.addArrow(r)
+		for _, b := range r.Branches {
+			if r.Moves() && (b.Target != nil || b == r.Branches[0]) { // a pop is one arrow, wherever it leads
+				p.addArrow(b)
+			}
 		}
 	}
 	return p
@@ -98,7 +101,7 @@ func (p *picture) describe(s *machine.State) []string {
 			lines = append(lines, [...]string{"enter", "update", "exit"}[i]+" / "+strings.Join(hook.Source, "; "))
 		}
 	}
-	for _, r := range slices.Concat(s.On, s.Polls, s.Fallback) {
+	for _, r := range p.Of(s).All() {
 		if !r.Moves() && r.Kind != machine.Ignore {
 			lines = append(lines, strings.Join(label(r), " "))
 		}
@@ -107,13 +110,16 @@ func (p *picture) describe(s *machine.State) []string {
 }
 
 // label returns a rule in the notation of statecharts: trigger, [condition] and / action.
-func label(r *machine.Rule) []string {
+func label(r *plan.Rule) []string {
 	parts := []string{strings.TrimPrefix(r.Trigger(), "on ")}
 	if r.Kind == machine.Buffer && r.Time != nil {
 		parts[0] += " for " + r.Time.Source[0]
 	}
 	if r.Cond != nil && r.Kind != machine.When {
 		parts = append(parts, "["+r.Cond.Source[0]+"]")
+	}
+	if r.Pick != nil {
+		parts = append(parts, "by "+r.Pick.Source[0])
 	}
 	if r.Do != nil {
 		parts = append(parts, "/ "+r.Do.Source[0])
@@ -152,9 +158,10 @@ func (p *picture) beside(parent *box, kind, title string) *box {
 
 // addArrow draws a rule once, from its owner. An arrow cannot lead from a
 // box into itself, so such a rule starts at a box that stands for any state there.
-func (p *picture) addArrow(r *machine.Rule) {
-	a := &arrow{From: p.boxOf[r.Owner], To: p.boxOf[r.Target], Lines: label(r), Stack: r.Stack != machine.Plain}
-	fromInside := r.Inward() || !r.Owner.IsLeaf() && (!p.fromGroups || r.Target == r.Owner)
+func (p *picture) addArrow(b *plan.Branch) {
+	r := b.Rule
+	a := &arrow{From: p.boxOf[r.Owner], To: p.boxOf[b.Target], Lines: label(r), Stack: r.Stack != machine.Plain}
+	fromInside := b.Inward || !r.Owner.IsLeaf() && (!p.fromGroups || b.Target == r.Owner)
 	if r.Owner == p.Root {
 		a.From = p.beside(a.From, "any", "any state")
 	} else if fromInside {
@@ -167,8 +174,8 @@ func (p *picture) addArrow(r *machine.Rule) {
 		a.To = p.beside(a.To, "history", "H*")
 	case r.History == machine.Shallow:
 		a.To = p.beside(a.To, "history", "H")
-	case !r.Target.IsLeaf() && r.Target.Contains(r.Owner):
-		a.To, a.Lines = p.boxOf[r.Target.FirstLeaf()], append(a.Lines, "(restarts "+r.Target.Name+")")
+	case !b.Target.IsLeaf() && b.Target.Contains(r.Owner):
+		a.To, a.Lines = p.boxOf[b.Target.FirstLeaf()], append(a.Lines, "(restarts "+b.Target.Name+")")
 	}
 	if r.Stack == machine.Push || r.Stack == machine.Clear {
 		a.Lines = append(a.Lines, "("+string(r.Stack)+")")

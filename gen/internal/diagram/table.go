@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A row is what one state does on each event, and then on each Update. A cell has a line for each rule.
@@ -24,12 +25,18 @@ func (d Drawing) Columns() []string {
 	if d.polls() {
 		columns = append(columns, "Update")
 	}
+	if len(d.Joins) > 0 {
+		columns = append(columns, "Finished")
+	}
 	return columns
 }
 
 func (d Drawing) polls() bool {
-	return d.Root.Any(func(s *machine.State) bool { return len(s.Polls) > 0 })
+	return d.Root.Any(func(s *machine.State) bool { return len(d.Of(s).Polls) > 0 })
 }
+
+// Inherits reports whether a cell can refer to a state further out.
+func (d Drawing) Inherits() bool { return d.HasNesting() || len(d.Of(d.Root).Offers) > 0 }
 
 // Rows returns the body of the table.
 func (d Drawing) Rows() []row {
@@ -38,7 +45,7 @@ func (d Drawing) Rows() []row {
 	for s := range d.Root.Tree() {
 		r := row{State: s.Name, Depth: max(0, s.Depth-1), Faults: d.faults(s)}
 		if s == d.Root {
-			if r.State = "any state"; len(s.On)+len(s.Fallback)+len(s.Polls) == 0 {
+			if r.State = "any state"; len(s.Rules) == 0 {
 				continue
 			}
 		}
@@ -46,7 +53,10 @@ func (d Drawing) Rows() []row {
 			r.Cells = append(r.Cells, d.cell(s, e))
 		}
 		if polls {
-			r.Cells = append(r.Cells, outcomes(s.Polls))
+			r.Cells = append(r.Cells, outcomes(d.Of(s).Polls))
+		}
+		if len(d.Joins) > 0 {
+			r.Cells = append(r.Cells, outcomes(d.Of(s).Joins))
 		}
 		rows = append(rows, r)
 	}
@@ -57,15 +67,15 @@ func (d Drawing) cell(s *machine.State, e *machine.Event) []string {
 	if slices.Contains(d.Missing[s], e) {
 		return []string{"MISSING"}
 	}
-	for owner := range s.Outward() {
+	for owner := range d.Of(s).Applying {
 		rules := owner.RulesFor(e)
 		switch {
-		case len(rules) == 0 || s.Final && owner == s.Parent:
-		case owner == s:
+		case len(rules) == 0:
+		case owner.State == s:
 			return outcomes(rules)
 		case !s.IsLeaf():
 			return nil
-		case owner == d.Root:
+		case owner.State == d.Root:
 			return []string{"↑ any state"}
 		default:
 			return []string{"↑ " + owner.Name}
@@ -75,12 +85,12 @@ func (d Drawing) cell(s *machine.State, e *machine.Event) []string {
 }
 
 // outcomes returns the rules as written, without the events that the column gives.
-func outcomes(rules []*machine.Rule) []string {
+func outcomes(rules []*plan.Rule) []string {
 	var lines []string
 	for _, r := range rules {
 		var parts []string
 		switch r.Kind {
-		case machine.When, machine.After:
+		case machine.When, machine.After, machine.Every:
 			parts = append(parts, r.Trigger())
 		case machine.Ignore, machine.Buffer:
 			if parts = append(parts, string(r.Kind)); r.Time != nil {
@@ -93,9 +103,10 @@ func outcomes(rules []*machine.Rule) []string {
 		if r.Moves() {
 			parts = append(parts, "→", string(r.Stack), histories[r.History])
 		}
-		if r.Target != nil {
-			parts = append(parts, r.Target.Name)
+		if r.Pick != nil {
+			parts = append(parts, r.Pick.Source[0], "of")
 		}
+		parts = append(parts, strings.Join(machine.NamesOf(r.Targets), ", "))
 		if r.Do != nil {
 			parts = append(parts, "do", r.Do.Source[0])
 		}

@@ -6,12 +6,13 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// An eventCase is one case of a switch on the event.
+// An eventCase is the rules that one case of a switch on the event tries in turn.
 type eventCase struct {
 	events []*machine.Event
-	body   block
+	rules  []*plan.Rule
 }
 
 // eventSwitches sorts a state's rules into cases. A rule is printed once, so one whose
@@ -19,14 +20,9 @@ type eventCase struct {
 type eventSwitches struct {
 	switches [][]*eventCase
 	caseOf   map[*machine.Event]*eventCase // in the last switch
-	ended    map[*machine.Event]bool       // the search cannot get any further with these
 }
 
-func (es *eventSwitches) add(events []*machine.Event, body block, ends bool) {
-	events = slices.DeleteFunc(slices.Clone(events), func(e *machine.Event) bool { return es.ended[e] })
-	if len(events) == 0 {
-		return
-	}
+func (es *eventSwitches) add(r *plan.Rule, events []*machine.Event) {
 	c := es.caseOf[events[0]]
 	if slices.ContainsFunc(events, func(e *machine.Event) bool { return es.caseOf[e] != c }) || c != nil && len(c.events) != len(events) || es.switches == nil {
 		es.switches, es.caseOf, c = append(es.switches, nil), map[*machine.Event]*eventCase{}, nil
@@ -35,73 +31,145 @@ func (es *eventSwitches) add(events []*machine.Event, body block, ends bool) {
 		c = &eventCase{events: events}
 		es.switches[len(es.switches)-1] = append(es.switches[len(es.switches)-1], c)
 	}
-	c.body = append(c.body, body...)
+	c.rules = append(c.rules, r)
 	for _, e := range events {
-		es.caseOf[e], es.ended[e] = c, ends
+		es.caseOf[e] = c
 	}
 }
 
-// own returns the rules of s itself, and whether they always return.
-func (d *dispatch) own(s *machine.State, allIgnores bool) (b block, ends bool) {
-	es := &eventSwitches{ended: map[*machine.Event]bool{}}
-	for _, r := range s.On {
-		es.add(r.Events, d.rule(r), r.Cond == nil && r.Stack != machine.Pop)
+// live yields a state's rules, each with those of its events that can come to it and for which it changes anything.
+// Dropping an event matters only if it hides a rule further out.
+func (q *search) live(n *plan.Node) func(func(*plan.Rule, []*machine.Event) bool) {
+	return func(yield func(*plan.Rule, []*machine.Event) bool) {
+		var ended machine.EventSet
+		for _, r := range n.Offers {
+			events := r.Events
+			if r.All {
+				events = q.Events
+			}
+			drops := r.Kind == machine.Ignore || r.Kind == machine.Buffer && !q.effects
+			events = slices.DeleteFunc(slices.Clone(events), func(e *machine.Event) bool {
+				return ended.Has(e) || drops && (n.Outer == nil || !n.Outer.Heard.Has(e))
+			})
+			if r.Certain {
+				ended.Add(events...)
+			}
+			if !yield(r, events) {
+				return
+			}
+		}
 	}
-	matters := func(e *machine.Event) bool { return allIgnores || s.Parent != nil && !s.Parent.Drops(e) }
-	var last block
-	for _, r := range s.Fallback {
-		events := r.Events
-		if r.Kind == machine.Ignore || !d.effects {
-			events = slices.DeleteFunc(slices.Clone(events), func(e *machine.Event) bool { return !matters(e) })
+}
+
+// hasCode reports whether the search needs any statement for a state's own rules.
+func (q *search) hasCode(n *plan.Node) bool {
+	for _, events := range q.live(n) {
+		if len(events) > 0 {
+			return true
 		}
-		if es.add(events, d.fallback(r), true); r.All && slices.ContainsFunc(d.Events, func(e *machine.Event) bool { return !es.ended[e] && matters(e) }) {
-			last = d.fallback(r)
+	}
+	return false
+}
+
+// own returns the rules of a state itself, and whether they always return.
+func (q *search) own(n *plan.Node, last bool) (b block, returns bool) {
+	var es eventSwitches
+	var terms, closing block
+	for r, events := range q.live(n) {
+		switch {
+		case len(events) == 0 && q.effects:
+			closing = append(closing, jen.Comment("// "+r.Source))
+		case len(events) == 0:
+		case r.All:
+			closing = append(closing, q.ignoreAll(r)...)
+		case r.Kind == machine.On && !q.effects:
+			terms = append(terms, q.term(r, events, len(terms) > 0))
+		default:
+			es.add(r, events)
 		}
+	}
+	switch found := (block{q.result(taken, n.State)}); {
+	case len(terms) > 0 && last && q.boundary == nil && !n.IsRegion():
+		return block{jen.Return(joined("||", terms...))}, true
+	case len(terms) == 1 && len(n.Offers[0].Events) == 1 && len(n.Offers) == 1:
+		b = block{newConditional(jen.Add(terms[0]), "", found)}
+	case len(terms) > 0:
+		b = onlyIf(joined("||", terms...), found)
 	}
 	for _, cases := range es.switches {
-		var clauses block
-		for _, c := range cases {
-			clauses = append(clauses, d.clause(eventList(c.events), c.body...))
-		}
-		b = append(b, d.switchOn(d.text("$e"), clauses)...)
+		b = append(b, q.eventSwitch(cases)...)
 	}
-	return append(b, last...), last != nil
+	return append(b, closing...), false
 }
 
-func (d *dispatch) rule(r *machine.Rule) block {
-	value := d.namesIn(r.Owner, r)
-	var body block
-	result := d.taken
-	if d.effects {
-		if slices.ContainsFunc(r.Events, d.isBufferable) {
-			body = append(body, d.code("fsm.unbuffer($e)"))
-		}
-		body = append(body, d.take(r, value.without(r.Cond))...)
-		if left := r.Escapes(); left != nil {
-			result = d.escapes[left]
-		}
+// term returns the condition that a rule takes the event.
+func (q *search) term(r *plan.Rule, events []*machine.Event, follows bool) jen.Code {
+	at := q.siteOf(r)
+	at.unstarted = true
+	term := compare(q.variable("e"), "==", q.eventNames(events))
+	if !r.Certain {
+		term = at.test(isOneOf(q.variable("e"), q.eventNames(events)))
 	}
-	body = append(body, d.code("return %s", result))
-	if test := d.test(stackGuard(r), r.Cond, value); test != "" {
-		return block{jen.If(d.splice(test)).Block(body...)}
+	if follows && (!r.Certain || r.ID%4 == 3 && len(q.Of(r.Owner).Offers) > 4) {
+		return jen.Line().Add(term)
 	}
-	return body
+	return term
 }
 
-func (d *dispatch) fallback(r *machine.Rule) block {
-	switch {
-	case r.Kind == machine.Ignore && d.Outcomes:
-		return block{d.code("return %s", d.ignored)}
-	case r.Kind == machine.Ignore:
-		return block{d.code("return %s", d.ignored).Comment("ignored")}
-	case !d.effects || !d.Expires:
-		return block{d.code("return %s", d.buffered)}
-	case r.Time == nil:
-		return block{d.code("return $waiting.keep()")}
+// ignoreAll returns the code of an ignore * that hides other rules.
+func (q *search) ignoreAll(r *plan.Rule) block {
+	remark := jen.Comment("// " + r.Source)
+	if r.Owner.IsRegion() { // it is always reached, so a return would leave code that cannot be
+		return append(block{remark}, q.noteVerdict(r.Owner, dropped)...)
 	}
-	keep := block{d.code("return $waiting.keepFor(%s)", r.Time.Go)}
-	if declaration := d.namesIn(r.Owner, r).declare(r.Time); declaration != "" {
-		return append(block{d.splice(declaration)}, keep...)
+	return append(block{remark}, q.end(r.Owner, q.Events, dropped, false)...)
+}
+
+func (q *search) eventSwitch(cases []*eventCase) block {
+	if only := cases[0]; len(cases) == 1 && len(only.rules) == 1 && len(only.events) <= 3 && (len(only.events) == 1 || !only.rules[0].Certain) {
+		r := only.rules[0]
+		return block{q.siteOf(r).ifHolds(block{isOneOf(q.variable("e"), q.eventNames(only.events))}, q.outcome(r, only.events))}
 	}
-	return keep
+	var choices []choice
+	for _, c := range cases {
+		ch := choice{constants: q.eventNames(c.events)}
+		for _, r := range c.rules {
+			remark, body := r.Source, q.outcome(r, c.events)
+			if len(c.rules) == 1 {
+				ch.remark, remark = remark, ""
+			}
+			switch test := q.siteOf(r).test(); {
+			case test != nil:
+				ch.body = append(ch.body, braced(jen.If(test), remark, body))
+			case remark != "":
+				ch.body = append(append(ch.body, jen.Comment("// "+remark)), body...)
+			default:
+				ch.body = body
+			}
+		}
+		choices = append(choices, ch)
+	}
+	return switchOn(q.variable("e"), choices...)
+}
+
+// outcome returns what a rule does once its condition holds, and how the search goes on.
+func (q *search) outcome(r *plan.Rule, events []*machine.Event) block {
+	falls := !q.isFollowed(r, events)
+	if r.Kind == machine.On {
+		return q.take(r, func(b *plan.Branch) block {
+			if b.Escapes != nil {
+				return q.end(b.Escapes, events, taken, false)
+			}
+			return q.end(r.Owner, events, taken, falls)
+		})
+	}
+	var keep block
+	if r.Kind == machine.Buffer && q.effects {
+		limit, forever := jen.Lit(0), jen.True()
+		if r.Time != nil {
+			limit, forever = q.siteOf(r).time(), jen.False()
+		}
+		keep = block{q.generic("Keep").Call(q.field("buffer").Index(jen.Op(":")), q.variable("e"), limit, forever)}
+	}
+	return append(keep, q.end(r.Owner, events, dropped, falls)...)
 }

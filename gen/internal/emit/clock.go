@@ -3,100 +3,181 @@ package emit
 import (
 	"go/constant"
 	"go/token"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// ageBuffer returns what an Update does to the buffer before its walk.
-func (g *generator) ageBuffer() block {
-	switch {
-	case g.Expires:
-		return block{jen.If(g.code("fsm.buffered > 0")).Block(g.code("fsm.expire($dt)"), g.code("fsm.call.reoffer = true"))}
-	case g.Buffers:
-		return block{g.code("fsm.call.reoffer = fsm.buffered > 0")}
+// An integer clock runs one time, and keeps each timer as an offset from it, so that an Update adds to one field.
+// Floats would round differently that way. Each of their timers runs by itself, as a float64.
+
+func (l *layout) hasOffsets() bool { return l.Timed && !l.FloatClock && !l.OneTimer }
+
+// running returns the time that an Update of an integer clock adds to.
+func (g *generator) running() *jen.Statement {
+	if g.OneTimer {
+		return g.field("elapsed")
 	}
-	return nil
+	return g.field("since")
 }
 
-// tick returns the statements that advance every timer of the active lanes.
-// Signed timers are checked all at once afterwards, which is far quicker than one by one.
-func (g *generator) tick() block {
-	if g.Clock.Kind == machine.Unsigned {
-		return g.eachTimer("%[1]s = @Add(%[1]s, $dt)")
-	}
-	b := g.eachTimer("%s += $dt")
+func (g *generator) timerArray() *jen.Statement {
 	if g.FloatClock {
-		return b
+		return g.field("timers")
 	}
-	all := []string{g.local("dt")}
-	for _, lane := range g.Lanes {
-		all = append(all, g.timersOf(lane)...)
-	}
-	return append(b, jen.If(g.code("%s < 0", wrap(all, "|", "|\n"))).Block(g.code("fsm.saturate($dt)").Comment("a timer may have overflowed")))
+	return g.field("offsets")
 }
 
-func (g *generator) saturate() block {
-	if !g.SignedClock {
+func (g *generator) timerType() *jen.Statement {
+	if g.FloatClock {
+		return jen.Float64()
+	}
+	return g.named(g.Clock.Go)
+}
+
+func (g *generator) inClockType(timer *jen.Statement) *jen.Statement {
+	if g.FloatClock && !g.Clock.Float64 {
+		return g.named(g.Clock.Go).Call(timer)
+	}
+	return timer
+}
+
+func (g *generator) slot(s *plan.Slot) *jen.Statement { return fsm().Dot(g.slotFields[s]) }
+
+// timer returns the time since s was entered.
+func (g *generator) timer(s *machine.State) *jen.Statement {
+	if g.OneTimer {
+		return g.field("elapsed")
+	}
+	return fsm().Dot(g.timers.name(s, func() (string, jen.Code) {
+		name := g.newMember("timeIn", s.Name)
+		return name, g.method(nil, name).Add(g.timerType()).Values(jen.Return(g.call("timer", jen.Lit(g.TimerOf(s)))))
+	})).Call()
+}
+
+// step returns dt in the timers' type. For a float, the conversion also keeps the caller's product from fusing with a sum.
+func (g *generator) step() *jen.Statement {
+	if g.FloatClock {
+		return jen.Float64().Call(g.variable("dt"))
+	}
+	return g.variable("dt")
+}
+
+// time returns the rule's time in the timers' type. It can stand beside + and -.
+func (at site) time() *jen.Statement {
+	code := at.rule.Time
+	text := at.expression(code, at.named(at.Clock.Go))
+	switch {
+	case at.FloatClock && code.Value != nil && at.Clock.Bits == 32:
+		return jen.Float64().Call(at.named(at.Clock.Go).Call(text)) // rounded as dt is
+	case at.FloatClock && (code.Value == nil || !at.Clock.Float64):
+		return jen.Float64().Call(text)
+	case code.Sum:
+		return jen.Parens(text)
+	}
+	return text
+}
+
+// wait returns a timed rule's time, once it has been evaluated.
+func (g *generator) wait(r *plan.Rule) *jen.Statement {
+	if r.Wait != nil {
+		return g.slot(r.Wait)
+	}
+	return g.siteOf(r).time()
+}
+
+// sum returns a + b for timers, in a form that cannot overflow or become NaN.
+func (g *generator) sum(a, b jen.Code) *jen.Statement {
+	if g.FloatClock {
+		return g.generic("AddFloat").Call(a, b)
+	}
+	return g.generic("Add").Call(a, b)
+}
+
+// slackDivisor is the fraction of a frame by which a rule is due early.
+const slackDivisor = 1000
+
+// needsSlack reports whether that can matter. A whole dt that gives any is more than a short wait by itself.
+func (g *generator) needsSlack(r *plan.Rule) bool {
+	return r.Kind == machine.After && (g.FloatClock || r.Wait != nil || machine.Before(constant.MakeInt64(slackDivisor), r.Time.Value))
+}
+
+// due returns the condition that an after rule's time has come.
+func (g *generator) due(r *plan.Rule) *jen.Statement {
+	timer, slack := g.timer(r.Owner), g.step().Op("/").Lit(slackDivisor)
+	half := constant.Shift(constant.MakeInt64(1), token.SHL, uint(max(32, g.Clock.Bits)-2))
+	switch {
+	case !g.needsSlack(r):
+		return timer.Op(">=").Add(g.wait(r))
+	case g.Clock.Kind == machine.Signed && r.Wait == nil && machine.Before(r.Time.Value, half):
+		return timer.Op(">=").Add(g.wait(r)).Op("-").Add(slack)
+	}
+	return g.sum(timer, slack).Op(">=").Add(g.wait(r))
+}
+
+// alarm returns the method that tells when the active states next have something to do.
+func (g *generator) alarm() block {
+	if !g.Timed {
 		return nil
 	}
-	doc := g.comment("saturate redoes the adding of $dt, stopping at the end of the range.").Line().Comment("//").Line().Comment("//go:noinline")
-	return block{g.method(doc, "saturate", g.text("($dt %s)", g.Clock.Go), g.eachTimer("%[1]s = @Add(%[1]s-$dt, $dt)")...)}
+	name := g.member("alarm")
+	body := append(g.alarmIn(g.Root, !g.Sleeps), jen.Return(g.variable("next")))
+	return block{g.method(comment("%s tells when an Update next has anything to do.", name), name).
+		Params(g.variable("next").Add(g.generic("Alarm")).Types(g.timerType())).Block(body...)}
 }
 
-// timersOf returns the timers of a lane. That of the machine itself counts with the first.
-func (g *generator) timersOf(lane *machine.Lane) []string {
-	var timers []string
-	if lane.Index == 0 && g.RootTimer {
-		timers = append(timers, g.timer(g.Root))
+// alarmIn returns the statements for s and the active states inside it. If restless is set, no more need be said about that.
+func (g *generator) alarmIn(s *machine.State, restless bool) block {
+	n, next := g.Of(s), g.variable("next")
+	var own, inner block
+	if n.Restless() && !restless {
+		own, restless = block{jen.Add(next).Dot("polls").Op("=").True()}, len(n.SilencedBy) == 0
 	}
-	for level := range g.fieldsOf(lane).levels {
-		timers = append(timers, "fsm."+g.timerPath(lane, level))
+	for _, r := range n.Polls {
+		if r.IsTimed() {
+			own = append(own, g.alarmOf(r)...)
+		}
 	}
-	return timers
+	if !s.Parallel {
+		inner = g.switchChild(s, func(child *machine.State) block { return g.alarmIn(child, restless) })
+	}
+	for i := 0; s.Parallel && i < len(s.Children); i++ {
+		inner = append(inner, g.alarmIn(s.Children[i], restless)...)
+	}
+	return slices.Concat(g.unlessSilenced(s, g.laneField, own), inner)
 }
 
-// eachTimer returns a statement for each timer of the active lanes.
-func (g *generator) eachTimer(format string) block {
-	statements := func(lane *machine.Lane) block {
-		var b block
-		for _, timer := range g.timersOf(lane) {
-			b = append(b, g.code(format, timer))
-		}
-		return b
+func (g *generator) alarmOf(r *plan.Rule) block {
+	next, end := g.variable("next"), g.wait(r)
+	at := func(end, timer jen.Code) *jen.Statement {
+		return jen.Add(next).Op("=").Add(next).Dot("at").Call(end, timer)
 	}
-	b := statements(g.Root.Lane)
-	for s := range g.Root.Tree() {
-		if !s.Parallel {
-			continue
-		}
-		var regions block
-		for _, region := range s.Children[1:] {
-			regions = append(regions, statements(region.Lane)...)
-		}
-		if parks(s) {
-			regions = block{jen.If(g.code("%s != %s", g.leafField(s.Children[1].Lane), s.Name)).Block(regions...)}
-		}
-		b = append(b, regions...)
+	if r.Kind == machine.Every {
+		end = g.sum(g.slot(r.Start), end)
 	}
-	return b
+	statement := at(end, g.timer(r.Owner))
+	if r.Kind == machine.After && r.Cond != nil { // it counts only until it is due
+		statement = jen.If(g.timer(r.Owner).Op("<").Add(end)).Block(statement).Else().Block(jen.Add(next).Dot("overdue").Op("=").True())
+	}
+	if r.Drawn != nil {
+		statement = jen.If(g.slot(r.Drawn)).Block(statement).Else().Block(at(jen.Lit(0), jen.Lit(0)))
+	}
+	guards := g.unspent(r)
+	if r.NeedsStack {
+		guards = append(guards, g.field("depth").Op(">").Lit(0))
+	}
+	if len(guards) == 0 {
+		return block{statement}
+	}
+	return onlyIf(joined("&&", guards...), block{statement})
 }
 
-// due returns the condition that an after rule's time has come, given how its wait is spelt. No form of it can overflow.
-func (g *generator) due(r *machine.Rule, wait string) string {
-	timer := g.timer(r.Owner)
-	switch {
-	case g.FloatClock:
-		return g.text("%s+$slack >= %s", timer, wait)
-	case g.SignedClock && !r.Draws() && g.isModest(r.Time.Value):
-		return g.text("%s >= %s-$slack", timer, wait)
+func (g *generator) unspent(r *plan.Rule) block {
+	if r.Spent == nil {
+		return nil
 	}
-	return g.text("@Add(%s, $slack) >= %s", timer, wait)
-}
-
-// isModest reports whether a time is well within the range of a signed clock.
-func (g *generator) isModest(time constant.Value) bool {
-	half := constant.Shift(constant.MakeInt64(1), token.SHL, uint(max(32, g.Clock.Bits)-2))
-	return constant.Sign(time) >= 0 && constant.Compare(time, token.LSS, half)
+	return block{jen.Op("!").Add(g.slot(r.Spent))}
 }

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"go/constant"
 	"go/token"
 	"slices"
@@ -9,112 +8,146 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
+
+// A crowd's function, in the support file, sorts each block of elements into groups by state. The two functions here
+// have the Update walk printed into their loops, which spares each element a call and a defer.
 
 // maxGroups bounds the index lists that a crowd update keeps on the stack.
 const maxGroups = 64
 
-// A crowdView is what the crowd template sees.
-type crowdView struct {
-	*generator
-	Crowd                machine.Crowd
-	InOrder              string // the function for small crowds
-	RestParams, RestArgs string // the context after its first parameter
-	Self                 string // the first context parameter
-	Element              string // declares it
-	Groups               int    // a power of two
-	Loops                []crowdLoop
-	AnyLeaf              inset // Update for a machine that is idle
-	Slack, LoopSlack     inset
+// groups returns how many groups there are: a power of two, and enough for each leaf to have its own if possible.
+func (l *layout) groups() int {
+	groups := 2
+	for groups < maxGroups && len(l.loners(groups)) < len(l.Root.Leaves()) {
+		groups *= 2
+	}
+	return groups
 }
 
-// A crowdLoop is Update for one known leaf.
-type crowdLoop struct {
-	Leaf string
-	Body inset
+func groupOf(s *machine.State, groups int) int {
+	if s.Value.Kind() == constant.String {
+		return len(constant.StringVal(s.Value)) & (groups - 1)
+	}
+	n, _ := constant.Int64Val(constant.BinaryOp(s.Value, token.AND, constant.MakeInt64(int64(groups-1))))
+	return int(n)
+}
+
+// loners returns the leaves that have a group to themselves.
+func (l *layout) loners(groups int) []*machine.State {
+	sizes := make([]int, groups)
+	for _, leaf := range l.Root.Leaves() {
+		sizes[groupOf(leaf, groups)]++
+	}
+	return slices.DeleteFunc(slices.Clone(l.Root.Leaves()), func(s *machine.State) bool { return sizes[groupOf(s, groups)] > 1 })
+}
+
+// isWorthUnrolling reports whether each leaf should have a loop of its own, which repeats what it inherits.
+func (l *layout) isWorthUnrolling() bool {
+	repeated := 0
+	for s := range l.Root.Tree() {
+		if repeated += len(l.Of(s).Polls) * (len(s.Leaves()) - 1); s.Update != nil {
+			repeated += len(s.Leaves()) - 1
+		}
+	}
+	return !l.HasRegions && repeated <= 2*(len(l.States)+len(l.Rules))
+}
+
+// crowdHelpers returns the names of the two functions of a crowd.
+func (l *layout) crowdHelpers(crowd machine.Crowd) (inOrder, ofGroup string) {
+	for _, suffix := range []string{"InOrder", "OfGroup"} {
+		if _, known := l.own.chosen[crowd.Name+suffix]; !known {
+			l.own.chosen[crowd.Name+suffix] = l.own.choose(words.Upper(crowd.Name) + suffix)
+		}
+	}
+	return l.own.name(crowd.Name + "InOrder"), l.own.name(crowd.Name + "OfGroup")
 }
 
 func (g *generator) crowds() block {
 	var b block
 	for _, crowd := range g.Crowds {
-		v := &crowdView{generator: g, Crowd: crowd, InOrder: g.helper(crowd.Name + "InOrder"), Self: g.contextArgs[0], Groups: 2}
-		for i, p := range g.Context[1:] {
-			v.RestParams += g.contextArgs[i+1] + " " + p.Type + ", "
-			v.RestArgs += g.contextArgs[i+1] + ", "
+		inOrder, ofGroup := g.crowdHelpers(crowd)
+		i, members, groups := g.variable("i"), g.variable("members"), g.groups()
+		elements := g.variable("block").Add(g.named(crowd.Slice))
+		rest := g.params(g.variable("dt").Add(g.named(g.Clock.Go)))[1:]
+		overMembers := func(body block) jen.Code {
+			return jen.For(jen.List(jen.Id("_"), i).Op(":=").Range().Add(members)).Block(body...)
 		}
-		if v.Element = g.text("%s := &$block[$i]", v.Self); crowd.Pointers {
-			v.Element = g.text("%s := $block[$i]", v.Self)
+
+		doc := comment("%s is %s for a crowd so small that the processor learns its pattern.", inOrder, crowd.Name)
+		loop := jen.For(jen.Add(i).Op(":=").Range().Add(g.variable("block"))).Block(g.updateElement(crowd, nil, labels{})...)
+		b = append(b, function(doc, inOrder, append(block{elements}, rest...)...).Block(append(g.crowdGuard(), loop)...))
+
+		body := block{overMembers(block{g.element(crowd), jen.Id(g.context[0]).Dot(crowd.Field).Dot("Update").Call(g.args(g.variable("dt"))...)})}
+		loners := slices.DeleteFunc(g.loners(groups), func(leaf *machine.State) bool { // one that only waits seldom comes here
+			return g.Sleeps && !slices.ContainsFunc(slices.Collect(g.Of(leaf).Applying), (*plan.Node).Restless)
+		})
+		if g.isWorthUnrolling() && len(loners) > 0 {
+			var cases block
+			taken := labels{}
+			for _, leaf := range loners {
+				cases = append(cases, remarked(jen.Case(jen.Lit(groupOf(leaf, groups))), leaf.Name, block{overMembers(g.updateElement(crowd, leaf, taken))}))
+			}
+			body = append(g.crowdGuard(), jen.Switch(g.variable("group")).Block(append(cases, jen.Default().Block(body...))...))
 		}
-		for v.Groups < maxGroups && len(v.loners()) < len(g.Root.Leaves()) {
-			v.Groups *= 2
-		}
-		if g.Guarded || !g.Buffers { // else each element needs a defer of its own
-			v.inlineUpdates()
-		}
-		b = append(b, fill(g, "crowd", v))
+		doc = comment("%s updates the members of a block that were in one group of states.", ofGroup)
+		params := slices.Concat(block{elements, g.variable("group").Int(), jen.Add(members).Index().Uint8()}, rest)
+		b = append(b, function(doc, ofGroup, params...).Block(body...))
 	}
 	return b
 }
 
-// GroupOf returns the group of a state, which must be cheap to work out without a branch. Its argument is fixed text.
-func (v *crowdView) GroupOf(state string) string {
-	if v.StateType.Kind == machine.String {
-		return v.text("len(%s) & %d", v.expand(state), v.Groups-1)
+// element declares the first context parameter.
+func (g *generator) element(crowd machine.Crowd) jen.Code {
+	element := g.variable("block").Index(g.variable("i"))
+	if !crowd.Pointers {
+		element = jen.Op("&").Add(element)
 	}
-	return v.text("int(%s & %d)", v.expand(state), v.Groups-1)
+	return jen.Id(g.context[0]).Op(":=").Add(element)
 }
 
-// loners returns the leaves that have a group to themselves.
-func (v *crowdView) loners() []*machine.State {
-	group := func(s *machine.State) int64 {
-		if s.Value.Kind() == constant.String {
-			return int64(len(constant.StringVal(s.Value)) & (v.Groups - 1))
-		}
-		n, _ := constant.Int64Val(constant.BinaryOp(s.Value, token.AND, constant.MakeInt64(int64(v.Groups-1))))
-		return n
+// crowdGuard returns one defer for all the elements, which lets the machine whose hook panics work again.
+func (g *generator) crowdGuard() block {
+	if !g.Settles {
+		return nil
 	}
-	sizes := map[int64]int{}
-	for _, leaf := range v.Root.Leaves() {
-		sizes[group(leaf)]++
+	running := g.variable("running")
+	finish := block{jen.Add(running).Dot(g.member("finish")).Call()}
+	if g.Sleeps {
+		finish = append(finish, jen.Add(running).Dot(g.member("doze")).Call())
 	}
-	return slices.DeleteFunc(slices.Clone(v.Root.Leaves()), func(s *machine.State) bool { return sizes[group(s)] > 1 })
+	test := jen.Add(running).Op("!=").Nil().Op("&&").Add(running).Dot(g.member("busy"))
+	return block{jen.Var().Add(running).Op("*").Id(g.Name), jen.Defer().Func().Params().Block(onlyIf(test, finish)...).Call()}
 }
 
-// isWorthUnrolling reports whether each leaf should have a loop of its own, which repeats what it inherits.
-func (g *generator) isWorthUnrolling() bool {
-	repeated := 0
-	for _, s := range append([]*machine.State{g.Root}, g.States...) {
-		repeated += len(s.Polls) * (len(s.Leaves()) - 1)
+// updateElement returns Update for one element, which is most likely idle, and in the given leaf unless that is nil.
+func (g *generator) updateElement(crowd machine.Crowd, leaf *machine.State, taken labels) block {
+	dt := g.variable("dt")
+	unusual := jen.Op("!").Add(g.call("advance", dt))
+	end := &label{wish: "done"}
+	if leaf != nil {
+		unusual, end.wish = g.field("state").Op("!=").Id(leaf.Name).Op("||").Add(unusual), "after"+words.Upper(leaf.Name)
+	} else if g.Sleeps {
+		unusual = g.call("asleep", dt).Op("||").Add(unusual)
 	}
-	return !g.HasRegions && repeated <= 2*(len(g.States)+len(g.Rules))
-}
-
-// inlineUpdates prints Update into the crowd's loops, which spares each element a call and a defer.
-func (v *crowdView) inlineUpdates() {
-	u := v.newUpdater()
-	v.AnyLeaf = v.inset(v.updateIdle(nil, u))
-	v.Slack = v.inset(u.slack())
-	if !v.isWorthUnrolling() {
-		return
+	opening := block{
+		g.element(crowd), fsm().Op(":=").Op("&").Id(g.context[0]).Dot(crowd.Field),
+		jen.If(unusual).Block(fsm().Dot("Update").Call(g.args(dt)...), jen.Continue()),
 	}
-	u = v.newUpdater()
-	for _, leaf := range v.loners() {
-		v.Loops = append(v.Loops, crowdLoop{leaf.Name, v.inset(v.updateIdle(leaf, u))})
+	var closing block
+	if g.Settles {
+		opening = append(opening, jen.List(g.variable("running"), g.field("busy")).Op("=").List(fsm(), jen.True()))
+		unsettled := joined("||", append(g.pending(), jen.Op("!").Add(g.field("busy")))...)
+		closing = block{jen.If(unsettled).Block(g.call("settle", g.args()...), g.call("finish")), g.field("busy").Op("=").False()}
 	}
-	v.LoopSlack = v.inset(u.slack())
-}
-
-// updateIdle returns the body of Update for a machine that is idle: in the given leaf, unless that is nil.
-func (v *crowdView) updateIdle(leaf *machine.State, u *updater) block {
-	u.only = leaf
-	if !v.Guarded {
-		return slices.Concat(v.tick(), u.walk(v.Root, &exit{statement: jen.Continue()}))
+	if g.Sleeps {
+		closing = append(closing, g.call("doze"))
 	}
-	end := &exit{after: cmp.Or(leaf, v.Root)}
-	return slices.Concat(
-		block{v.code("$running, fsm.phase = fsm, @Busy")}, v.tick(), v.ageBuffer(), u.walk(v.Root, end), end.place(),
-		block{
-			jen.If(v.splice(v.Unsettled())).Block(v.code("fsm.settle(%s)", v.Args), v.code("fsm.finish()")),
-			v.code("fsm.phase = @Idle"),
-		})
+	if closing == nil {
+		end.statement = jen.Continue()
+	}
+	declarations, walk := g.walkStates(leaf, end, taken)
+	return slices.Concat(opening, g.ageBuffer(), declarations, walk, end.place(), closing)
 }

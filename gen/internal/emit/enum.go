@@ -1,98 +1,213 @@
 package emit
 
 import (
+	"go/constant"
+	"strconv"
+	"strings"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// A member is a constant of an enum: its name, and how generated code spells it.
-type member struct{ name, code string }
-
-func eventMembers(events []*machine.Event) []member {
-	members := make([]member, len(events))
-	for i, e := range events {
-		members[i] = member{e.Name, e.Go}
-	}
-	return members
+// An enum is the state type or the event type, with its constants.
+type enum struct {
+	machine.Enum
+	role     string // State or Event
+	variable string
+	members  []member
 }
 
-// enums returns the functions between constants and their names, as far as this machine provides or needs them.
-func (g *generator) enums() block {
-	var states []member
-	for _, s := range g.States {
-		states = append(states, member{s.Name, s.Name})
-	}
-	b := g.enum(g.StateType, g.local("s"), states)
-	if g.StateType.Stringer == machine.NoStringer || g.Save && !g.namesAreGenerated() {
-		b = append(b, g.function(nil, g.helper("StateName"), g.text("($s %s) string", g.State), g.nameOf(g.StateType, g.local("s"), states)...))
-	}
-	if g.Save && g.StateType.Parse == "" {
-		b = append(b, g.parser(nil, g.ParseState(), g.StateType, states))
-	}
-	if g.EventType != nil {
-		b = append(b, g.enum(*g.EventType, g.local("e"), eventMembers(g.Events))...)
-	}
-	if g.Save && g.Buffers {
-		b = append(b, g.function(nil, g.helper("BufferedName"), g.text("($e %s) string", g.Event), g.nameOf(*g.EventType, g.local("e"), eventMembers(g.bufferable))...))
-	}
-	return b
+type member struct {
+	name  string
+	code  machine.Go
+	value constant.Value
+	was   []string
 }
 
-func (g *generator) namesAreGenerated() bool {
-	return g.StateType.Stringer == machine.OwnStringer || g.StateType.Stringer == machine.SharedStringer
-}
-
-// StateName returns the name of a state's constant, whatever the user's String makes of it. Its argument is fixed text.
-func (g *generator) StateName(state string) string {
-	if g.namesAreGenerated() {
-		return g.expand(state) + ".String()"
+// enums returns the state type, and then the event type if there is one.
+func (l *layout) enums() []enum {
+	all := []enum{{Enum: l.StateType, role: "State", variable: "s"}}
+	for _, s := range l.States {
+		all[0].members = append(all[0].members, member{s.Name, machine.Go{{Text: s.Name}}, s.Value, s.Was})
 	}
-	return g.text("@StateName(%s)", g.expand(state))
-}
-
-// ParseState returns the function that finds a state by the name of its constant.
-func (g *generator) ParseState() string {
-	if g.StateType.Parse != "" {
-		return g.StateType.Parse
+	if l.EventType != nil {
+		all = append(all, enum{Enum: *l.EventType, role: "Event", variable: "e"})
+		for _, e := range l.Events {
+			all[1].members = append(all[1].members, member{e.Name, e.Go, e.Value, e.Was})
+		}
 	}
-	return g.helper("ParseState")
+	return all
 }
 
-func (g *generator) enum(e machine.Enum, receiver string, members []member) block {
+func (e enum) provides() bool { return e.Stringer == machine.OwnStringer || e.Parse != "" }
+
+// maxListed is how many names a String method may list. With more, a switch is quicker.
+const maxListed = 16
+
+// isList reports whether the enum's names can be looked up by position.
+func (e enum) isList() bool {
+	for i, m := range e.members {
+		if m.value.ExactString() != strconv.Itoa(i) || m.was != nil {
+			return false
+		}
+	}
+	return len(e.members) <= maxListed && (e.Kind == machine.Signed || e.Bits > 0 && e.Bits < 64)
+}
+
+// list returns the body of a function that passes a value, the type's name and all the constants' names to a helper.
+func (e enum) list(helper *jen.Statement, value jen.Code) jen.Code {
+	names := []string{strconv.Quote(e.Name)}
+	for _, m := range e.members {
+		names = append(names, strconv.Quote(m.name))
+	}
+	return jen.Return(helper.Call(append(block{value}, wrapped(names, jen.Id)...)...))
+}
+
+func (g *generator) constants(e enum) []string {
+	names := make([]string, len(e.members))
+	for i, m := range e.members {
+		names[i] = g.spell(m.code)
+	}
+	return names
+}
+
+// stringGivesName reports whether the enum's String method is sure to return the names of all its constants.
+func (l *layout) stringGivesName(e machine.Enum) bool {
+	return e.Kind != machine.String && (e.Stringer == machine.OwnStringer && e.Builds.Constraint() == l.Builds.Constraint() ||
+		e.Stringer == machine.SharedStringer && l.Builds.IsAll())
+}
+
+// parseTakesName reports whether the enum's Parse function is there, and takes nothing but names.
+func (l *layout) parseTakesName(e machine.Enum) bool {
+	return e.Kind != machine.String && e.Parse != "" && e.Builds.Constraint() == l.Builds.Constraint()
+}
+
+// stateString returns a state as people are shown it.
+func (g *generator) stateString(s jen.Code) *jen.Statement {
+	if g.StateType.Stringer == machine.NoStringer {
+		return g.helper("StateName").Call(s)
+	}
+	return jen.Add(s).Dot("String").Call()
+}
+
+// ownNames returns the functions between constants and their names that the machine needs for itself.
+func (g *generator) ownNames() block {
 	var b block
-	if e.Stringer == machine.OwnStringer {
-		b = append(b, documented(g.comment("String returns the name of the constant."),
-			jen.Func().Params(jen.Id(receiver).Id(e.Go)).Id("String").Params().String().Block(g.nameOf(e, receiver, members)...)))
-	}
-	if e.Parse != "" {
-		b = append(b, g.parser(g.comment("%s returns the %s constant that has the given name.", e.Parse, e.Name), e.Parse, e, members))
+	for i, e := range g.enums() {
+		saved := g.Save && (i == 0 || g.Buffers)
+		if saved && !g.stringGivesName(e.Enum) || i == 0 && e.Stringer == machine.NoStringer {
+			b = append(b, function(nil, g.own.name(e.role+"Name"), g.variable(e.variable).Add(g.named(e.Go))).String().Block(g.nameOf(e)...))
+		}
+		if saved && !g.parseTakesName(e.Enum) {
+			b = append(b, g.parser(nil, g.own.name("Parse"+e.role), e, false))
+		}
 	}
 	return b
 }
 
-func (g *generator) nameOf(e machine.Enum, value string, members []member) block {
-	var cases block
-	for _, m := range members {
-		cases = append(cases, g.clause(m.code, jen.Return(jen.Lit(m.name))))
+// enumNames returns the String method and the Parse function of an enum, as far as this machine provides them.
+func (g *generator) enumNames(e enum) block {
+	var b block
+	isText := e.Kind == machine.String
+	stringMethod := func(doc string) *jen.Statement {
+		return comment("%s", doc).Line().Func().Params(g.variable(e.variable).Add(g.named(e.Go))).Id("String").Params().String()
 	}
-	unknown := map[machine.Kind]string{
-		machine.Signed:   "#strconv.FormatInt(int64(%s), 10)",
-		machine.Unsigned: "#strconv.FormatUint(uint64(%s), 10)",
-		machine.String:   "#strconv.Quote(string(%s))",
-	}[e.Kind]
-	return append(g.switchOn(value, cases), g.code(`return "%s(" + `+unknown+` + ")"`, e.Name, value))
+	if e.Stringer == machine.OwnStringer && isText {
+		b = append(b, stringMethod("String returns the value.").Values(jen.Return(jen.String().Call(g.variable(e.variable)))))
+	} else if e.Stringer == machine.OwnStringer && e.isList() {
+		b = append(b, stringMethod("String returns the name of the constant.").Values(e.list(g.generic("Name"), g.variable(e.variable))))
+	} else if e.Stringer == machine.OwnStringer {
+		b = append(b, stringMethod("String returns the name of the constant.").Block(g.nameOf(e)...))
+	}
+	if e.Parse != "" && isText {
+		b = append(b, g.parser(comment("%s returns the %s constant that has the given value or name.", e.Parse, e.Name), e.Parse, e, true))
+	} else if e.Parse != "" {
+		b = append(b, g.parser(comment("%s returns the %s constant that has the given name.", e.Parse, e.Name), e.Parse, e, false))
+	}
+	return b
 }
 
-func (g *generator) parser(doc jen.Code, name string, e machine.Enum, members []member) jen.Code {
-	var cases block
-	for _, m := range members {
-		cases = append(cases, jen.Case(jen.Lit(m.name)).Block(g.code("return %s, nil", m.code)))
+func (g *generator) nameOf(e enum) block {
+	value := g.variable(e.variable)
+	var choices []choice
+	for _, m := range e.members {
+		choices = append(choices, choice{constants: []string{g.spell(m.code)}, body: block{jen.Return(jen.Lit(m.name))}})
 	}
-	zero := "0"
+	unknown := g.imported("strconv")
+	switch e.Kind {
+	case machine.Signed:
+		unknown.Dot("FormatInt").Call(jen.Int64().Call(value), jen.Lit(10))
+	case machine.Unsigned:
+		unknown.Dot("FormatUint").Call(jen.Uint64().Call(value), jen.Lit(10))
+	default:
+		unknown.Dot("Quote").Call(jen.String().Call(value))
+	}
+	return append(switchOn(value, choices...), jen.Return(jen.Lit(e.Name+"(").Op("+").Add(unknown).Op("+").Lit(")")))
+}
+
+// parser returns a function from a constant's present and earlier names to the constant. If it takes values too, those come first.
+func (g *generator) parser(doc *jen.Statement, name string, e enum, takesValues bool) jen.Code {
+	head := function(doc, name, g.variable("name").String()).Params(g.named(e.Go), jen.Error())
+	if name == e.Parse && e.isList() {
+		return head.Values(e.list(g.generic("Parse").Types(g.named(e.Go)), g.variable("name")))
+	}
+	choices, listed := make([]choice, len(e.members)), map[string]bool{}
+	add := func(i int, texts ...string) {
+		for _, text := range texts {
+			if !listed[text] {
+				choices[i].constants, listed[text] = append(choices[i].constants, strconv.Quote(text)), true
+			}
+		}
+	}
+	for i, m := range e.members {
+		if choices[i].body = (block{jen.Return(g.named(m.code), jen.Nil())}); takesValues {
+			add(i, constant.StringVal(m.value))
+		}
+	}
+	for i, m := range e.members {
+		add(i, m.name)
+		add(i, m.was...)
+	}
+	zero, text := jen.Lit(0), g.variable("name")
 	if e.Kind == machine.String {
-		zero = `""`
+		zero = jen.Lit("")
 	}
-	return g.function(doc, name, g.text("($name string) (%s, error)", e.Go),
-		append(g.switchOn(g.local("name"), cases), g.code(`return %s, #errors.New("unknown %s " + #strconv.Quote($name))`, zero, e.Name))...)
+	failure := g.imported("errors").Dot("New").Call(jen.Lit("unknown " + e.Name + " ").Op("+").Add(g.imported("strconv")).Dot("Quote").Call(text))
+	return head.Block(append(switchOn(text, choices...), jen.Return(zero, failure))...)
+}
+
+// pins collects statements that do not compile once a constant has another value.
+type pins struct {
+	numbers []string // differences that must be 0
+	texts   block
+	covered map[string]bool
+}
+
+func (p *pins) add(g *generator) {
+	for _, e := range g.enums() {
+		for _, m := range e.members {
+			name, value := g.spell(m.code), m.value.ExactString()
+			switch {
+			case p.covered[name]:
+			case e.Kind == machine.String:
+				p.texts = append(p.texts, jen.Id("_").Op("=").Map(jen.Bool()).Int().Values(jen.False().Op(":").Lit(0), jen.Id(name).Op("==").Id(value).Op(":").Lit(0)))
+			case strings.HasPrefix(value, "-"):
+				p.numbers = append(p.numbers, name+" - ("+value+")")
+			default:
+				p.numbers = append(p.numbers, name+"-"+value)
+			}
+			p.covered[name] = true
+		}
+	}
+}
+
+func (p *pins) declaration(f *file) jen.Code {
+	body := p.texts
+	if len(p.numbers) > 0 {
+		x := claim(map[string]bool{}, []string{"x"}, func(name string) bool { return p.covered[name] || f.taken[name] })
+		indexes := wrapped(p.numbers, func(difference string) *jen.Statement { return jen.Id(x).Index(jen.Id(difference)) })
+		body = append(body, jen.Var().Id(x).Index(jen.Lit(1)).Struct(), jen.Id("_").Op("=").Index().Struct().Values(indexes...))
+	}
+	return function(comment("A compile error here means that a constant has a new value: run go generate."), "_").Block(body...)
 }

@@ -8,94 +8,114 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// laneDeclarations declares the fields of some lanes from a level inward. Timers come first, which leaves no padding.
-func (g *generator) laneDeclarations(lanes []*machine.Lane, from int, explain bool) (times, small block) {
-	field := func(remark, format string, args ...any) jen.Code {
-		if !explain || remark == "" {
-			return g.code(format, args...)
-		}
-		return g.code(format, args...).Comment(remark)
-	}
-	for _, lane := range lanes {
-		fields := g.fieldsOf(lane)
-		leaf, timers := "the active leaf", "since the active leaf was entered"
-		switch {
-		case lane.Index > 0 && isPermanent(lane):
-			leaf, timers = "the active leaf of "+lane.Region.Name, ""
-		case lane.Index > 0:
-			leaf, timers = fmt.Sprintf("the active leaf of %s, or %s while there is none", lane.Region.Name, parked(lane)), ""
-		case g.HasRegions:
-			leaf, timers = "the first active leaf", "since each active state was entered, outermost first"
-		case g.Nested:
-			timers = "since each active state was entered, outermost first"
-		}
-		small = append(small, field(leaf, "%s %s", fields.leaf, g.State))
-		if g.Clock != nil && g.Nested {
-			times = append(times, field(timers, "%s [%d]%s", fields.timers, fields.levels, g.Clock.Go))
-		} else if g.Clock != nil {
-			times = append(times, field(timers, "%s %s", fields.timers, g.Clock.Go))
-		}
-		for _, c := range fields.afters {
-			switch {
-			case c.level < from:
-			case c.typ == "bool":
-				small = append(small, field("of an after rule", "%s bool", c.path))
-			default:
-				times = append(times, field("as drawn for an after rule", "%s %s", c.path, c.typ))
-			}
-		}
-		from = 0
-	}
-	return times, small
-}
-
+// machineType returns the struct. Wide fields come first, which leaves little padding.
 func (g *generator) machineType() jen.Code {
-	times, small := g.laneDeclarations(g.Lanes, -1, true)
-	if g.RootTimer {
-		times = append(times, g.code("age %s", g.Clock.Go).Comment("since the machine started"))
+	var wide, narrow, last block
+	field := func(into *block, wanted bool, name string, typ func() *jen.Statement, remark string) {
+		if wanted {
+			*into = append(*into, remarked(jen.Id(g.member(name)).Add(typ()), remark, nil))
+		}
 	}
-	small = append(small, g.code("previous %s", g.State))
+	array := func(length int, element func() *jen.Statement) func() *jen.Statement {
+		return func() *jen.Statement { return jen.Index(jen.Lit(length)).Add(element()) }
+	}
+	request := func() *jen.Statement { return g.helper("Queued") }
+
+	field(&wide, g.Queues, "spill", func() *jen.Statement { return jen.Op("*").Add(g.generic("Spill")).Types(request()) }, "what does not fit in the queue")
+	field(&wide, g.OneTimer, "elapsed", g.timerType, "since the state was entered")
+	field(&wide, g.hasOffsets(), "since", g.timerType, "the youngest timer")
+	field(&wide, g.hasOffsets(), "offsets", array(g.Timers, g.timerType), "how much older each timer is")
+	field(&wide, g.FloatClock && !g.OneTimer, "timers", array(g.Timers, g.timerType), "")
+	field(&wide, g.Sleeps, "wake", func() *jen.Statement { return jen.Id(unsigned(g.Clock.Bits)) }, "until then, Update has nothing to do")
+	times, marks := g.slotDeclarations(g.Slots)
+
+	for _, lane := range g.Lanes {
+		narrow = append(narrow, remarked(jen.Id(g.laneFields[lane.Index]).Add(g.stateType()), g.describeLane(lane), nil))
+	}
+	field(&narrow, true, "previous", g.stateType, "")
 	for _, s := range g.States {
 		for _, name := range g.history[s] {
-			small = append(small, g.code("%s %s", name, g.State).Comment("for history"))
+			narrow = append(narrow, jen.Id(name).Add(g.stateType()).Comment("for history"))
 		}
 	}
-	if phase := g.phaseField(); phase != nil {
-		small = append(small, g.code("%s %s", phase.path, phase.typ))
+	field(&narrow, g.Filters, "ignored", g.filterType, "a bit for each event that has no effect now")
+	for i, name := range g.hearsFields {
+		narrow = append(narrow, jen.Id(name).Add(g.filterType()).Commentf("the events that matter to %s", g.laneFields[i]))
 	}
-	small = append(small, g.filterFields()...)
-	var large block
-	if g.Stacks {
-		small = append(small, g.code("depth uint8").Comment("of the stack"))
-		large = append(large, g.code("stack [%d]@Frame", g.StackSize))
-	}
-	if g.Buffers {
-		small = append(small, g.code("buffered %s", g.BufferIndex()))
-		large = append(large, g.code("buffer [%d]@Waiting", len(g.bufferable)).Comment("oldest first"))
-	}
-	if g.Settles {
-		small = append(small, g.code("call @Call"))
-	}
-	return documented(g.typeDoc(), jen.Type().Id(g.Name).Struct(slices.Concat(times, small, large)...))
+	narrow = append(narrow, marks...)
+	field(&narrow, !g.FilterMarksStart, "started", jen.Bool, "")
+	field(&narrow, g.Settles, "busy", jen.Bool, "a step is running")
+	field(&narrow, g.Sleeps, "polling", jen.Bool, "an active state has work in every frame")
+	field(&narrow, g.HasJoins, "joining", jen.Bool, "a done rule is to be tried")
+	field(&narrow, g.Stacks, "depth", jen.Uint8, "of the stack")
+	field(&narrow, g.Queues, "queued", jen.Uint8, "")
+	field(&narrow, g.Buffers, "offering", jen.Bool, "an event is on its way into or out of the buffer")
+	field(&narrow, g.Buffers, "reoffer", jen.Bool, "the buffered events are to be offered again")
+
+	field(&last, g.Queues, "queue", array(g.QueueSize, request), "")
+	field(&last, g.Buffers, "buffer", array(len(g.Buffered), g.waitingType), "oldest first")
+	field(&last, g.Stacks, "stack", array(g.Stack.Size, func() *jen.Statement { return g.helper("Frame") }), "")
+	return g.typeDoc().Line().Type().Id(g.Name).Struct(slices.Concat(wide, times, narrow, last)...)
 }
 
-func (g *generator) typeDoc() jen.Code {
+func (g *generator) describeLane(lane *machine.Lane) string {
+	switch {
+	case lane.Index > 0 && isPermanent(lane):
+		return "the active leaf of " + lane.Region.Name
+	case lane.Index > 0:
+		return fmt.Sprintf("the active leaf of %s, or %s while there is none", lane.Region.Name, parked(lane).Name)
+	case g.HasRegions:
+		return "the first active leaf"
+	}
+	return ""
+}
+
+// slotDeclarations returns the fields that timed rules need: those that hold times, and those that hold bools.
+func (g *generator) slotDeclarations(slots []*plan.Slot) (times, marks block) {
+	for _, slot := range slots {
+		remark := ""
+		if n := len(slot.Owners); n > 3 {
+			remark = fmt.Sprintf("for %s and %d more", slot.Owners[0].Name, n-1)
+		} else if n > 1 {
+			remark = "for " + strings.Join(machine.NamesOf(slot.Owners), ", ")
+		}
+		if name := jen.Id(g.slotFields[slot]); slot.IsTime() {
+			times = append(times, remarked(name.Add(g.timerType()), remark, nil))
+		} else {
+			marks = append(marks, remarked(name.Bool(), remark, nil))
+		}
+	}
+	return times, marks
+}
+
+// waitingType returns the type of an event in the buffer.
+func (g *generator) waitingType() *jen.Statement {
+	left := jen.Uint8() // which stays 0
+	if g.Expires {
+		left = g.timerType()
+	}
+	return g.generic("Waiting").Types(g.named(g.EventType.Go), left)
+}
+
+func (g *generator) typeDoc() *jen.Statement {
 	lines := []string{fmt.Sprintf("// %s is a state machine over these values of %s:", g.Name, g.StateType.Name), "//"}
 	if g.Root.Parallel {
 		lines[0] = fmt.Sprintf("// %s is a state machine with parallel regions, over these values of %s:", g.Name, g.StateType.Name)
 	}
 	for s := range g.Root.Tree() {
-		if s != g.Root {
-			line := "//\t" + strings.Repeat("  ", s.Depth-1) + s.Name
-			if marks := s.Marks(); len(marks) > 0 {
-				line += " (" + strings.Join(marks, ", ") + ")"
-			}
+		marks := s.Marks()
+		if s.Partial {
+			marks = append(marks, "partial")
+		}
+		if line := "//\t" + strings.Repeat("  ", max(0, s.Depth-1)) + s.Name; s != g.Root && len(marks) > 0 {
+			lines = append(lines, line+" ("+strings.Join(marks, ", ")+")")
+		} else if s != g.Root {
 			lines = append(lines, line)
 		}
 	}
 	return jen.Comment(strings.Join(append(lines, "//",
-		"// The zero value is ready to use, and a copy made between calls is a snapshot.",
-		"// One machine is not for concurrent use."), "\n"))
+		"// The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use."), "\n"))
 }

@@ -2,115 +2,173 @@ package emit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// A poller prints the when and after rules of one state.
+// A poller prints the every, when and after rules of one state.
 type poller struct {
 	*updater
-	owner     *machine.State
-	inCase    bool                      // its code is a case of a switch that ends the walk
-	last      bool                      // no state inside it has anything to do
-	flags     []string                  // to declare
-	held      string                    // is set once a when has held with its target active
-	moved     string                    // is set once a parallel owner has made a transition inside itself
-	restarted map[*machine.State]string // is set for the region that this entered
+	node     *plan.Node
+	followed bool                      // a state inside it has something to do
+	regions  *label                    // where the walk goes on once a parallel state has made a transition inside itself
+	entered  map[*machine.State]string // the flag that is set for the region that this entered
+	held     string                    // the flag that is set once a when has held with its target active
 }
 
 func (p *poller) rules() block {
 	var b block
-	for i, r := range p.owner.Polls {
-		b = append(b, p.rule(r, p.owner.Polls[i+1:])...)
+	for rest := p.node.Polls; len(rest) > 0; {
+		if rest[0].Kind == machine.Every {
+			b, rest = append(b, p.every(rest[0])), rest[1:]
+			continue
+		}
+		n := chainLength(rest)
+		b, rest = append(b, p.chain(rest[:n], rest[n:])...), rest[n:]
 	}
-	if len(p.flags) == 0 {
-		return b
-	}
-	return append(block{p.code("var %s bool", list(p.flags))}, b...)
+	return b
 }
 
-// flag returns the name of one of the owner's flags, and declares it.
-func (p *poller) flag(s *machine.State, suffix string) string {
-	name := p.local(words.Lower(s.Name) + suffix)
-	if !slices.Contains(p.flags, name) {
-		p.flags = append(p.flags, name)
-	}
-	return name
+func mayRest(r *plan.Rule) bool {
+	return slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Rests })
 }
 
-func (p *poller) rule(r *machine.Rule, later []*machine.Rule) block {
-	value := p.namesIn(r.Owner, r)
-	var guards []string
-	if p.moved != "" {
-		guards = append(guards, "!"+p.moved)
+// chainLength returns how many of the rules can be one chain of else if: each that holds must rule out the others.
+func chainLength(rules []*plan.Rule) int {
+	n, rests := 1, mayRest(rules[0])
+	for n < len(rules) && rules[n-1].Moves() && rules[n].Drawn == nil && (!rests || rules[n].Kind == machine.When) {
+		n, rests = n+1, rests || mayRest(rules[n])
 	}
-	if p.held != "" && r.Kind == machine.When {
-		guards = append(guards, "!"+p.held)
-	}
-	if p.spent[r] != "" {
-		guards = append(guards, "!fsm."+p.spent[r])
-	}
-	guards = append(guards, stackGuard(r)...)
+	return n
+}
 
+func (p *poller) chain(rules, later []*plan.Rule) block {
+	var draw block
+	if r := rules[0]; r.Drawn != nil {
+		guards := append(p.unspent(r), jen.Op("!").Add(p.slot(r.Drawn)))
+		if r.NeedsStack {
+			guards = append(guards, p.field("depth").Op(">").Lit(0))
+		}
+		draw = onlyIf(joined("&&", guards...), block{p.draw(r)})
+	}
+	chain, wasHeld := jen.Null(), p.held
+	for i, r := range rules {
+		guards := p.unspent(r)
+		if r.Kind == machine.After {
+			guards = append(guards, p.due(r))
+		} else if wasHeld != "" {
+			guards = append(guards, jen.Op("!").Id(wasHeld))
+		}
+		if len(rules) == 1 {
+			return append(draw, p.siteOf(r).ifHolds(guards, p.outcome(r, later)))
+		} else if i > 0 {
+			chain.Else()
+		}
+		chain.Add(braced(jen.If(p.siteOf(r).test(guards...)), r.Source, p.outcome(r, later)))
+	}
+	return append(draw, chain)
+}
+
+func (p *poller) draw(r *plan.Rule) jen.Code {
+	return jen.List(p.slot(r.Wait), p.slot(r.Drawn)).Op("=").List(p.siteOf(r).time(), jen.True())
+}
+
+// outcome returns what a rule does once its condition holds.
+func (p *poller) outcome(r *plan.Rule, later []*plan.Rule) block {
+	then := func(b *plan.Branch) block { return p.afterwards(b, len(later) > 0) }
+	if !mayRest(r) {
+		return p.take(r, then)
+	}
 	var b block
-	if r.Kind == machine.After {
-		wait, declaration := r.Time.Go, value.declare(r.Time)
-		if r.Draws() {
-			var draw block
-			if declaration != "" {
-				draw = append(draw, p.splice(declaration))
+	if r.Pick == nil {
+		b = onlyIf(p.stateTest(r.Targets[0], false), p.take(r, then))
+	} else {
+		var inside []string
+		for _, branch := range r.Branches {
+			if branch.Rests {
+				inside = append(inside, branch.Target.Name)
 			}
-			draw = append(draw, p.code("fsm.%s, fsm.%s = %s, true", p.wait[r], p.drawn[r], r.Time.Go))
-			b = append(b, jen.If(p.splice(strings.Join(append(slices.Clip(guards), "!fsm."+p.drawn[r]), " && "))).Block(draw...))
-			wait = "fsm." + p.wait[r]
 		}
-		guards, p.usesSlack = append(guards, p.due(r, wait)), true
+		target := p.variable("target")
+		moves := jen.Op("!").Add(fsm().Dot("In").Call(target)).Op("||").Add(compare(target, "!=", inside))
+		b = block{jen.If(p.pick(r), moves).Block(p.branches(r, then)...)}
 	}
-	body := append(p.take(r, value.without(r.Cond)), p.afterwards(r, later)...)
-	if r.Holds() {
-		body = block{jen.If(p.code("!fsm.In(%s)", r.Target.Name)).Block(body...)}
-		if slices.ContainsFunc(later, func(r *machine.Rule) bool { return r.Kind == machine.When }) {
-			p.held = p.flag(r.Owner, "Held")
-			body = append(body, p.code("%s = true", p.held))
-		}
+	if slices.ContainsFunc(later, func(r *plan.Rule) bool { return r.Kind == machine.When }) {
+		p.held = p.local(words.Lower(p.node.Name) + "Held")
+		b = append(b, p.flags.use(p.held).Op("=").True())
 	}
-	return append(b, jen.If(p.splice(p.test(guards, r.Cond, value))).Block(body...))
+	return b
 }
 
-// afterwards returns what follows the taking of a rule.
-func (p *poller) afterwards(r *machine.Rule, later []*machine.Rule) block {
-	switch {
-	case !r.Moves():
+// afterwards returns what follows the taking of a branch, given whether its state has more rules beyond its chain.
+func (p *poller) afterwards(b *plan.Branch, more bool) block {
+	switch owner := b.Rule.Owner; {
+	case !b.Rule.Moves():
 		return nil
-	case r.Escapes() != nil:
-		return block{p.jump(r.Escapes())}
-	case r.Owner.Parallel && r.Inward():
-		return p.skipRegion(r, later)
-	case p.last && len(later) == 0:
-		return nil
-	case p.inCase:
-		return block{jen.Break()}
+	case b.Escapes != nil:
+		return block{p.labels.jump(p.ends[b.Escapes.Region()])}
+	case owner.Parallel && b.Inward && p.followed && p.only == nil:
+		return p.skipRegion(b.Top(), more)
+	case more || p.followed:
+		return block{p.labels.jump(p.ends[owner.Region()])}
 	}
-	return block{p.jump(r.Owner)}
+	return nil
 }
 
 // skipRegion returns the statements by which the walk goes on to the regions that a rule of their parallel state has not entered.
-func (p *poller) skipRegion(r *machine.Rule, later []*machine.Rule) block {
+func (p *poller) skipRegion(region *machine.State, more bool) block {
 	var b block
-	if len(later) > 0 {
-		p.moved = p.flag(r.Owner, "Moved")
-		b = append(b, p.code("%s = true", p.moved))
-	}
-	if region := r.Owner.Toward(r.Target); region.Any(updates) {
-		if p.restarted == nil {
-			p.restarted = map[*machine.State]string{}
+	if p.updatesIn(region) {
+		if p.entered == nil {
+			p.entered = map[*machine.State]string{}
 		}
-		p.restarted[region] = p.flag(region, "Entered")
-		b = append(b, p.code("%s = true", p.restarted[region]))
+		p.entered[region] = p.local(words.Lower(region.Name) + "Entered")
+		b = append(b, p.flags.use(p.entered[region]).Op("=").True())
+	}
+	if more {
+		b = append(b, p.labels.jump(p.regions))
 	}
 	return b
+}
+
+// maxPeriods is how many periods of one every rule an Update runs, as generated code spells it.
+const maxPeriods = "10_000"
+
+// every returns the loop that runs the periods which have ended.
+func (p *poller) every(r *plan.Rule) jen.Code {
+	n, start, length, timer := p.variable("n"), p.slot(r.Start), p.wait(r), p.timer(r.Owner)
+	ended := p.generic("Ended")
+	if p.FloatClock {
+		ended = p.generic("EndedFloat")
+	}
+	tests := block{jen.Add(n).Op("<").Id(maxPeriods), ended.Call(start, length, timer, p.step())}
+	if deadline := p.node.Deadline; deadline != nil {
+		limit := p.siteOf(deadline).time()
+		if p.FloatClock {
+			limit = limit.Op("*").Lit(1.000001) // the sum of the periods is not exact
+		}
+		tests = append(tests, jen.Add(start).Op("+").Add(length).Op("<=").Add(limit))
+	}
+	at := p.siteOf(r)
+	action := onlyIf(at.test(), at.statements(r.Do, false))
+	first, next := jen.Add(n).Op(":=").Lit(0), jen.Add(n).Op("++")
+	if r.Drawn == nil {
+		return braced(jen.For(first, joined("&&", tests...), next), r.Source, append(block{jen.Add(start).Op("+=").Add(length)}, action...))
+	}
+	notPositive := jen.Add(length).Op("<=").Lit(0)
+	if p.FloatClock {
+		notPositive = jen.Op("!").Parens(jen.Add(length).Op(">").Lit(0))
+	}
+	return braced(jen.For(first, jen.Empty(), next), r.Source, append(block{
+		jen.If(jen.Op("!").Add(p.slot(r.Drawn))).Block(
+			p.draw(r),
+			jen.If(notPositive).Block(jen.List(start, length).Op("=").List(timer, jen.Lit(0)), jen.Break()),
+		),
+		jen.If(jen.Op("!").Parens(joined("&&", tests...))).Block(jen.Break()),
+		jen.List(start, length, p.slot(r.Drawn)).Op("=").List(jen.Add(start).Op("+").Add(length), jen.Lit(0), jen.False()),
+	}, action...))
 }

@@ -1,102 +1,119 @@
 package emit
 
 import (
+	"hash/crc32"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A saveView is what the save templates see.
-type saveView struct {
-	*generator
-	SaveSize     int    // a guess, to save growing the text
-	LaneLeaves   string // the fields that hold the active leaves
-	StackLane    string // the one of those that is in the stack's region
-	BufferedList string
-	Histories    []savedHistory
-	Afters       []savedAfters
-	MostAfters   int // of one owner
-}
-
-type savedHistory struct{ State, Cells, Lanes string }
-
-// savedAfters holds those of one owner's after rules that the machine remembers anything of.
-type savedAfters struct {
-	Owner string
-	Rules []savedAfter
-}
-
-type savedAfter struct {
-	Index  int // among all the owner's after rules
-	Fields string
-}
-
-func (g *generator) saving() block {
+// savedRules returns the tables by which saving and loading, in the support file, find what depends on the rules.
+func (g *generator) savedRules() block {
 	if !g.Save {
-		return block{g.fixed("noSave")}
+		return nil
 	}
-	v := &saveView{generator: g, SaveSize: 64 * (1 + len(g.Lanes)), BufferedList: eventList(g.bufferable)}
-	var leaves []string
-	for _, lane := range g.Lanes {
-		leaves = append(leaves, g.leafField(lane))
+	var b block
+	if g.Timed {
+		b = append(b, g.marks())
 	}
-	v.LaneLeaves = list(leaves)
+	if g.Remembers {
+		b = append(b, g.memories())
+	}
+	if g.Buffers {
+		doc := comment("%s reports whether any state buffers %s.", g.own.name("Buffers"), g.local("e"))
+		b = append(b, function(doc, g.own.name("Buffers"), g.variable("e").Add(g.named(g.EventType.Go))).Bool().
+			Block(jen.Return(compare(g.variable("e"), "==", g.eventNames(g.Buffered)))))
+	}
+	if g.Stacks {
+		g.popMethod(g.StackScope()) // saving looks at a frame by resuming it in a copy
+		b = append(b, g.deepestStack())
+	}
+	return b
+}
+
+var plainTime = regexp.MustCompile(`^[A-Za-z0-9.]{1,12}$`)
+
+// saveKey returns what a save calls a timed rule: its time, and the rest of it. Either half finds the rule after an edit of the other.
+// Saves depend on this for ever.
+func saveKey(r *plan.Rule) string {
+	digest := func(text string) string {
+		return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(text)))%(36*36*36*36*36), 36)
+	}
+	time := r.TimeWords
+	if !plainTime.MatchString(time) {
+		time = "_" + digest(time)
+	}
+	if r.Kind == machine.Every {
+		time = "every:" + time
+	}
+	return time + "~" + digest(string(r.Kind)+" "+r.OtherWords)
+}
+
+func (g *generator) marks() jen.Code {
+	var choices []choice
+	most, rules := 0, g.variable("rules")
+	markType := g.generic("Mark").Types(g.timerType())
 	for s := range g.Root.Tree() {
-		v.addHistory(s)
-		v.addAfters(s)
+		c, afters := choice{constants: []string{strconv.Quote(s.Name)}}, 0
+		for _, r := range g.Of(s).Polls {
+			fields := block{jen.Id("key").Op(":").Lit(saveKey(r))}
+			if r.Kind == machine.After {
+				afters++
+				fields = append(fields, jen.Id("position").Op(":").Lit(strconv.Itoa(afters)))
+			}
+			for _, slot := range []*plan.Slot{r.Spent, r.Drawn, r.Wait, r.Start} {
+				if slot != nil {
+					fields = append(fields, jen.Id(string(slot.Kind)).Op(":").Op("&").Add(g.slot(slot)))
+				}
+			}
+			if r.Marks != (plan.Marks{}) {
+				c.body = append(c.body, jen.Add(rules).Index(jen.Lit(len(c.body))).Op("=").Add(markType).Values(fields...))
+			}
+		}
+		if most = max(most, len(c.body)); len(c.body) > 0 {
+			choices = append(choices, c)
+		}
 	}
-	g.Code.InitializeBlank = g.inset(g.initialize(true))
-	g.Code.FinishLoading = g.inset(append(g.open.inside(g.Root, ""), g.refilter()...))
-	if !g.Stacks {
-		return block{fill(g, "save", v)}
-	}
-	v.StackLane = g.fieldsOf(g.StackRegion.Lane).leaf
-	g.Code.RestoreFrame = g.inset(g.copyCells(g.local("part"), g.local("frame"), g.wholeFrame()))
-	return append(block{fill(g, "save", v)}, g.deepestStack()...)
+	doc := comment("%s points at what the timed rules of a state, or of the machine, remember.", g.member("marks"))
+	return g.method(doc, g.member("marks"), g.variable("owner").String()).Params(jen.Add(rules).Index(jen.Lit(most)).Add(markType)).
+		Block(append(switchOn(g.variable("owner"), choices...), jen.Return(rules))...)
 }
 
-func (v *saveView) addHistory(s *machine.State) {
-	var cells, lanes []string
-	for i, lane := range v.HistoryLanes(s) {
-		cells, lanes = append(cells, "fsm."+v.history[s][i]), append(lanes, v.text("$part.%s", v.fieldsOf(lane).leaf))
-	}
-	if len(cells) > 0 {
-		v.Histories = append(v.Histories, savedHistory{s.Name, list(cells), list(lanes)})
-	}
-}
-
-func (v *saveView) addAfters(s *machine.State) {
-	saved := savedAfters{Owner: s.Name}
-	for i, r := range slices.DeleteFunc(slices.Clone(s.Polls), func(r *machine.Rule) bool { return r.Kind != machine.After }) {
-		var fields []string
-		if r.Spends() {
-			fields = append(fields, "spent: &fsm."+v.spent[r])
-		}
-		if r.Draws() {
-			fields = append(fields, "drawn: &fsm."+v.drawn[r], "wait: &fsm."+v.wait[r])
-		}
-		if len(fields) > 0 {
-			saved.Rules, v.MostAfters = append(saved.Rules, savedAfter{i, list(fields)}), max(v.MostAfters, i+1)
+func (g *generator) memories() jen.Code {
+	var rows block
+	for _, s := range g.States {
+		for i, lane := range g.HistoryLanes(s) {
+			anchor := lane.Region
+			if i == 0 {
+				anchor = s
+			}
+			rows = append(rows, jen.Line().Values(jen.Id(s.Name), jen.Id(anchor.Name), jen.Op("&").Add(fsm().Dot(g.history[s][i]))))
 		}
 	}
-	if len(saved.Rules) > 0 {
-		v.Afters = append(v.Afters, saved)
-	}
+	table := jen.Index(jen.Lit(len(rows))).Add(g.generic("Memory")).Types(g.stateType())
+	return g.method(comment("%s points at what each state with history remembers.", g.member("memories")), g.member("memories")).Add(table).
+		Block(jen.Return(jen.Add(table).Values(append(rows, jen.Line())...)))
 }
 
 // deepestStack returns the function by which loading refuses a stack that could overflow.
-func (g *generator) deepestStack() block {
-	byDepth := map[int][]*machine.State{}
+func (g *generator) deepestStack() jen.Code {
+	byDepth := map[int][]string{}
 	for _, leaf := range g.StackRegion.Leaves() {
-		if leaf.DeepestStack > 0 {
-			byDepth[leaf.DeepestStack] = append(byDepth[leaf.DeepestStack], leaf)
+		if depth := g.Stack.Deepest[leaf]; depth > 0 {
+			byDepth[depth] = append(byDepth[depth], leaf.Name)
 		}
 	}
-	var cases block
+	var choices []choice
 	for _, depth := range slices.Sorted(maps.Keys(byDepth)) {
-		cases = append(cases, g.clause(stateList(byDepth[depth]), g.code("return %d", depth)))
+		choices = append(choices, choice{constants: byDepth[depth], body: block{jen.Return(jen.Lit(depth))}})
 	}
-	return block{g.function(g.comment("@DeepestStack returns how much the stack can hold while $leaf is active."),
-		g.helper("DeepestStack"), g.text("($leaf %s) int", g.State), append(g.switchOn(g.local("leaf"), cases), g.code("return 0"))...)}
+	name := g.own.name("DeepestStack")
+	return function(comment("%s returns how much the stack can hold while %s is active.", name, g.local("leaf")), name, g.variable("leaf").Add(g.stateType())).Int().
+		Block(append(switchOn(g.variable("leaf"), choices...), jen.Return(jen.Lit(0)))...)
 }

@@ -8,91 +8,103 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// stackGuard returns the test by which a pop is passed over on an empty stack.
-func stackGuard(r *machine.Rule) []string {
-	if r.Stack != machine.Pop {
-		return nil
-	}
-	return []string{"fsm.depth > 0"}
-}
+func (g *generator) stackLanes() []*machine.Lane { return g.LanesOf(g.StackRegion) }
 
-func (g *generator) emptyStack() jen.Code { return g.code("fsm.emptyStack()") }
-
-// pop returns the transition of a pop rule, with its action in the middle. Its scope depends on where it returns to.
-func (g *generator) pop(r *machine.Rule, action block) block {
-	scopes := r.PopScopes()
-	choose := func(code func(machine.Scope) block) block {
-		if len(scopes) == 1 {
-			return code(scopes[0])
-		}
-		var cases block
-		empty := true
-		for i, scope := range scopes {
-			body := code(scope)
-			if empty = empty && len(body) == 0; i < len(scopes)-1 {
-				cases = append(cases, g.clause(g.text("$frame.has(%s)", scope.Around.Name), body...))
-			} else if len(body) > 0 {
-				cases = append(cases, jen.Default().Block(body...))
-			}
-		}
-		if empty {
-			return nil
-		}
-		return block{jen.Switch(g.code("$frame := &fsm.stack[fsm.depth-1];")).Block(cases...)}
-	}
-	exit := choose(func(scope machine.Scope) block { return g.exitHooks(r, scope) })
-	return slices.Concat(exit, action, choose(func(scope machine.Scope) block {
-		return slices.Concat(block{g.code("fsm.%s()", g.popMethod(scope))}, g.enter.scope(scope, "true"), g.observe(scope))
-	}))
-}
-
-func (g *generator) popMethod(scope machine.Scope) string {
-	return g.pops.name(scope, func() (string, jen.Code) {
-		name, part := g.member(append([]string{"pop"}, scopeName(scope)...)...), scope.Part()
-		forget := block{g.code("*$frame = @Frame{}")}
-		if g.hasLanes(scope) {
-			forget = append(forget, g.refilter()...)
-		}
-		return name, g.method(g.comment("%s goes back to the leaves on top of the stack, without hooks.", name), name, "()", slices.Concat(
-			block{
-				g.code("fsm.depth--"), g.code("$frame := &fsm.stack[fsm.depth]"),
-				g.move(scope, g.text("$frame.%s", g.fieldsOf(part.Lane).leaf)),
-			},
-			g.copyCells("fsm", g.local("frame"), g.frameCells(part, scopeLevel(scope))[1:]),
-			forget,
-		)...)
-	})
-}
-
-// frameCells returns the leaves, timers and after fields of all within part, from a level of its lane. That lane's leaf is first.
-func (g *generator) frameCells(part *machine.State, from int) []*cell {
-	var cells []*cell
-	for _, lane := range g.LanesOf(part) {
-		cells = append(append(cells, &cell{path: g.fieldsOf(lane).leaf}), g.cells(lane, from)...)
-		from = 0
-	}
-	return cells
-}
-
-func (g *generator) wholeFrame() []*cell {
-	return g.frameCells(g.StackRegion, max(0, level(g.StackRegion)))
-}
-
-// stack returns the frame type and the stack's methods, other than those that pop.
+// stack returns the type of what a push remembers, and the method that does so.
 func (g *generator) stack() block {
 	if !g.Stacks {
 		return nil
 	}
-	region, frame := g.StackRegion, g.local("frame")
-	times, small := g.laneDeclarations(g.LanesOf(region), max(0, level(region)), false)
-	has := g.membership(region, func(lane *machine.Lane) string { return frame + "." + g.fieldsOf(lane).leaf }, frame+".has")
-	return block{
-		documented(g.comment("@Frame is what one push remembers."), jen.Type().Id(g.helper("Frame")).Struct(append(times, small...)...)),
-		documented(g.comment("has reports whether $s was active."), jen.Func().Params(g.code("$frame *@Frame")).Id("has").Params(g.code("$s %s", g.State)).Bool().Block(has...)),
-		g.method(nil, "checkRoom", "()", jen.If(g.code("int(fsm.depth) == len(fsm.stack)")).Block(
-			jen.Panic(jen.Lit(g.Name+": the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external")))),
-		g.method(nil, "push", "()", slices.Concat(
-			block{g.code("$frame := &fsm.stack[fsm.depth]")}, g.copyCells(frame, "fsm", g.wholeFrame()), block{g.code("fsm.depth++")})...),
-		g.method(nil, "emptyStack", "()", jen.For(jen.Id(""), g.code("fsm.depth > 0"), g.code("fsm.depth--")).Block(g.code("fsm.stack[fsm.depth-1] = @Frame{}"))),
+	span, frame, i := g.Restarted(g.StackScope()), g.variable("frame"), g.variable("i")
+	times, marks := g.slotDeclarations(g.SlotsIn(span))
+	var fields, leaves, places, values block
+	for _, lane := range g.stackLanes() {
+		leaves = append(leaves, g.laneField(lane))
 	}
+	leavesType := jen.Index(jen.Lit(len(leaves))).Add(g.stateType())
+	body := block{
+		jen.Add(frame).Op(":=").Op("&").Add(g.field("stack").Index(g.field("depth"))),
+		jen.Add(frame).Dot("leaves").Op("=").Add(leavesType).Values(leaves...),
+	}
+	if g.OneTimer {
+		fields, places, values = block{jen.Id(g.member("elapsed")).Add(g.timerType())}, block{jen.Add(frame).Dot(g.member("elapsed"))}, block{g.field("elapsed")}
+	} else if g.Timed {
+		fields = block{jen.Id(g.member("timers")).Index(jen.Lit(span.End - span.First)).Add(g.timerType())}
+		timers := jen.Add(frame).Dot(g.member("timers"))
+		body = append(body, jen.For(jen.Add(i).Op(":=").Range().Add(timers)).Block(jen.Add(timers).Index(i).Op("=").Add(g.call("timer", plus(span.First, i)))))
+	}
+	for _, slot := range g.SlotsIn(span) {
+		places, values = append(places, jen.Add(frame).Dot(g.slotFields[slot])), append(values, g.slot(slot))
+	}
+	fields = slices.Concat(fields, times, block{jen.Id("leaves").Add(leavesType)}, marks)
+	return block{
+		comment("%s is what one push remembers.", g.own.name("Frame")).Line().Type().Add(g.helper("Frame")).Struct(fields...),
+		g.method(nil, g.member("push")).Block(slices.Concat(body, assign(places, values), block{g.field("depth").Op("++")})...),
+	}
+}
+
+func plus(n int, i jen.Code) jen.Code {
+	if n == 0 {
+		return i
+	}
+	return jen.Lit(n).Op("+").Add(i)
+}
+
+// choosePop returns the switch among the scopes of a pop, which depend on where it returns to.
+func (g *generator) choosePop(codes []branchCode) block {
+	var cases block
+	for i, c := range codes {
+		if i < len(codes)-1 {
+			cases = append(cases, jen.Case(g.helper("Within").Call(g.variable("leaf"), jen.Id(c.branches[0].Scope.Around.Name))).Block(c.body...))
+		} else if len(c.body) > 0 {
+			cases = append(cases, jen.Default().Block(c.body...))
+		}
+	}
+	top := g.field("stack").Index(g.field("depth").Op("-").Lit(1)).Dot("leaves").Index(jen.Lit(0))
+	return block{jen.Switch(g.variable("leaf").Op(":=").Add(top).Op(";")).Block(cases...)}
+}
+
+// popMethod returns the name of the method that brings back, within a scope, what is on top of the stack.
+func (g *generator) popMethod(scope machine.Scope) string {
+	return g.pops.name(scope, func() (string, jen.Code) {
+		name := g.member("resume")
+		if scope != g.StackScope() {
+			name = g.newMember("resumeIn", scope.Part().Name)
+		}
+		if g.moveMethods[scope] == "" { // only a pop replaces all the regions of a state that stays active
+			g.moveMethods[scope] = g.newMember("moveIn", scope.Around.Name)
+			g.pops.declarations = append(g.pops.declarations, g.moveMethod(scope))
+		}
+		frame, i, timer := g.variable("frame"), g.variable("i"), g.variable("timer")
+		leaf := func(lane *machine.Lane) jen.Code {
+			return jen.Add(frame).Dot("leaves").Index(jen.Lit(slices.Index(g.stackLanes(), lane)))
+		}
+		body := block{
+			g.field("depth").Op("--"),
+			jen.Add(frame).Op(":=").Op("&").Add(g.field("stack").Index(g.field("depth"))),
+			g.move(scope, leaf(scope.Part().Lane)),
+		}
+		var places, values, closing block
+		for _, lane := range g.LanesInside(scope.Part()) {
+			places, values, closing = append(places, g.laneField(lane)), append(values, leaf(lane)), g.callRefresh()
+		}
+		span, first := g.Restarted(scope), g.Restarted(g.StackScope()).First
+		if g.OneTimer {
+			places, values = append(places, g.field("elapsed")), append(values, jen.Add(frame).Dot(g.member("elapsed")))
+		} else if g.Timed {
+			saved := jen.Add(frame).Dot(g.member("timers")).Index(jen.Lit(span.First-first), jen.Lit(span.End-first))
+			body = append(body, jen.For(jen.List(i, timer).Op(":=").Range().Add(saved)).Block(g.timerArray().Index(plus(span.First, i)).Op("=").Add(timer)))
+		}
+		for _, slot := range g.SlotsIn(span) {
+			places, values = append(places, g.slot(slot)), append(values, jen.Add(frame).Dot(g.slotFields[slot]))
+		}
+		if g.hasOffsets() {
+			closing = append(closing, g.generic("Shift").Call(jen.Op("&").Add(g.field("since")), g.field("offsets").Index(jen.Op(":")), jen.Lit(0), g.helper("Limit")))
+		}
+		if g.Sleeps {
+			closing = append(closing, g.call("schedule"))
+		}
+		body = slices.Concat(body, assign(places, values), block{jen.Op("*").Add(frame).Op("=").Add(g.helper("Frame")).Values()}, closing)
+		return name, g.method(comment("%s goes back to the leaves on top of the stack, without hooks.", name), name).Block(body...)
+	})
 }

@@ -2,67 +2,55 @@ package emit
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"text/template"
 
-	"github.com/dave/jennifer/jen"
-
 	"github.com/fsmgen/fsmgen/templates"
 )
 
-// goTemplates returns the parsed templates. Each sigil in their fixed text has become a call of expand.
+var actionOrSigil = regexp.MustCompile(`(?s)\{\{.*?\}\}|(\{?)([$@#?])([A-Za-z]\w*)`)
+
+// goTemplates returns the parsed templates, in which each sigil has become a call of the view's Spell.
 var goTemplates = sync.OnceValue(func() *template.Template {
-	actionOrSigil := regexp.MustCompile(`(?s)\{\{.*?\}\}|\{?` + sigils.String())
-	all := template.New("").Funcs(template.FuncMap{"expand": new(namer).expand})
-	for _, name := range []string{"api", "buffer", "clock", "crowd", "queue", "save"} {
-		source, _ := templates.Files.ReadFile(name + ".go.tmpl") // it is embedded
-		template.Must(all.New(name).Parse(actionOrSigil.ReplaceAllStringFunc(string(source), func(match string) string {
-			if strings.HasPrefix(match, "{{") {
-				return match
-			}
-			return "{{expand " + strconv.Quote(match) + "}}"
-		})))
+	all := template.New("")
+	entries, _ := templates.Files.ReadDir(".") // they are embedded
+	for _, entry := range entries {
+		if source, _ := templates.Files.ReadFile(entry.Name()); strings.HasSuffix(entry.Name(), ".go.tmpl") {
+			template.Must(all.New(entry.Name()).Parse(actionOrSigil.ReplaceAllStringFunc(string(source), rewriteSigil)))
+		}
 	}
 	return all
 })
 
-// An inset is statements that a template places. It prints as a marker, which fill swaps for them.
-type inset string
-
-const insetMark = "\x01"
-
-// inset returns the inset for some statements. It is empty if there are none.
-func (g *generator) inset(statements block) inset {
-	if len(statements) == 0 {
-		return ""
+func rewriteSigil(match string) string {
+	parts := actionOrSigil.FindStringSubmatch(match)
+	brace, sigil, name := parts[1], parts[2], parts[3]
+	switch {
+	case sigil == "":
+		return match
+	case sigil == "@" && !slices.Contains(sharedHelpers, name) && !slices.Contains(ownHelpers, name),
+		sigil == "?" && !slices.Contains(fixedMembers, name),
+		sigil == "#" && standard[name] == "":
+		panic("the templates have the unknown name " + sigil + name)
+	case brace != "":
+		brace = `{{"{"}}` // three braces in a row would not parse
 	}
-	g.insets = append(g.insets, statements)
-	return inset(insetMark + strconv.Itoa(len(g.insets)-1) + insetMark)
+	return brace + "{{$.Spell " + strconv.Quote(sigil+name) + "}}"
 }
 
-// fixed returns the text of a template that needs nothing but the generator.
-func (g *generator) fixed(name string) *jen.Statement { return fill(g, name, g) }
+// A view is what a template sees.
+type view interface {
+	// Spell returns the name that a sigil stands for.
+	Spell(sigil string) string
+}
 
-func fill[View any](g *generator, name string, view View) *jen.Statement {
-	var text strings.Builder
-	if err := g.templates.ExecuteTemplate(&text, name, view); err != nil {
-		panic(err) // the templates are fixed, so this is a bug
+// fill appends the declarations of a template.
+func (f *file) fill(name string, v view) {
+	if err := goTemplates().ExecuteTemplate(&f.body, name, v); err != nil {
+		f.err = err
 	}
-	s := jen.Null()
-	for i, part := range strings.Split(text.String(), insetMark) {
-		if i%2 == 0 {
-			s.Add(g.splice(part))
-			continue
-		}
-		n, _ := strconv.Atoi(part)
-		for j, statement := range g.insets[n] {
-			if j > 0 {
-				s.Line()
-			}
-			s.Add(statement)
-		}
-	}
-	return s
+	f.body.WriteByte('\n')
 }

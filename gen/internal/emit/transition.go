@@ -2,165 +2,179 @@ package emit
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// take returns what a rule does once its condition holds: exit, do, move, enter, observe.
-func (g *generator) take(r *machine.Rule, value names) block {
-	var spend block
-	if g.spent[r] != "" {
-		spend = block{g.code("fsm.%s = true", g.spent[r])}
+// take returns what a rule does once its condition holds. then gives the statements that follow a branch.
+func (g *generator) take(r *plan.Rule, then func(*plan.Branch) block) block {
+	if r.Pick == nil {
+		return g.branches(r, then)
 	}
-	do := g.action(r.Do, value)
-	switch {
-	case !r.Moves():
-		return slices.Concat(spend, do)
-	case r.Stack == machine.Pop:
-		return g.pop(r, slices.Concat(do, spend))
-	}
-	scope, pushes := r.Scope(), r.Stack == machine.Push
-	top := scope.Top(r.Target)
-
-	var b block
-	if pushes {
-		b = append(b, g.code("fsm.checkRoom()"))
-	}
-	b = slices.Concat(b, g.exitHooks(r, scope), do, spend)
-	if pushes {
-		b = append(b, g.code("fsm.push()"))
-	} else if g.EmptiesStack(r) {
-		b = append(b, g.emptyStack())
-	}
-	b = append(b, g.move(scope, top.LeafToward(r.Target).Name))
-	for s := r.Target; s != top; s = s.Parent {
-		if s.Lane.Region == s {
-			b = append(b, g.code("%s = %s", g.leafField(s.Lane), s.LeafToward(r.Target).Name))
-		}
-	}
-	if r.Recalls() {
-		b = append(b, g.recall(recall{r.Target, r.History})...)
-	}
-	if b = append(b, g.open.toward(top, r.Target, r.Recalls(), "")...); r.Recalls() || g.hasLanes(scope) {
-		b = append(b, g.refilter()...)
-	}
-	return slices.Concat(b, g.enter.toward(top, r.Target, r.Recalls(), "false"), g.observe(scope))
+	return append(block{g.pick(r)}, g.branches(r, then)...)
 }
 
-// exitHooks returns the call that runs the exit hooks of a rule's transition.
-func (g *generator) exitHooks(r *machine.Rule, scope machine.Scope) block {
-	suspended := strconv.FormatBool(r.Stack == machine.Push)
-	if scope.Covers(r.Owner) {
-		return g.exit.toward(scope.Top(r.Owner), r.Owner, true, suspended)
-	}
-	return g.exit.scope(scope, suspended)
+// pick returns the statement that computes a rule's target.
+func (g *generator) pick(r *plan.Rule) *jen.Statement {
+	return g.variable("target").Op(":=").Add(g.siteOf(r).expression(r.Pick, g.stateType()))
 }
 
-// action returns a rule's do. The names that it is given may stay in scope, since nothing generated hides them.
-func (g *generator) action(do *machine.Code, value names) block {
-	var b block
-	if declaration := value.declare(do); declaration != "" {
-		b = append(b, g.splice(declaration))
+// branches returns the operations of whichever branch applies. The action stands once, between two switches.
+func (g *generator) branches(r *plan.Rule, then func(*plan.Branch) block) block {
+	first := r.Branches[0]
+	if len(r.Branches) == 1 && r.Pick == nil {
+		return append(g.operations(first, first.Ops), then(first)...)
 	}
-	return append(b, g.statements(do, value.without(do), false)...)
-}
-
-func (g *generator) observe(scope machine.Scope) block {
-	if g.Observe == nil {
-		return nil
+	split := func(b *plan.Branch) (before, after []plan.Op) {
+		i := slices.Index(b.Ops, plan.Exit) + 1
+		return b.Ops[:i], slices.DeleteFunc(slices.Clone(b.Ops[i:]), func(op plan.Op) bool { return op == plan.Do })
 	}
-	return block{g.code("fsm.observe(%sfsm.previous, %s)", g.Args, g.leafField(scope.Part().Lane))}
-}
-
-// hasLanes reports whether a transition in the scope can change more than one lane.
-func (g *generator) hasLanes(scope machine.Scope) bool { return len(g.LanesInside(scope.Part())) > 0 }
-
-// scopeLevel returns the level of the outermost states that a scope covers.
-func scopeLevel(scope machine.Scope) int {
-	if scope.Region != nil {
-		return level(scope.Region)
-	}
-	return level(scope.Around) + 1
-}
-
-// scopeName returns the words that end the name of a method for a scope.
-func scopeName(scope machine.Scope) []string {
-	switch {
-	case scope.Region != nil:
-		return []string{"With", scope.Region.Name}
-	case scope.Around.Parent != nil:
-		return []string{"In", scope.Around.Name}
-	}
-	return nil
-}
-
-// move returns the call that changes the active states within a scope, making leaf the first of them.
-func (g *generator) move(scope machine.Scope, leaf string) jen.Code {
-	return g.code("fsm.%s(%s)", g.moves.name(scope, func() (string, jen.Code) {
-		lane := scope.Part().Lane
-		var name string
-		var doc jen.Code
-		switch {
-		case scope.Region != nil:
-			name = g.member("restart", scope.Region.Name)
-			doc = g.comment("%s leaves the region %s and enters it again at $leaf, without hooks.", name, scope.Region.Name)
-		case scope.Around.Parent != nil:
-			name = g.member("moveIn", scope.Around.Name)
-			doc = g.comment("%s makes $leaf active within %s, without hooks.", name, scope.Around.Name)
-		default:
-			name = g.member("moveTo")
-			doc = g.comment("%s makes $leaf active, without hooks.", name)
-		}
-		var body block
-		if leave := g.leave.scope(scope, ""); leave != nil {
-			body = slices.Concat(block{g.code("fsm.previous = %s", g.leafField(lane))}, leave, block{g.code("%s = $leaf", g.leafField(lane))})
+	endAlike := !slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool {
+		return b.Escapes != first.Escapes || r.Owner.Parallel && b.Scope != first.Scope
+	})
+	var leaving, arriving []branchCode
+	leaves := false
+	for _, b := range r.Branches {
+		before, after := split(b)
+		if i := slices.IndexFunc(leaving, func(c branchCode) bool { return c.branches[0].Scope == b.Scope }); i >= 0 {
+			leaving[i].branches = append(leaving[i].branches, b)
 		} else {
-			body = block{g.code("fsm.previous, %[1]s = %[1]s, $leaf", g.leafField(lane))}
+			leaving = append(leaving, branchCode{[]*plan.Branch{b}, g.operations(b, before)})
+			leaves = leaves || len(leaving[len(leaving)-1].body) > 0
 		}
-		body = append(body, g.reset(g.cells(lane, scopeLevel(scope)))...)
-		if !g.hasLanes(scope) {
-			body = append(body, g.refilterLane(lane, g.local("leaf"))...)
+		body := g.operations(b, after)
+		if !endAlike {
+			body = append(body, then(b)...)
 		}
-		if g.Buffers {
-			body = append(body, g.code("fsm.call.reoffer = fsm.buffered > 0"))
+		arriving = append(arriving, branchCode{[]*plan.Branch{b}, body})
+	}
+	var b block
+	checksFirst := leaves || r.Pick != nil && r.Do != nil
+	if checksFirst {
+		b = g.chooseBranch(r, leaving, true)
+	}
+	b = slices.Concat(b, g.siteOf(r).statements(r.Do, false), g.chooseBranch(r, arriving, !checksFirst))
+	if endAlike {
+		b = append(b, then(first)...)
+	}
+	return b
+}
+
+// branchCode is statements that some branches share.
+type branchCode struct {
+	branches []*plan.Branch
+	body     block
+}
+
+// chooseBranch returns the switch among branches. If it checks, a computed target that is not in its list panics.
+func (g *generator) chooseBranch(r *plan.Rule, codes []branchCode, checks bool) block {
+	if r.Pick == nil {
+		return g.choosePop(codes)
+	}
+	var choices []choice
+	for _, c := range codes {
+		var targets []string
+		for _, b := range c.branches {
+			targets = append(targets, b.Target.Name)
 		}
-		return name, g.method(doc, name, g.text("($leaf %s)", g.State), body...)
-	}), leaf)
+		choices = append(choices, choice{constants: targets, body: c.body})
+	}
+	if checks {
+		message := jen.Lit(g.Name + ": the rule of " + r.Owner.Name + ", " + r.Trigger() + " -> " + r.Pick.Source[0] + ", chose ").
+			Op("+").Add(g.stateString(g.variable("target"))).Op("+").Lit(", which is not in its list: add it after of")
+		choices = append(choices, choice{body: block{jen.Panic(message)}})
+	}
+	return switchOn(g.variable("target"), choices...)
+}
+
+// operations returns the statements for some of a branch's operations.
+func (g *generator) operations(b *plan.Branch, ops []plan.Op) block {
+	var all block
+	for _, op := range ops {
+		all = append(all, g.operation(&b.Transition, b.Rule, op)...)
+	}
+	return all
+}
+
+// operation returns the statements for one operation. A Force has no rule, and no target until it runs.
+func (g *generator) operation(t *plan.Transition, r *plan.Rule, op plan.Op) block {
+	switch op {
+	case plan.CheckRoom:
+		return block{g.call("checkRoom")}
+	case plan.Exit:
+		if r != nil && t.Scope.Covers(r.Owner) {
+			return g.exitFrom(r.Owner, t.Scope, t.Has(plan.Push))
+		}
+		return g.inScope(g.exit, t.Scope, jen.Lit(t.Has(plan.Push)))
+	case plan.Do:
+		return g.siteOf(r).statements(r.Do, false)
+	case plan.Spend:
+		return block{g.slot(r.Spent).Op("=").True()}
+	case plan.Push:
+		return block{g.call("push")}
+	case plan.EmptyStack:
+		return block{g.call("emptyStack")}
+	case plan.Move:
+		return g.moveToward(t)
+	case plan.Recall:
+		return block{g.recall(recall{t.Target, r.History})}
+	case plan.Pop:
+		return block{fsm().Dot(g.popMethod(t.Scope)).Call()}
+	case plan.Enter:
+		if t.Target != nil {
+			return g.enterToward(t)
+		}
+		return g.inScope(g.enter, t.Scope, jen.Lit(t.Has(plan.Pop)))
+	}
+	return block{g.call("observe", g.args(g.field("previous"), g.laneField(t.Scope.Part().Lane))...)}
+}
+
+func (g *generator) move(scope machine.Scope, leaf jen.Code) jen.Code {
+	return fsm().Dot(g.moveMethods[scope]).Call(leaf)
+}
+
+// moveToward returns the calls that make the target active.
+func (g *generator) moveToward(t *plan.Transition) block {
+	switch s := g.variable; {
+	case t.Target != nil && t.Target.Lane == t.Top().Lane:
+		return block{g.move(t.Scope, jen.Id(t.Top().LeafToward(t.Target).Name))}
+	case t.Target != nil:
+		return block{g.move(t.Scope, jen.Id(t.Top().LeafToward(t.Target).Name)), g.call("activate", jen.Id(t.Target.Name))}
+	case !g.Nested:
+		return block{g.move(t.Scope, s("s"))}
+	case !g.hasLanes(t.Scope):
+		return block{g.move(t.Scope, g.helper("FirstLeaf").Call(s("s")))}
+	default:
+		return block{g.move(t.Scope, g.helper("FirstLeaf").Call(s("top"))), g.call("activate", s("s"))}
+	}
 }
 
 // force returns the transition to a state that is known only at run time.
 func (g *generator) force() block {
-	transition := func(scope machine.Scope, leaf string) block {
-		b := g.exit.scope(scope, "false")
-		if g.ForceEmptiesStack(scope) {
-			b = append(b, g.emptyStack())
+	var choices []choice
+	for _, scope := range g.scopes {
+		tops := scope.Around.Children
+		if scope.Region != nil {
+			tops = []*machine.State{scope.Region}
 		}
-		if !g.hasLanes(scope) {
-			b = append(b, g.move(scope, leaf))
-		} else {
-			b = slices.Concat(b, block{g.move(scope, g.text("@FirstLeaf($top)")), g.code("fsm.activate($s)")}, g.open.scope(scope, ""), g.refilter())
+		t, c := g.Forcing(tops[0], nil), choice{constants: machine.NamesOf(tops)}
+		for _, op := range t.Ops {
+			c.body = append(c.body, g.operation(&t, nil, op)...)
 		}
-		return slices.Concat(b, g.enter.scope(scope, "false"), g.observe(scope))
+		choices = append(choices, c)
 	}
-	signature := g.text("(%s$s %s)", g.Params, g.State)
-	if !g.Nested {
-		return block{g.method(nil, "force", signature, transition(machine.Scope{Around: g.Root}, g.local("s"))...)}
-	}
-	var cases block
-	leaf := g.text("@FirstLeaf($s)")
-	for s := range g.Root.Tree() {
-		if s.IsRegion() {
-			cases = append(cases, g.clause(s.Name, transition(machine.ScopeFor(s), leaf)...))
+	body, s, top, parent, ok := choices[0].body, g.variable("s"), g.variable("top"), g.variable("parent"), g.variable("ok")
+	if g.Nested {
+		step := func(operator string, from jen.Code) jen.Code {
+			return jen.List(parent, ok).Op(operator).Add(g.helper("Parent")).Call(from)
 		}
-		if !s.IsLeaf() && !s.Parallel {
-			cases = append(cases, g.clause(stateList(s.Children), transition(machine.Scope{Around: s}, leaf)...))
-		}
+		body = append(block{
+			jen.Add(top).Op(":=").Add(s).Comment("the outermost state to enter"),
+			jen.For(step(":=", s), jen.Add(ok).Op("&&").Op("!").Add(fsm().Dot("In").Call(parent)), step("=", parent)).Block(jen.Add(top).Op("=").Add(parent)),
+		}, switchOn(top, choices...)...)
 	}
-	return block{g.method(nil, "force", signature, slices.Concat(block{
-		g.code("$top := $s").Comment("the outermost state to enter"),
-		jen.For(g.code("$parent, $ok := @Parent($s)"), g.code("$ok && !fsm.In($parent)"), g.code("$parent, $ok = @Parent($parent)")).Block(g.code("$top = $parent")),
-	}, g.switchOn(g.local("top"), cases))...)}
+	return block{g.method(nil, g.member("force"), g.params(g.variable("s").Add(g.stateType()))...).Block(body...)}
 }

@@ -12,136 +12,136 @@ import (
 // An updater prints the Update walk. All of it is in one function, since a call costs as much as most states' work.
 type updater struct {
 	*generator
-	only      *machine.State           // the leaf that is known to be active, if any
-	exits     map[*machine.State]*exit // of the machine and of each region
-	labels    map[string]bool
-	usesSlack bool
+	only   *machine.State            // the leaf that is known to be active, if any
+	ends   map[*machine.State]*label // of the machine and of each region
+	labels labels
+	flags  flags
 }
 
-// An exit is the way to the end of the walk of the machine or of one region: a statement, or else a label.
-type exit struct {
-	statement jen.Code
-	after     *machine.State // what the label is named for
-	label     string         // once some rule needs it
-}
-
-func (g *generator) newUpdater() *updater {
-	return &updater{generator: g, exits: map[*machine.State]*exit{}, labels: map[string]bool{}}
-}
-
-// jump returns the statement that ends the walk of the machine or the region that s is in.
-func (u *updater) jump(s *machine.State) jen.Code {
-	e := u.exits[s.Region()]
-	if e.statement != nil {
-		return e.statement
-	}
-	if e.label == "" {
-		e.label = claim(u.labels, []string{"after" + words.Upper(e.after.Name)}, func(string) bool { return false })
-	}
-	return jen.Goto().Id(e.label)
-}
-
-func (e *exit) place() block {
-	if e.label == "" {
-		return nil
-	}
-	return block{jen.Id(e.label).Op(":")}
+// walkStates returns the walk, with the label at its end. taken holds the function's other labels.
+func (g *generator) walkStates(only *machine.State, end *label, taken labels) (declarations, walk block) {
+	u := &updater{generator: g, only: only, ends: map[*machine.State]*label{g.Root: end}, labels: taken}
+	walk = u.state(g.Root)
+	return u.flags.declaration(), walk
 }
 
 func (g *generator) update() block {
-	if g.Clock == nil {
+	if !g.Timed {
 		return nil
 	}
-	frame, end := g.tick(), &exit{statement: jen.Return()}
-	var settle block
+	name, dt := "Update", g.variable("dt")
+	doc := "%s advances the machine by %s: its timers, then each active state's update hook and timed rules, from the outside in."
+	var opening block
+	switch {
+	case g.FloatClock:
+		opening = block{jen.If(jen.Op("!").Add(g.call("advance", dt))).Block(g.call("prepare", g.args(dt)...))}
+	case g.Sleeps:
+		name, doc = g.member("update"), "%s is the rest of Update, once %s has been added."
+	default:
+		opening = block{g.running().Op("+=").Add(dt)}
+	}
+	if !g.FloatClock {
+		opening = append(opening, jen.If(g.call("unusual", dt)).Block(g.call("prepare", g.args(dt)...)))
+	}
+	if g.HasRule(g.needsSlack) {
+		doc += " A rule is due dt/1000 early, for rounding."
+	}
+
+	end, closing := &label{wish: "done"}, block(nil)
+	switch {
+	case g.Settles && g.Sleeps:
+		opening = append(opening, g.field("busy").Op("=").True(), jen.Defer().Func().Params().Values(g.call("finish").Op(";").Add(g.call("doze"))).Call())
+	case g.Settles:
+		opening = append(opening, g.field("busy").Op("=").True(), jen.Defer().Add(g.call("finish")))
+	case g.Sleeps:
+		closing = block{g.call("doze")}
+	default:
+		end.statement = jen.Return()
+	}
 	if g.Settles {
-		end, settle = &exit{after: g.Root}, block{jen.If(g.splice(g.Unsettled())).Block(g.code("fsm.settle(%s)", g.Args))}
+		closing = onlyIf(joined("||", g.pending()...), block{g.call("settle", g.args()...)})
 	}
-	u := g.newUpdater()
-	walk := u.walk(g.Root, end)
-	g.Code.Frame = g.inset(paragraphs(slices.Concat(frame, g.ageBuffer(), u.slack()), walk, append(end.place(), settle...)))
-	return block{g.fixed("update")}
+	declarations, walk := g.walkStates(nil, end, labels{})
+	body := paragraphs(slices.Concat(opening, g.ageBuffer()), append(declarations, walk...), append(end.place(), closing...))
+	return block{g.method(comment(doc, name, g.local("dt")), name, g.params(g.variable("dt").Add(g.named(g.Clock.Go)))...).Block(body...)}
 }
 
-func (u *updater) slack() block {
-	if !u.usesSlack {
-		return nil
+// ageBuffer returns what an Update does to the buffer before its walk.
+func (g *generator) ageBuffer() block {
+	switch {
+	case g.Expires:
+		return onlyIf(g.hasBuffered(), block{g.field("reoffer").Op("=").Add(g.generic("Expire")).Call(g.field("buffer").Index(jen.Op(":")), g.step())})
+	case g.Buffers:
+		return block{g.field("reoffer").Op("=").Add(g.hasBuffered())}
 	}
-	return block{u.code("$slack := $dt / 1000").Comment("makes up for rounding, so that six 60ths of a second are 100ms")}
+	return nil
 }
 
-// walk returns the walk of the machine or of a region.
-func (u *updater) walk(top *machine.State, end *exit) block {
-	u.exits[top] = end
-	return u.state(top)
+func (g *generator) updatesIn(s *machine.State) bool {
+	return s.Any(func(inner *machine.State) bool { return g.Of(inner).Updates() })
 }
-
-// updates reports whether s itself has anything to do in an Update.
-func updates(s *machine.State) bool { return s.Update != nil || len(s.Polls) > 0 }
 
 // state returns the walk of s and the active states inside it.
 func (u *updater) state(s *machine.State) block {
-	inCase := s != s.Region() && u.only == nil
-	p := &poller{updater: u, owner: s, inCase: inCase, last: !slices.ContainsFunc(s.Children, func(c *machine.State) bool { return c.Any(updates) })}
-	if u.only != nil && u.only.Final && u.only.Parent == s {
+	n := u.Of(s)
+	if u.only != nil && slices.Contains(n.SilencedBy, u.only) {
 		return u.state(u.only)
 	}
-	own := append(u.statements(s.Update, u.namesIn(s, nil), inCase && p.last && len(s.Polls) == 0), p.rules()...)
-	var inner block
-	switch finals := s.Finals(); {
+	p := &poller{updater: u, node: n, followed: slices.ContainsFunc(s.Children, u.updatesIn), regions: &label{wish: "in" + words.Upper(s.Name)}}
+	if u.only != nil && !s.IsLeaf() {
+		p.followed = u.updatesIn(s.Toward(u.only))
+	}
+	var own, inner block
+	if s.Update != nil {
+		own = u.updateHook(s)
+	}
+	own = append(own, p.rules()...)
+	switch {
 	case s.IsLeaf():
 	case u.only != nil:
+		u.ends[s.Toward(u.only)] = u.ends[s.Region()] // in case it is the one region of s
 		inner = u.state(s.Toward(u.only))
 	case s.Parallel:
-		inner = u.regions(s, p.restarted)
+		inner = append(p.regions.place(), u.regions(s, p.entered)...)
 	default:
-		inner = u.switchChild(s, u.leafField(s.Lane), u.state)
-		if len(own) > 0 && len(finals) > 0 {
-			own = block{jen.If(u.splice(compareAll(u.leafField(s.Lane), "!=", finals))).Block(own...)}
-		}
+		own, inner = u.unlessSilenced(s, u.laneField, own), u.switchChild(s, u.state)
 	}
-	b := append(own, inner...)
 	if s.Parent == nil && len(own) > 0 && u.only == nil {
-		b = paragraphs(append(block{jen.Comment("In every state:")}, own...), inner)
+		return paragraphs(append(block{jen.Comment("In every state:")}, own...), inner)
 	} else if s.Parallel {
-		b = paragraphs(own, inner)
+		return paragraphs(own, inner)
 	}
-	if len(p.flags) > 0 && s.Parent != nil && !inCase {
-		return block{jen.Block(b...)} // a goto cannot jump over a declaration
+	return append(own, inner...)
+}
+
+func (u *updater) updateHook(s *machine.State) block {
+	statements := site{generator: u.generator, owner: s}.statements(s.Update, false)
+	if source := s.Update.Source; len(source) == 1 && !s.Update.Declares && !slices.ContainsFunc([]byte(source[0]), isCompound) {
+		return block{jen.Add(statements[0]).Comment("// update " + source[0])}
 	}
-	return b
+	var remarks block
+	for _, line := range s.Update.Source {
+		remarks = append(remarks, jen.Comment("// update "+line))
+	}
+	return append(remarks, statements...)
 }
 
 // regions returns the walks of the regions of s. Those that its own rules may have just entered have a flag.
-func (u *updater) regions(s *machine.State, restarted map[*machine.State]string) block {
-	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return !region.Any(updates) })
+func (u *updater) regions(s *machine.State, entered map[*machine.State]string) block {
+	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return !u.updatesIn(region) })
 	var all []block
-	var previous *exit
+	var previous *label
 	for i, region := range regions {
-		end := &exit{after: region}
+		end := &label{wish: "after" + words.Upper(region.Name)}
 		if i == len(regions)-1 {
-			end = u.exits[s.Region()] // nothing else follows
+			end = u.ends[s.Region()] // nothing else follows
 		}
-		b := u.walk(region, end)
-		if flag := restarted[region]; flag != "" {
-			b = block{jen.If(u.code("!%s", flag)).Block(b...)}
+		u.ends[region] = end
+		b := u.state(region)
+		if flag := entered[region]; flag != "" {
+			b = onlyIf(jen.Op("!").Id(flag), b)
 		}
-		if b = append(block{jen.Commentf("The region %s:", region.Name)}, b...); previous != nil {
-			b = append(previous.place(), b...)
-		}
-		all, previous = append(all, b), end
+		all, previous = append(all, slices.Concat(previous.place(), block{jen.Commentf("The region %s:", region.Name)}, b)), end
 	}
 	return paragraphs(all...)
-}
-
-// compareAll returns the condition that leaf is one of the states (==), or none of them (!=).
-func compareAll(leaf, operator string, states []*machine.State) string {
-	var tests []string
-	for _, s := range states {
-		tests = append(tests, leaf+" "+operator+" "+s.Name)
-	}
-	if operator == "==" {
-		return wrap(tests, " || ", " ||\n")
-	}
-	return wrap(tests, " && ", " &&\n")
 }

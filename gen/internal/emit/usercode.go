@@ -2,109 +2,137 @@ package emit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// names gives the value of each name that a directive sees. A name that is its own value needs no declaration.
-type names func(name string) string
-
-// namesIn returns the names for the directives of a state, or for one of its rules.
-func (g *generator) namesIn(owner *machine.State, r *machine.Rule) names {
-	return func(name string) string {
-		if value, ok := g.contextNames[name]; ok {
-			return value
-		}
-		if r != nil && r.Kind == machine.On {
-			params := r.Events[0].Params
-			if i := slices.IndexFunc(params, func(p machine.Param) bool { return p.Name == name }); i >= 0 {
-				return g.text("$args.%s", g.argFields[machine.Param{Name: name, Variant: params[i].Variant}])
-			}
-		}
-		switch name {
-		case "elapsed":
-			return g.timer(owner)
-		case "dt":
-			return g.local("dt")
-		case "suspended", "resumed":
-			if !g.Stacks {
-				return "false"
-			}
-			return g.local(name)
-		}
-		return name
-	}
+// A site is where the user's code runs, which decides what the names that it is given stand for.
+type site struct {
+	*generator
+	owner     *machine.State
+	rule      *plan.Rule // nil for a hook
+	unstarted bool       // the machine may not have started
 }
 
-// without returns the names as they are once code has had its own declared.
-func (value names) without(code *machine.Code) names {
-	return func(name string) string {
-		if code.Reads(name) {
-			return name
+func (g *generator) siteOf(r *plan.Rule) site { return site{generator: g, owner: r.Owner, rule: r} }
+
+// value returns what a given name stands for.
+func (at site) value(part machine.Part) *jen.Statement {
+	switch part.Given {
+	case machine.ContextParam:
+		return jen.Id(at.context[slices.IndexFunc(at.Context, func(p machine.Param) bool { return p.Name == part.Text })])
+	case machine.EventParam:
+		params := at.rule.Events[0].Params
+		p := params[slices.IndexFunc(params, func(p machine.Param) bool { return p.Name == part.Text })]
+		return at.variable("args").Dot(at.argFields[argument{p.Name, p.Variant}])
+	case machine.Elapsed:
+		return at.inClockType(at.timer(at.owner))
+	case machine.Suspended, machine.Resumed:
+		if !at.Stacks {
+			return jen.False()
 		}
-		return value(name)
+	case machine.Self:
+		return fsm()
 	}
+	return at.variable(part.Text)
 }
 
-// declare returns the statement that declares the names that code uses, or "".
-func (value names) declare(code *machine.Code) string {
-	var left, right []string
-	if code != nil {
-		for _, name := range code.Uses {
-			if value(name) != name {
-				left, right = append(left, name), append(right, value(name))
+// translate returns the code, and the declaration of the given names that it needs as variables, if any.
+func (at site) translate(code *machine.Code) (text, declaration *jen.Statement) {
+	var names []string
+	var values block
+	text = jen.Null()
+	for _, part := range code.Go {
+		switch inPlace := part.Given == machine.ContextParam || part.Given == machine.Self; {
+		case part.In != nil && !code.Copies && !at.unstarted && testsOf(code, part.In.Lane) == 1:
+			text.Add(at.stateTest(part.In, !part.Not))
+		case part.Given == 0:
+			text.Id(at.spell(machine.Go{part}))
+		case inPlace || !code.Copies || at.isVariable(part):
+			text.Add(at.value(part))
+		default:
+			if text.Id(part.Text); !slices.Contains(names, part.Text) {
+				names, values = append(names, part.Text), append(values, at.value(part))
 			}
 		}
 	}
-	if len(left) == 0 {
-		return ""
+	if len(names) == 0 {
+		return text, nil
 	}
-	return strings.Join(left, ", ") + " := " + strings.Join(right, ", ")
+	return text, jen.List(identifiers(names)...).Op(":=").List(values...)
 }
 
-// statements returns the user's statements. Unless they are last in their block, what they declare is kept from what follows.
-func (g *generator) statements(code *machine.Code, value names, last bool) block {
+// testsOf counts the code's fsm.In tests in a lane. Two comparisons of one field might look like a mistake to go vet.
+func testsOf(code *machine.Code, lane *machine.Lane) (n int) {
+	for _, part := range code.Go {
+		if part.In != nil && part.In.Lane == lane {
+			n++
+		}
+	}
+	return n
+}
+
+// ifHolds returns the body under the guards and the rule's condition.
+func (at site) ifHolds(guards block, body block) jen.Code {
+	if cond := at.rule.Cond; cond != nil && (cond.Loose && len(guards) == 0 || testsOf(cond, at.owner.Lane) > 0) {
+		return braced(jen.If(at.test(guards...)), at.rule.Source, body)
+	}
+	return newConditional(at.test(guards...), at.rule.Source, body)
+}
+
+// isVariable reports whether a given name is a parameter of the generated function.
+func (at site) isVariable(part machine.Part) bool {
+	isFlag := part.Given == machine.Suspended || part.Given == machine.Resumed
+	return part.Given == machine.Step || part.Given == machine.From || part.Given == machine.To || isFlag && at.Stacks
+}
+
+// expression returns a condition, a time or a computed target, of the given type.
+func (at site) expression(code *machine.Code, typ jen.Code) *jen.Statement {
+	text, declaration := at.translate(code)
+	if declaration == nil {
+		return text
+	}
+	return jen.Func().Params().Add(typ).Block(declaration, jen.Return(text)).Call()
+}
+
+// test returns the guards and then the rule's condition, joined by &&. It is nil if there are none.
+func (at site) test(guards ...jen.Code) *jen.Statement {
+	if at.rule.NeedsStack {
+		guards = append(guards, at.field("depth").Op(">").Lit(0))
+	}
+	if cond := at.rule.Cond; cond != nil {
+		term := at.expression(cond, jen.Bool())
+		if cond.Loose && len(guards) > 0 {
+			term = jen.Parens(term)
+		}
+		guards = append(guards, term)
+	}
+	if len(guards) == 0 {
+		return nil
+	}
+	return joined("&&", guards...)
+}
+
+// statements returns the user's statements. Unless they are all of a function, what they declare is kept from what follows.
+func (at site) statements(code *machine.Code, whole bool) block {
 	if code == nil {
 		return nil
 	}
-	var b block
-	if declaration := value.declare(code); declaration != "" {
-		b = append(b, g.splice(declaration))
-	}
-	body := g.splice(code.Go)
+	text, declaration := at.translate(code)
 	switch {
-	case code.Isolate:
-		body = jen.Func().Params().Block(body).Call()
-	case code.Declares && (!last || len(b) > 0 || code.Shadows):
-		body = jen.Block(body)
+	case code.Isolate && !whole:
+		text = jen.Func().Params().Block(text).Call()
+	case code.Declares && (!whole || declaration != nil || code.Shadows):
+		text = jen.Block(text)
 	}
-	if b = append(b, body); len(b) > 1 && !last {
-		return block{jen.Block(b...)}
+	switch {
+	case declaration == nil:
+		return block{text}
+	case whole:
+		return block{declaration, text}
 	}
-	return b
-}
-
-// test returns the header of an if: generated guards, and then the user's condition, which may be nil.
-func (g *generator) test(guards []string, cond *machine.Code, value names) string {
-	if cond != nil && cond.Loose && len(guards) > 0 {
-		guards = append(slices.Clip(guards), "("+cond.Go+")")
-	} else if cond != nil {
-		guards = append(slices.Clip(guards), cond.Go)
-	}
-	test := strings.Join(guards, " && ")
-	if declaration := value.declare(cond); declaration != "" {
-		return declaration + "; " + test
-	}
-	return test
-}
-
-func (g *generator) observer() block {
-	if g.Observe == nil {
-		return nil
-	}
-	return block{g.method(g.comment("observe runs after each transition."), "observe",
-		g.text("(%sfrom, to %s)", g.Params, g.State), g.statements(g.Observe, g.namesIn(g.Root, nil), true)...)}
+	return block{jen.Block(declaration, text)}
 }

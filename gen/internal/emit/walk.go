@@ -1,194 +1,244 @@
 package emit
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A walk is a family of methods that do one job in each active state of a subtree, such as running
-// exit hooks. A state has a method only if the job has something to do there and some code calls for it.
+// A walk does one job in each active state of a subtree, such as running exit hooks.
+// Where it is not known which states are active, a dispatcher finds out.
 type walk struct {
-	g       *generator
-	verb    string
-	doc     string                     // of a method for all inside a state, whose name it takes
-	before  func(*machine.State) block // ahead of the states inside
-	after   func(*machine.State) block
 	acts    func(*machine.State) bool
-	context bool   // the methods take the context
-	flag    string // the bool that they take, if any
-	reverse bool   // later regions come first
+	outward bool // inner states and later regions come first
 
-	needs   map[*machine.State]bool
-	methods map[walkStop]*walkMethod
+	hook    func(*machine.State) *machine.Code // nil for recording history
+	methods map[*machine.State]string          // of the hooks
+	flag    machine.Given                      // the bool that they take, if any can see it true
+
+	needs       map[*machine.State]bool // it or a state inside it acts
+	dispatchers map[*machine.State]string
 }
 
-type walkStop struct {
-	state  *machine.State
-	inside bool // without the state itself
+func (l *layout) newWalk(verb string, acts func(*machine.State) bool) *walk {
+	w := &walk{acts: acts, needs: map[*machine.State]bool{}, dispatchers: map[*machine.State]string{}}
+	for _, s := range l.States {
+		for around := s; acts(s) && around != nil && !w.needs[around]; around = around.Parent {
+			w.needs[around] = true
+		}
+	}
+	for s := range l.Root.Tree() {
+		switch {
+		case w.dispatcherFor(s) != s:
+		case s.Parent == nil:
+			w.dispatchers[s] = l.newMember(verb, "Active")
+		default:
+			w.dispatchers[s] = l.newMember(verb, "In", s.Name)
+		}
+	}
+	return w
 }
 
-type walkMethod struct {
-	name        string
-	declaration jen.Code
+func (l *layout) hookWalk(verb string, flag machine.Given, hook func(*machine.State) *machine.Code) *walk {
+	methods := map[*machine.State]string{}
+	for _, s := range l.States {
+		if hook(s) != nil {
+			methods[s] = l.newMember(verb, s.Name)
+		}
+	}
+	w := l.newWalk(verb, func(s *machine.State) bool { return hook(s) != nil })
+	if w.hook, w.methods = hook, methods; l.Stacks && slices.ContainsFunc(l.States, func(s *machine.State) bool { return hook(s).Reads(flag) }) {
+		w.flag = flag
+	}
+	return w
 }
 
-func (g *generator) defineWalks() {
-	g.enter = &walk{
-		verb: "enter", doc: "runs the enter hooks of the active states in %s.", context: true,
-		acts:   func(s *machine.State) bool { return s.Enter != nil },
-		before: func(s *machine.State) block { return g.statements(s.Enter, g.namesIn(s, nil), s.IsLeaf()) },
-		flag:   g.stackFlag("resumed", func(s *machine.State) *machine.Code { return s.Enter }),
+// dispatcherFor returns the state whose dispatcher does the job for all inside s, or nil if there is no job.
+// A dispatcher does nothing unless its state is active, so one that would only call another is left out.
+func (w *walk) dispatcherFor(s *machine.State) *machine.State {
+	var needy *machine.State
+	for _, child := range s.Children {
+		if w.needs[child] && (needy != nil || w.acts(child)) {
+			return s
+		} else if w.needs[child] {
+			needy = child
+		}
 	}
-	g.exit = &walk{
-		verb: "exit", doc: "runs the exit hooks of the active states in %s.", context: true, reverse: true,
-		acts:  func(s *machine.State) bool { return s.Exit != nil },
-		after: func(s *machine.State) block { return g.statements(s.Exit, g.namesIn(s, nil), true) },
-		flag:  g.stackFlag("suspended", func(s *machine.State) *machine.Code { return s.Exit }),
+	if needy == nil {
+		return nil
 	}
-	g.leave = &walk{
-		verb: "leave", doc: "records the history and parks the regions of the active states in %s.",
-		acts:   func(s *machine.State) bool { return s.History != machine.Afresh || parks(s) },
-		before: g.recordHistory, after: g.parkRegions,
+	return w.dispatcherFor(needy)
+}
+
+// flagName returns the name of a hook's bool parameter.
+func (g *generator) flagName(w *walk) *jen.Statement {
+	if w.flag == machine.Resumed {
+		return g.variable("resumed")
 	}
-	g.open = &walk{
-		verb: "open", doc: "starts the regions in %s that have just become active.",
-		acts: parks, before: g.openRegions,
+	return g.variable("suspended")
+}
+
+func (g *generator) walkParams(w *walk) block {
+	switch {
+	case w.hook == nil:
+		return nil
+	case w.flag != 0:
+		return g.params(g.flagName(w).Bool())
 	}
-	for _, w := range []*walk{g.enter, g.exit, g.leave, g.open} {
-		w.g, w.needs, w.methods = g, map[*machine.State]bool{}, map[walkStop]*walkMethod{}
-		for _, s := range g.States {
-			for around := s; w.acts(s) && around != nil && !w.needs[around]; around = around.Parent {
-				w.needs[around] = true
+	return g.params()
+}
+
+func (g *generator) walkCall(w *walk, method string, flag jen.Code) block {
+	var args block
+	if w.hook != nil {
+		args = g.args()
+	}
+	if w.flag != 0 {
+		args = append(args, flag)
+	}
+	return block{fsm().Dot(method).Call(args...)}
+}
+
+// at returns the job for s alone.
+func (g *generator) at(w *walk, s *machine.State, flag jen.Code) block {
+	switch {
+	case !w.acts(s):
+		return nil
+	case w.hook == nil:
+		return g.recordHistory(s)
+	}
+	return g.walkCall(w, w.methods[s], flag)
+}
+
+// within returns the job for the active states inside s.
+func (g *generator) within(w *walk, s *machine.State, flag jen.Code) block {
+	if top := w.dispatcherFor(s); top != nil {
+		return g.walkCall(w, w.dispatchers[top], flag)
+	}
+	return nil
+}
+
+// whole returns the job for s, which is active, and the active states inside it.
+func (g *generator) whole(w *walk, s *machine.State, flag jen.Code) block {
+	if w.outward {
+		return append(g.within(w, s, flag), g.at(w, s, flag)...)
+	}
+	return append(g.at(w, s, flag), g.within(w, s, flag)...)
+}
+
+// inScope returns the job for the active states that a scope covers.
+func (g *generator) inScope(w *walk, scope machine.Scope, flag jen.Code) block {
+	if scope.Region != nil {
+		return g.whole(w, scope.Region, flag)
+	}
+	return g.within(w, scope.Around, flag)
+}
+
+// fewHooks is how many hooks a rule may call by name, rather than through a dispatcher.
+const fewHooks = 6
+
+// enterToward returns the enter hooks of a transition whose target is known.
+func (g *generator) enterToward(t *plan.Transition) block {
+	var calls block
+	var visit func(s *machine.State)
+	visit = func(s *machine.State) {
+		switch {
+		case !g.enter.needs[s] || len(calls) > fewHooks:
+		case s == t.Target && t.Has(plan.Recall):
+			calls = append(calls, g.whole(g.enter, s, jen.False())...)
+		default:
+			calls = append(calls, g.at(g.enter, s, jen.False())...)
+			for _, child := range s.Children {
+				if s.Parallel || child == s.Entry(t.Target) {
+					visit(child)
+				}
 			}
 		}
 	}
+	if visit(t.Top()); len(calls) > fewHooks {
+		return g.inScope(g.enter, t.Scope, jen.False())
+	}
+	return calls
 }
 
-// stackFlag returns the parameter that carries suspended or resumed to the hooks, if any can see it true.
-func (g *generator) stackFlag(name string, hook func(*machine.State) *machine.Code) string {
-	if g.Stacks && slices.ContainsFunc(g.States, func(s *machine.State) bool { return hook(s).Reads(name) }) {
-		return g.local(name)
-	}
-	return ""
-}
-
-// state returns the call for s and the active states inside it. flag is the value of the walk's bool.
-func (w *walk) state(s *machine.State, flag string) block {
-	if s.Parent == nil || !w.acts(s) {
-		return w.inside(s, flag)
-	}
-	return w.call(walkStop{s, false}, flag)
-}
-
-// inside returns the call for the active states inside s.
-func (w *walk) inside(s *machine.State, flag string) block {
-	if !w.needs[s] || !slices.ContainsFunc(s.Children, func(child *machine.State) bool { return w.needs[child] }) {
-		return nil
-	}
-	return w.call(walkStop{s, true}, flag)
-}
-
-// scope returns the call for the active states that a scope covers.
-func (w *walk) scope(scope machine.Scope, flag string) block {
-	if scope.Region != nil {
-		return w.state(scope.Region, flag)
-	}
-	return w.inside(scope.Around, flag)
-}
-
-// toward is state, for when s is known to be active on the way to target, and also
-// beyond it by its initial states unless open-ended. That saves looking at run time.
-func (w *walk) toward(s, target *machine.State, openEnded bool, flag string) block {
-	switch {
-	case !w.needs[s] || s.Parent != nil && w.acts(s) || openEnded && s == target:
-		return w.state(s, flag)
-	case !s.Parallel:
-		return w.toward(s.Entry(target), target, openEnded, flag)
-	case w.reverse || len(s.Children) > fewRegions: // what is to be left in other regions is not known
-		return w.state(s, flag)
-	}
-	var b block
-	for _, region := range s.Children {
-		b = append(b, w.toward(region, target, openEnded, flag)...)
-	}
-	return b
-}
-
-// fewRegions is how many regions a rule may spell out, rather than call one method for all.
-const fewRegions = 4
-
-func (w *walk) call(stop walkStop, flag string) block {
-	g := w.g
-	params, args := "", ""
-	if w.context {
-		params, args = g.Params, g.Args
-	}
-	if w.flag != "" {
-		params, args = params+w.flag+" bool", args+flag
-	}
-	if w.methods[stop] == nil {
-		w.define(stop, params)
-	}
-	return block{g.code("fsm.%s(%s)", w.methods[stop].name, args)}
-}
-
-func (w *walk) define(stop walkStop, params string) {
-	g, s := w.g, stop.state
-	var name string
-	var doc jen.Code
-	switch {
-	case !stop.inside:
-		name = g.member(w.verb, s.Name)
-	case s.Parent == nil:
-		name = g.member(w.verb, "Active")
-	default:
-		name = g.member(w.verb, "In", s.Name)
-	}
-	if stop.inside {
-		doc = g.comment("%s "+w.doc, name, s.Name)
-	}
-	own := func(action func(*machine.State) block) block {
-		if stop.inside || action == nil {
-			return nil
+// exitFrom returns the exit hooks of a transition that leaves a state which is known to be active.
+func (g *generator) exitFrom(owner *machine.State, scope machine.Scope, suspends bool) block {
+	flag := jen.Lit(suspends)
+	calls := g.whole(g.exit, owner, flag)
+	for s := owner.Parent; scope.Covers(s); s = s.Parent {
+		if s.Parallel { // what is to be left in its other regions is not known
+			calls = g.within(g.exit, s, flag)
 		}
-		return action(s)
+		calls = append(calls, g.at(g.exit, s, flag)...)
 	}
-	body := slices.Concat(own(w.before), w.children(s), own(w.after))
-	w.methods[stop] = &walkMethod{name, g.method(doc, name, "("+params+")", body...)}
+	if len(calls) > fewHooks {
+		return g.inScope(g.exit, scope, flag)
+	}
+	return calls
 }
 
-func (w *walk) children(s *machine.State) block {
-	each := func(child *machine.State) block { return w.state(child, w.flag) }
-	if !s.Parallel {
-		return w.g.switchChild(s, w.g.leafField(s.Lane), each)
-	}
-	regions := slices.Clone(s.Children)
-	if w.reverse {
-		slices.Reverse(regions)
-	}
+// dispatchers returns the methods that do the job for whichever states are active.
+func (g *generator) dispatchers(w *walk) block {
 	var b block
-	for _, region := range regions {
-		b = append(b, each(region)...)
-	}
-	return b
-}
-
-// declarations returns the methods that were called for, in the order of their states. Those that only choose among states come last.
-func (w *walk) declarations() block {
-	rank := func(stop walkStop) int {
-		if stop.inside {
-			return len(w.g.States) + 1 + stop.state.Index
+	for s := range g.Root.Tree() {
+		if w.dispatchers[s] == "" {
+			continue
 		}
-		return stop.state.Index
-	}
-	var b block
-	for _, stop := range slices.SortedFunc(maps.Keys(w.methods), func(a, b walkStop) int { return cmp.Compare(rank(a), rank(b)) }) {
-		b = append(b, w.methods[stop].declaration)
+		var flag jen.Code
+		if w.flag != 0 {
+			flag = g.flagName(w)
+		}
+		each := func(child *machine.State) block { return g.whole(w, child, flag) }
+		var body block
+		if s.Parallel {
+			regions := slices.Clone(s.Children)
+			if w.outward {
+				slices.Reverse(regions)
+			}
+			for _, region := range regions {
+				body = append(body, each(region)...)
+			}
+			if slices.ContainsFunc(regions, w.acts) {
+				body = onlyIf(g.isActive(s), body)
+			}
+		} else {
+			body = g.switchChild(s, each)
+		}
+		b = append(b, g.method(nil, w.dispatchers[s], g.walkParams(w)...).Block(body...))
 	}
 	return b
 }
+
+// hooks returns a method for each enter and exit hook, and for the observer.
+func (g *generator) hooks() block {
+	var b, short block
+	add := func(head *jen.Statement, verb string, owner *machine.State, code *machine.Code) {
+		body := site{generator: g, owner: owner}.statements(code, true)
+		if len(body) == 1 && len(code.Source) == 1 && len(code.Source[0]) <= lineWidth/3 && !code.Declares && !slices.ContainsFunc([]byte(code.Source[0]), isCompound) {
+			short = append(short, head.Values(body...).Comment("// "+verb+" "+code.Source[0]))
+			return
+		}
+		var remarks block
+		for _, line := range code.Source {
+			remarks = append(remarks, jen.Comment("// "+verb+" "+line))
+		}
+		b, short = slices.Concat(b, oneLiners(short), block{head.Block(append(remarks, body...)...)}), nil
+	}
+	for s := range g.Root.Tree() {
+		if s.Enter != nil {
+			add(g.method(nil, g.enter.methods[s], g.walkParams(g.enter)...), "enter", s, s.Enter)
+		}
+		if s.Exit != nil {
+			add(g.method(nil, g.exit.methods[s], g.walkParams(g.exit)...), "exit", s, s.Exit)
+		}
+	}
+	if g.Observe != nil {
+		add(g.method(nil, g.member("observe"), g.params(jen.List(g.variable("from"), g.variable("to")).Add(g.stateType()))...), "observe", g.Root, g.Observe)
+	}
+	return append(b, oneLiners(short)...)
+}
+
+func isCompound(c byte) bool { return c == '{' || c == ';' }

@@ -25,7 +25,7 @@ func Marks(path, content string) bool {
 		switch line = strings.TrimSpace(line); {
 		case slices.Contains(spellings, line):
 			// Within someone's prose it may be quoted, so the rest must look like ours too.
-			return !afterProse || !isGo || strings.Contains(next, "\nfunc (fsm ")
+			return !afterProse || !isGo || strings.HasPrefix(next, "// Source: ") || strings.Contains(next, "\nfunc (fsm *")
 		case strings.HasPrefix(line, "/*"):
 			_, next, _ = strings.Cut(rest, "*/")
 		case strings.HasPrefix(line, "<!--"):
@@ -65,4 +65,13 @@ func Diagrams(content string) []string {
 		}
 	}
 	return paths
+}
+
+// SourceLine returns the comment that names the files which a generated Go file comes from.
+func SourceLine(names []string) string {
+	shown := make([]string, len(names))
+	for i, name := range names {
+		shown[i] = strings.Trim(strconv.QuoteToGraphic(name), `"`) // a name may have a line break in it
+	}
+	return "// Source: " + strings.Join(shown, ", ")
 }

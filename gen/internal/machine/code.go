@@ -2,23 +2,66 @@ package machine
 
 import (
 	"go/constant"
-	"regexp"
 	"slices"
+	"strings"
 )
+
+// Go is Go text in parts, so that the emitter can choose how each name that is not the user's own is spelt.
+type Go []Part
+
+// A Part is plain text, unless one of its other fields is set.
+type Part struct {
+	Text    string
+	Package string // Text is a name in the package at this path
+	Given   Given  // Text is a name that the directive is given
+	In      *State // Text is fsm.In of this state
+	Not     bool   // with a ! before it
+}
+
+// Given says what a name is that a directive can use without declaring it.
+type Given uint8
+
+const (
+	_ Given = iota
+	Self
+	ContextParam
+	EventParam
+	Elapsed
+	Step // dt
+	Suspended
+	Resumed
+	From
+	To
+)
+
+// Plain returns the text with its packages under the names that the user gives them.
+func (m *Machine) Plain(text Go) string {
+	var plain strings.Builder
+	for _, part := range text {
+		if part.Package != "" {
+			plain.WriteString(m.Names.Imports[part.Package].Alias + ".")
+		}
+		plain.WriteString(part.Text)
+	}
+	return plain.String()
+}
 
 // Code is type-checked Go from a directive: an expression, or the statements of a hook.
 type Code struct {
-	Source   []string       // as written, one entry for each directive
-	Go       string         // ready to emit, with packages marked by Package
-	Uses     []string       // which of elapsed, dt, the event's parameters and the like it reads
-	Value    constant.Value // if it is a constant expression
-	Reenters bool           // it may fire events at the machine, or overwrite it
-	Fires    bool           // it evidently fires at a machine of its type
-	Forces   []*Force       // of its own machine, in the order written
-	Declares bool           // it declares names, so it needs a block of its own
-	Shadows  bool           // some of those names are also parameters of the function around it
-	Isolate  bool           // it has labels or never ends, so it needs a function of its own
-	Loose    bool           // it needs parentheses beside &&
+	Source []string // as written, one entry for each directive
+	Go     Go
+	Value  constant.Value // if it is a constant expression
+
+	Reenters bool     // it may fire events at the machine, or move or overwrite it
+	Fires    bool     // it evidently fires at a machine of its type
+	Forces   []*Force // of its own machine, in the order written
+
+	Copies   bool // the names that it is given must be variables: it may keep them, point to them, or hide what they stand for
+	Declares bool // it declares names, so it needs a block of its own
+	Shadows  bool // some of those names are also parameters of the function around it
+	Isolate  bool // it has labels or never ends, so it needs a function of its own
+	Loose    bool // it needs parentheses beside &&
+	Sum      bool // it needs parentheses after a minus sign
 }
 
 // A Force is a call of Force with a constant state, in a directive.
@@ -28,28 +71,24 @@ type Force struct {
 }
 
 // Reads reports whether the code uses the name. Nil code uses none.
-func (c *Code) Reads(name string) bool { return c != nil && slices.Contains(c.Uses, name) }
-
-// Package stands for the name of an imported package in Go text, until the emitter has chosen that name.
-func Package(path string) string { return "\x00" + path + "\x00" }
-
-// Qualified matches a reference made with Package. Its groups are the path and the name selected.
-var Qualified = regexp.MustCompile(`\x00([^\x00]+)\x00\.([\pL\p{Nd}_]+)`)
-
-// Plain returns Go text with its packages under the names that the user gives them.
-func (m *Machine) Plain(text string) string {
-	return Qualified.ReplaceAllStringFunc(text, func(reference string) string {
-		parts := Qualified.FindStringSubmatch(reference)
-		return m.Names.Imports[parts[1]].Alias + "." + parts[2]
-	})
+func (c *Code) Reads(name Given) bool {
+	return c != nil && slices.ContainsFunc(c.Go, func(part Part) bool { return part.Given == name })
 }
 
 // Names holds what the emitter must know to choose names that clash with nothing.
 type Names struct {
-	Declared map[string]bool   // at the top level of the package; its machines share this
-	Imported map[string]bool   // by any of the package's files
-	Used     map[string]bool   // by the machine's directives, other than for packages
-	Imports  map[string]Import // by path
+	Package *PackageNames
+	Prefix  string            // for the machine's own helpers; no machine of any build has the same
+	Used    map[string]bool   // by the machine's states, events, types and context
+	InCode  map[string]bool   // by the Go in its directives, other than for packages and what that is given
+	Methods map[string]bool   // that the user declares on the generated type
+	Imports map[string]Import // by path
+}
+
+// PackageNames holds the names that a package's files use in any of its builds.
+type PackageNames struct {
+	Declared map[string]bool // at the top level
+	Imported map[string]bool
 }
 
 // An Import is a package that the user's code refers to.

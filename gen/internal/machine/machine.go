@@ -1,9 +1,8 @@
-// Package machine is the model of a state machine and the home of its
-// behaviour rules. The validator, the emitter and the diagrams all ask it.
+// Package machine is the model of a state machine: its tree of states, and its directives with their names resolved.
+// It knows nothing of go/types or of how code is printed. Package plan works out what it does.
 package machine
 
 import (
-	"go/constant"
 	"go/token"
 	"slices"
 
@@ -17,6 +16,9 @@ const (
 	MaxNesting    = 32
 	MaxStackDepth = 32
 )
+
+// SupportFile is in the name of each generated file that is not a machine's own.
+const SupportFile = "fsmgen"
 
 // A Machine is one annotated state type with its constants.
 type Machine struct {
@@ -40,21 +42,20 @@ type Machine struct {
 	Crowds    []Crowd
 	Claims    []Claim
 	Diagrams  []Diagram
+	API       map[string]bool // the exported methods to generate
 	Names     Names
 
 	// Set by Link.
 	Lanes       []*Lane
-	Rules       []*Rule
 	StackRegion *State // the region, or Root, whose states the stack remembers
-
-	StackSize int // set by the validator
 }
 
 // An Enum is the state type or the event type.
 type Enum struct {
 	Name     string
-	Go       string
+	Go       Go
 	Kind     Kind
+	Bits     int // 0 for int, uint and strings
 	Stringer Stringer
 	Parse    string     // the function to generate, or "" if it is provided elsewhere
 	Builds   builds.Set // in which this machine provides them
@@ -82,33 +83,24 @@ const (
 
 // A Clock is the type of dt and elapsed.
 type Clock struct {
-	Go       string
+	Go       Go
 	Kind     Kind
 	Bits     int // 0 for int and uint
 	Duration bool
-}
-
-// An Event is a constant of the event type.
-type Event struct {
-	Name   string // without its package
-	Source string // as rules spell it
-	Go     string
-	Index  int
-	Value  constant.Value
-	Params []Param
+	Float64  bool // it is that type itself
 }
 
 // A Param is a context parameter or an event parameter.
 type Param struct {
 	Name    string
-	Type    string
+	Type    Go
 	Variant int // parameters with one name have identical types if they have the same variant, however those are spelt
 }
 
 // A Crowd is a batch update over a slice whose elements each hold a machine.
 type Crowd struct {
 	Name     string
-	Slice    string // the slice's type
+	Slice    Go // the slice's type
 	Pointers bool
 	Field    string
 }
@@ -136,23 +128,6 @@ func (m *Machine) HasNesting() bool {
 func (m *Machine) HasParallel() bool {
 	return m.Root.Parallel || slices.ContainsFunc(m.States, func(s *State) bool { return s.Parallel })
 }
-
-// HasRule reports whether any rule satisfies is.
-func (m *Machine) HasRule(is func(*Rule) bool) bool { return slices.ContainsFunc(m.Rules, is) }
-
-// Buffered returns the events that some state buffers.
-func (m *Machine) Buffered() []*Event {
-	return m.Root.named(func(r *Rule) bool { return r.Kind == Buffer }).In(m.Events)
-}
-
-// Reentrant reports whether the user's code can reach the machine during a step.
-// Only then does the machine need a queue.
-func (m *Machine) Reentrant() bool { return m.hasCode(func(c *Code) bool { return c.Reenters }) }
-
-// HasGo reports whether any directive holds Go.
-func (m *Machine) HasGo() bool { return m.hasCode(func(*Code) bool { return true }) }
-
-func (m *Machine) hasCode(is func(*Code) bool) bool { return slices.ContainsFunc(m.Code(), is) }
 
 // Code returns all the Go in the machine's directives.
 func (m *Machine) Code() []*Code {

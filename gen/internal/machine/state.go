@@ -20,16 +20,14 @@ type State struct {
 	Forced                             bool // a directive of another machine, or for another entity, may Force it
 	Enter, Exit, Update                *Code
 
-	On       []*Rule // in the order written
-	Fallback []*Rule // buffer and ignore, with ignore * last
-	Polls    []*Rule // when and after, in the order written
+	Rules []*Rule  // in the order written
+	Was   []string // its earlier names
 
 	// Set by Link.
-	Index        int // in a walk from the outside in; Root has 0
-	Depth        int // Root has 0
-	Lane         *Lane
-	History      History // the most that any rule asks it to remember
-	DeepestStack int     // set by the validator, for a leaf: how much the stack can hold while it is active
+	Index   int // in a walk from the outside in; Root has 0
+	Depth   int // Root has 0
+	Lane    *Lane
+	History History // the most that any rule asks it to remember
 
 	end    int // Index of the first state beyond its descendants
 	lo, hi int // its leaves are Lane.Leaves[lo:hi]
@@ -43,7 +41,7 @@ type Lane struct {
 	Leaves []*State
 }
 
-// Link numbers the states and rules and works out the lanes, once the tree is complete.
+// Link numbers the states and works out the lanes, once the tree is complete.
 func (m *Machine) Link() {
 	next := 0
 	var visit func(s *State, lane *Lane)
@@ -57,7 +55,7 @@ func (m *Machine) Link() {
 		if s.IsLeaf() {
 			lane.Leaves = append(lane.Leaves, s)
 		}
-		for _, r := range slices.Concat(s.On, s.Fallback, s.Polls) {
+		for _, r := range s.Rules {
 			m.linkRule(r)
 		}
 		for i, child := range s.Children {
@@ -74,18 +72,15 @@ func (m *Machine) Link() {
 }
 
 func (m *Machine) linkRule(r *Rule) {
-	r.Index = len(m.Rules)
-	m.Rules = append(m.Rules, r)
 	if r.Stack != Plain && m.StackRegion == nil {
 		m.StackRegion = r.Owner.Region()
 	}
-	if r.Recalls() {
-		r.Target.History = max(r.Target.History, r.History)
+	for _, target := range r.Targets {
+		if r.Recalls(target) {
+			target.History = max(target.History, r.History)
+		}
 	}
 }
-
-// Rules returns all the rules of s itself.
-func (s *State) Rules() []*Rule { return slices.Concat(s.On, s.Fallback, s.Polls) }
 
 // IsLeaf reports whether s has no children.
 func (s *State) IsLeaf() bool { return len(s.Children) == 0 }
@@ -153,7 +148,7 @@ func (s *State) Marks() []string {
 	return marks
 }
 
-// Finals returns the children that finish s: while one is active, the rules of s do not apply.
+// Finals returns the children that finish s.
 func (s *State) Finals() []*State {
 	var finals []*State
 	for _, child := range s.Children {
@@ -162,6 +157,14 @@ func (s *State) Finals() []*State {
 		}
 	}
 	return finals
+}
+
+// CanFinish reports whether s has a final child, or is parallel and all its regions can finish.
+func (s *State) CanFinish() bool {
+	if s.Parallel {
+		return !slices.ContainsFunc(s.Children, func(region *State) bool { return !region.CanFinish() })
+	}
+	return len(s.Finals()) > 0
 }
 
 // Tree yields s and all states inside it, from the outside in.
@@ -208,15 +211,15 @@ func (m *Machine) LanesOf(s *State) []*Lane { return append([]*Lane{s.Lane}, m.L
 
 // ReadsTimer reports whether the state's own directives depend on its timer.
 func (s *State) ReadsTimer() bool {
-	return slices.ContainsFunc(s.Polls, func(r *Rule) bool { return r.Kind == After }) ||
-		slices.ContainsFunc(s.code(), func(c *Code) bool { return c.Reads("elapsed") })
+	return slices.ContainsFunc(s.Rules, (*Rule).IsTimed) ||
+		slices.ContainsFunc(s.code(), func(c *Code) bool { return c.Reads(Elapsed) })
 }
 
 // code returns the Go in the state's own directives. Some entries are nil.
 func (s *State) code() []*Code {
 	code := []*Code{s.Enter, s.Exit, s.Update}
-	for _, r := range slices.Concat(s.On, s.Fallback, s.Polls) {
-		code = append(code, r.Cond, r.Time, r.Do)
+	for _, r := range s.Rules {
+		code = append(code, r.Cond, r.Time, r.Pick, r.Do)
 	}
 	return code
 }

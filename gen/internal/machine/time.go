@@ -35,15 +35,3 @@ func (c *Clock) Spell(value constant.Value) string {
 	}
 	return value.String()
 }
-
-// Deadline returns the earliest after rule of s that has a constant time and no condition, and always leaves s, or nil.
-func (s *State) Deadline() *Rule {
-	var earliest *Rule
-	for _, r := range s.Polls {
-		leaves := r.Target != nil && !r.Inward() && r.Stack != Push
-		if r.Kind == After && r.Time.Value != nil && r.Cond == nil && leaves && (earliest == nil || Before(r.Time.Value, earliest.Time.Value)) {
-			earliest = r
-		}
-	}
-	return earliest
-}

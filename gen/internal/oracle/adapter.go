@@ -9,6 +9,8 @@ import (
 type generated[Machine, Host any, State, Event comparable] interface {
 	*Machine
 	Start(Host)
+	StartIn(Host, State)
+	IsZero() bool
 	Stop(Host)
 	Fire(Host, Event) bool
 	Can(Host, Event) bool
@@ -34,6 +36,7 @@ type Saver interface {
 type Adapter[Machine comparable, Host any, State, Event comparable, Pointer generated[Machine, Host, State, Event]] struct {
 	FireCarrier, CanCarrier func(Host, int) bool
 	Tick                    func(dt int)
+	Due                     func() int
 	Timers                  func(State) (leaf, state int)
 
 	host   Host
@@ -49,9 +52,10 @@ func Adapt[Machine comparable, Host any, State, Event comparable, Pointer genera
 	return &Adapter[Machine, Host, State, Event, Pointer]{host: host, m: m, states: states, events: events}
 }
 
-func (a *Adapter[_, _, _, _, _]) Start()      { a.m.Start(a.host) }
-func (a *Adapter[_, _, _, _, _]) Stop()       { a.m.Stop(a.host) }
-func (a *Adapter[_, _, _, _, _]) Force(s int) { a.m.Force(a.host, a.states[s]) }
+func (a *Adapter[_, _, _, _, _]) Start()        { a.m.Start(a.host) }
+func (a *Adapter[_, _, _, _, _]) StartIn(s int) { a.m.StartIn(a.host, a.states[s]) }
+func (a *Adapter[_, _, _, _, _]) Stop()         { a.m.Stop(a.host) }
+func (a *Adapter[_, _, _, _, _]) Force(s int)   { a.m.Force(a.host, a.states[s]) }
 
 func (a *Adapter[_, _, _, _, _]) Update(dt int) {
 	if a.Tick != nil {
@@ -74,7 +78,10 @@ func (a *Adapter[_, _, _, _, _]) Can(e, amount int) bool {
 }
 
 func (a *Adapter[_, _, State, _, _]) View(*Chart) View {
-	v := View{State: slices.Index(a.states, a.m.State()), Previous: slices.Index(a.states, a.m.Previous()), Done: a.m.Done(), String: a.m.String()}
+	v := View{State: slices.Index(a.states, a.m.State()), Previous: slices.Index(a.states, a.m.Previous()), Done: a.m.Done(), String: a.m.String(), IsZero: a.m.IsZero(), Due: -1}
+	if a.Due != nil {
+		v.Due = a.Due()
+	}
 	for id, s := range a.states {
 		sv := StateView{In: a.m.In(s), Leaf: id}
 		if m, ok := any(a.m).(interface{ Leaf(State) State }); ok {

@@ -46,26 +46,40 @@ func (d *dice) advance() bool {
 	return false
 }
 
-func (d *dice) Hook(int, int)      {}
-func (d *dice) Cond(int, int) bool { return d.roll(2) == 1 }
-func (d *dice) Draw(int) int       { return 9 * d.roll(2) }
+func (d *dice) Hook(int, int)         {}
+func (d *dice) Cond(int, int) bool    { return d.roll(2) == 1 }
+func (d *dice) Draw(int) int          { return 9 * d.roll(2) }
+func (d *dice) Pick(_, among int) int { return d.roll(among) }
 
 // BruteForce tries every step, with every outcome of every condition, from everywhere that the chart can get to.
-func BruteForce(c *Chart) Truths {
+// Timers can be anything, and the rules in never are passed over.
+func BruteForce(c *Chart, never map[*Rule]bool) Truths { return bruteForce(c, never, false) }
+
+// BruteForceInTime is BruteForce with real timers, in frames of every length that the chart can tell apart.
+func BruteForceInTime(c *Chart) Truths { return bruteForce(c, nil, true) }
+
+// longest is past every time in a chart that is not drawn.
+const longest = 4
+
+func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 	t := Truths{
 		Entered: map[*State]bool{}, Left: map[*State]bool{}, Taken: map[*Rule]bool{}, Enabled: map[*Rule]bool{}, Stacked: map[*Rule]bool{},
 		NeverSteps: -1, HomeSteps: -1,
 	}
 	d := new(dice)
 	in := NewInterpreter(c, d, MaxDepth+1)
-	in.NoBuffer = true
+	in.NoBuffer, in.Stepwise, in.Never = true, true, never
 	in.Start()
 	var timers map[*State]int
-	in.Timer = func(s *State, _ int) int {
+	in.Timer = func(s *State) int {
 		if _, rolled := timers[s]; !rolled {
 			timers[s] = d.roll(4)
 		}
 		return timers[s]
+	}
+	frames := 1
+	if inTime {
+		in.Timer, frames = nil, longest
 	}
 	forcing := false
 	in.Taken = func(r *Rule) { t.Taken[r] = true }
@@ -79,7 +93,10 @@ func BruteForce(c *Chart) Truths {
 	}
 	in.Changed(nil)
 
-	steps := []func(){func() { in.Update(0) }}
+	steps := []func(){func() { in.call(in.join) }}
+	for dt := range frames {
+		steps = append(steps, func() { in.Update(dt) })
+	}
 	for e := range c.Events {
 		steps = append(steps, func() { in.Fire(e, 0) })
 	}
@@ -100,11 +117,15 @@ func BruteForce(c *Chart) Truths {
 		from := places[i]
 		in.memory = from.memory
 		t.observe(in)
+		mustJoin := in.MustJoin()
 		for j, step := range steps {
+			if j > 0 && mustJoin {
+				break
+			}
 			for more := true; more; more = d.advance() {
 				in.memory, timers, forcing = from.forgetDraws(), map[*State]int{}, j >= byRules
 				step()
-				if t.StackDepth, tries = max(t.StackDepth, len(in.stack)), tries+1; t.StackDepth > MaxDepth || tries > 8000 {
+				if t.StackDepth, tries = max(t.StackDepth, len(in.stack)), tries+1; t.StackDepth > MaxDepth || tries > 6000 {
 					return t
 				}
 				key := in.key()
@@ -141,10 +162,11 @@ func BruteForce(c *Chart) Truths {
 }
 
 func (t *Truths) observe(in *Interpreter) {
+	mustJoin := in.MustJoin()
 	for _, r := range in.Rules {
-		if in.active[r.Owner] != nil && !in.finished(r.Owner) {
+		if in.active[r.Owner] != nil && (r.Verb == "done" && in.done(r.Owner) || r.Verb != "done" && !in.finished(r.Owner) && !mustJoin) {
 			t.Stacked[r] = t.Stacked[r] || len(in.stack) > 0
-			t.Enabled[r] = t.Enabled[r] || (r.Stack != "pop" || len(in.stack) > 0) && in.test(r, func() bool { return true })
+			t.Enabled[r] = t.Enabled[r] || in.applies(r) && in.test(r, func() bool { return true })
 		}
 	}
 }
@@ -154,6 +176,8 @@ func (m memory) forgetDraws() memory {
 	m.active, m.history = cloneStays(m.active), maps.Clone(m.history)
 	for _, st := range m.active {
 		clear(st.drawn)
+		clear(st.start)
+		st.elapsed = min(st.elapsed, longest)
 	}
 	return m
 }
@@ -164,7 +188,7 @@ func (in *Interpreter) key() string {
 	for _, stays := range append(slices.Clip(in.stack), in.active) {
 		for _, s := range in.States {
 			if stays[s] != nil {
-				fmt.Fprint(&key, s.ID, ",")
+				fmt.Fprint(&key, s.ID, ":", min(stays[s].elapsed, longest), ",")
 			}
 		}
 		for _, r := range in.Rules {
@@ -174,10 +198,13 @@ func (in *Interpreter) key() string {
 		}
 		key.WriteByte('|')
 	}
+	fmt.Fprint(&key, min(in.active[in.Root].elapsed, longest))
 	for _, r := range in.Rules {
-		if r.History != "" && in.active[r.Target] == nil {
-			for _, leaf := range in.history[r.Target] {
-				fmt.Fprint(&key, r.ID, "h", leaf.ID, ",")
+		for _, target := range r.Targets {
+			if r.History != "" && in.active[target] == nil {
+				for _, leaf := range in.history[target] {
+					fmt.Fprint(&key, target.ID, "h", leaf.ID, ",")
+				}
 			}
 		}
 	}
@@ -188,7 +215,7 @@ func (in *Interpreter) key() string {
 func (c *Chart) Missing(leaf *State) []string {
 	names := func(region *State, e int) bool {
 		return c.Has(func(r *Rule) bool {
-			return r.Owner.Within(region) && r.Verb != "when" && r.Verb != "after" && slices.Contains(r.Events, e)
+			return r.Owner.Within(region) && r.isAboutEvents() && slices.Contains(r.Events, e)
 		})
 	}
 	var missing []string
@@ -197,7 +224,7 @@ func (c *Chart) Missing(leaf *State) []string {
 		for s := leaf; s != nil; s = s.Parent {
 			decided = decided || s.Partial ||
 				slices.ContainsFunc(s.Rules, func(r *Rule) bool {
-					return r.Verb != "when" && r.Verb != "after" && (r.Events == nil || slices.Contains(r.Events, e))
+					return r.isAboutEvents() && (r.Events == nil || slices.Contains(r.Events, e))
 				}) ||
 				s.isRegion() && !names(s, e) && slices.ContainsFunc(s.Parent.Children, func(sibling *State) bool { return names(sibling, e) })
 		}
@@ -215,5 +242,5 @@ func (s *State) NeedsExit() bool {
 			return false
 		}
 	}
-	return s.isLeaf() && !s.Final && !s.isRegion()
+	return s.isLeaf() && !s.isRegion() && !(s.Final && s.Parent.region() == s.Parent)
 }

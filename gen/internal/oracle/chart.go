@@ -13,6 +13,7 @@ import (
 // A Chart is a random machine.
 type Chart struct {
 	Name   string
+	Prefix string // of the names of its types
 	Root   *State
 	States []*State // in declaration order, without Root
 	Rules  []*Rule
@@ -22,17 +23,21 @@ type Chart struct {
 	Timed  bool
 	Crowd  bool
 
-	Observes bool
-	Clock    string
-	Values   string // how its constants are numbered: iota, sparse or string
-	Never    []*State
-	Home     *State
+	Observes        bool
+	Clock           string
+	Values          string // how its constants are numbered: iota, sparse or string
+	Context, Amount string // what its parameters are called
+	Was             string // its earlier name, if any
+	EventNames      []string
+	Never           []*State
+	Home            *State
 }
 
 // A State is a state of a Chart, or its root.
 type State struct {
 	ID       int // in Chart.States; -1 for the root
 	Name     string
+	Was      string
 	Parent   *State
 	Children []*State
 	Initial  *State
@@ -42,22 +47,38 @@ type State struct {
 	Enter, Exit, Update                bool
 }
 
-// A Rule is an on, when, after, ignore or buffer directive.
+// A Rule is an on, when, after, every, done, ignore or buffer directive.
 type Rule struct {
-	ID      int
-	Verb    string
-	Owner   *State
-	Events  []int  // nil for ignore *
-	Cond    string // "", "?", "true", "false", "in", "!in", "in&&?" or "?||in"
-	Tested  *State // by in
-	Time    int    // 0 for none, and -1 for one that is drawn
-	Stack   string
-	History string
-	Target  *State
-	Do      bool
+	ID       int
+	Verb     string
+	Owner    *State
+	Events   []int  // nil for ignore *
+	Cond     string // "", "?", "true", "false", "in", "!in", "in&&?", "?||in", "late", "!early&&?", "late||?" or "done"
+	Tested   *State // by in
+	Late     int    // what late and early compare elapsed with
+	Time     int    // 0 for none, and -1 for one that is drawn
+	Stack    string
+	History  string
+	Targets  []*State // several if it is computed
+	Computed bool
+	Do       bool
+	Edits    int // of its action, which change only its text
 }
 
-func (r *Rule) moves() bool { return r.Target != nil || r.Stack == "pop" }
+func (r *Rule) moves() bool { return r.Targets != nil || r.Stack == "pop" }
+
+func (r *Rule) isTimed() bool { return r.Verb == "after" || r.Verb == "every" }
+
+func (r *Rule) isAboutEvents() bool {
+	return r.Verb == "on" || r.Verb == "ignore" || r.Verb == "buffer"
+}
+
+func (s *State) canFinish() bool {
+	if s.Parallel {
+		return !slices.ContainsFunc(s.Children, func(region *State) bool { return !region.canFinish() })
+	}
+	return slices.ContainsFunc(s.Children, func(child *State) bool { return child.Final })
+}
 
 // Within reports whether s is outer or lies inside it.
 func (s *State) Within(outer *State) bool { return s != nil && (s == outer || s.Parent.Within(outer)) }
@@ -88,8 +109,12 @@ func pick[T any](c chooser, from ...T) T { return from[c.IntN(len(from))] }
 func Random(seed, size int) *Chart {
 	c := chooser{rand.New(rand.NewPCG(uint64(seed), 7)), &Chart{Name: fmt.Sprintf("M%d", seed)}}
 	c.Events, c.Plain, c.Pure, c.Timed, c.Observes = 2+c.IntN(3), c.percent(40), c.percent(25), c.percent(80), c.percent(60)
-	c.Crowd, c.Clock = c.Timed && c.percent(40), pick(c, "time.Duration", "int32", "uint32", "float64")
+	c.Crowd, c.Clock = c.Timed && c.percent(40), pick(c, "time.Duration", "int32", "uint32", "float64", "float32", "int")
 	c.Values = pick(c, "iota", "iota", "sparse", "string")
+	c.Prefix, c.Context, c.Amount = c.Name, pick(c, "x", "e", "s", "len", "text", "target", "next", "i"), pick(c, "amount", "args", "taken", "from", "leaf")
+	for e := range c.Events {
+		c.EventNames = append(c.EventNames, fmt.Sprintf("%sE%d", c.Name, e))
+	}
 	c.Root = &State{ID: -1, Name: c.Name, Partial: c.percent(50)}
 	c.grow(c.Root, 2+c.IntN(size-1), pick(c, 0, 40, 60, 60), pick(c, 0, 35, 50))
 
@@ -101,7 +126,15 @@ func Random(seed, size int) *Chart {
 	for _, s := range append([]*State{c.Root}, c.States...) {
 		s.Update = c.Timed && c.percent(25)
 		for range c.IntN(5) {
-			c.addRule(s, stackRegion, buffers)
+			c.addRule(s, stackRegion, buffers, pick(c, "on", "on", "on", "on", "on", "on", "when", "after", "after", "after", "every", "ignore", "buffer"))
+		}
+		if s.canFinish() && c.percent(60) {
+			for range 1 + c.IntN(2) {
+				c.addRule(s, stackRegion, buffers, "done")
+			}
+			if last := s.Rules[max(0, len(s.Rules)-1):]; len(last) > 0 && last[0].Verb == "done" {
+				last[0].Cond = ""
+			}
 		}
 	}
 	c.Never, c.Home = []*State{pick(c, c.States...), pick(c, c.States...)}, pick(c, c.States...)
@@ -127,15 +160,15 @@ func (c chooser) grow(s *State, budget, nesting, regions int) {
 			budget -= share
 			c.grow(child, share, nesting, regions)
 		}
-		child.Final = child.isLeaf() && !s.Parallel && s.region() == s && c.percent(12)
+		child.Final = child.isLeaf() && !s.Parallel && c.percent(14)
 	}
 	if !s.Parallel {
 		s.Initial = pick(c, s.Children...)
 	}
 }
 
-func (c chooser) addRule(s, stackRegion *State, buffers bool) {
-	r := &Rule{ID: len(c.Rules), Owner: s, Verb: pick(c, "on", "on", "on", "on", "on", "when", "after", "after", "ignore", "buffer")}
+func (c chooser) addRule(s, stackRegion *State, buffers bool, verb string) {
+	r := &Rule{ID: len(c.Rules), Owner: s, Verb: verb}
 	r.Events = c.Perm(c.Events)[:pick(c, 1, 1, 1, 2)]
 	switch r.Verb {
 	case "ignore", "buffer":
@@ -151,16 +184,19 @@ func (c chooser) addRule(s, stackRegion *State, buffers bool) {
 			r.Events = nil
 		}
 	default:
-		r.Cond, r.Tested = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in", pick(c, "true", "false", "?")), pick(c, c.States...)
+		r.Cond, r.Tested = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in", pick(c, "true", "false", "done")), pick(c, c.States...)
+		if c.Timed && c.percent(15) {
+			r.Cond, r.Late = pick(c, "late", "!early&&?", "late||?"), 1+c.IntN(3)
+		}
 		if r.Verb == "when" && r.Cond == "" {
 			r.Cond = "?"
-		} else if r.Verb == "after" {
+		} else if r.isTimed() {
 			r.Time = pick(c, -1, 1, 2, 3)
 		}
-		if !s.Final && (r.Verb == "when" || c.percent(80)) {
+		if !s.Final && r.Verb != "every" && (r.Verb == "when" || r.Verb == "done" || c.percent(80)) {
 			c.aim(r, stackRegion)
 		}
-		if r.Do = !r.moves() || c.percent(40); r.Verb != "on" && !c.Timed || r.Verb == "when" && !r.moves() {
+		if r.Do = !r.moves() || c.percent(40); r.Verb != "on" && r.Verb != "done" && !c.Timed || (r.Verb == "when" || r.Verb == "done") && !r.moves() {
 			return
 		}
 	}
@@ -170,6 +206,9 @@ func (c chooser) addRule(s, stackRegion *State, buffers bool) {
 func (c chooser) aim(r *Rule, stackRegion *State) {
 	if r.Owner.region() == stackRegion && c.percent(45) {
 		r.Stack = pick(c, "push", "push", "pop", "pop", "pop", "clear")
+	}
+	if r.Verb == "done" && r.Stack == "push" {
+		r.Stack = "clear"
 	}
 	targets := slices.DeleteFunc(slices.Clone(c.States), func(t *State) bool {
 		around := scope(r.Owner, []*State{t})
@@ -182,11 +221,17 @@ func (c chooser) aim(r *Rule, stackRegion *State) {
 	case len(targets) == 0:
 		r.Stack = ""
 	default:
-		r.Target = pick(c, targets...)
-		if !r.Target.isLeaf() && c.percent(45) {
+		c.Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
+		if r.Targets, r.Computed = targets[:1], c.percent(20); r.Computed {
+			r.Targets = targets[:min(len(targets), 1+c.IntN(3))]
+		}
+		all := func(is func(*State) bool) bool {
+			return !slices.ContainsFunc(r.Targets, func(t *State) bool { return !is(t) })
+		}
+		if all(func(t *State) bool { return !t.isLeaf() }) && c.percent(45) {
 			r.History = pick(c, "history", "deep history")
 		}
-		if r.Stack == "" && r.Target.ID <= r.Owner.ID && r.Owner.region() == stackRegion && r.Target.region() == stackRegion && c.percent(75) {
+		if r.Stack == "" && r.Targets[0].ID <= r.Owner.ID && r.Owner.region() == stackRegion && all(func(t *State) bool { return t.region() == stackRegion }) && c.percent(75) {
 			r.Stack = "clear"
 		}
 	}

@@ -17,14 +17,11 @@ func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 		saver := got.Subject.(Saver)
 		var saves []string
 		for range 120 {
-			before := saver.Save()
-			got.Log, want.Log = nil, nil
-			got.Call()
-			want.Call()
-			for i := range min(len(got.Log), len(want.Log)) { // the last line of each is the call's own
-				if got.Log[i] != want.Log[i] {
-					return fmt.Errorf("from %s\nafter %q\ngenerated:   %s\ninterpreted: %s", before, got.Log[max(0, i-1):i], got.Log[i], want.Log[i])
-				}
+			if err := callBoth(got, want); err != nil {
+				return err
+			}
+			if want.Subject.(*Interpreter).Owes() { // a panic has cut off a done rule, which loading would make up for
+				continue
 			}
 			if err := saver.Reload(); err != nil {
 				return err
@@ -38,27 +35,51 @@ func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 	return nil
 }
 
+// callBoth makes the same random call in two worlds, and returns the first difference.
+func callBoth(got, want *World) error {
+	before := got.Subject.(Saver).Save()
+	got.Log, want.Log = nil, nil
+	got.Call()
+	want.Call()
+	for i := range min(len(got.Log), len(want.Log)) { // the last line of each is the call's own
+		if got.Log[i] != want.Log[i] {
+			return fmt.Errorf("from %s\nafter %q\ngenerated:   %s\ninterpreted: %s", before, got.Log[max(0, i-1):i], got.Log[i], want.Log[i])
+		}
+	}
+	return nil
+}
+
+// Owes reports whether the machine has started, and a done rule without a condition could be taken.
+func (in *Interpreter) Owes() bool {
+	return in.started && slices.ContainsFunc(in.finishedOwners(in.Root), func(s *State) bool {
+		return slices.ContainsFunc(s.Rules, func(r *Rule) bool { return r.Verb == "done" && r.Cond == "" && in.applies(r) })
+	})
+}
+
 // loadForgeries loads saves whose words are shuffled among each other, with checksums that fit.
 // Whatever is accepted must be a machine that saves, loads and runs.
 func loadForgeries(w *World, saves []string, seed int) error {
 	random := rand.New(rand.NewPCG(uint64(seed), 11))
 	wordsOfAny := func() []string {
 		body, _, _ := strings.Cut(saves[random.IntN(len(saves))], "; crc ")
-		return strings.Fields(body)
+		return strings.Fields(strings.ReplaceAll(body, "/", "/ "))
 	}
 	saver := w.Subject.(Saver)
-	for range 100 {
+	for range min(100, len(saves)) {
+		w.Log = nil
 		words, others := wordsOfAny(), wordsOfAny()
 		at, from := 3+random.IntN(len(words)-3), 3+random.IntN(len(others)-3)
 		words = slices.Replace(words, at, min(len(words), at+random.IntN(3)), others[from:min(len(others), from+random.IntN(4))]...)
-		if saver.Load(Seal(strings.Join(words, " "))) != nil {
+		if saver.Load(Seal(strings.ReplaceAll(strings.Join(words, " "), "/ ", "/"))) != nil {
 			continue
 		}
 		for range 3 {
 			if err := saver.Reload(); err != nil {
 				return fmt.Errorf("after loading %s: %w", words, err)
 			}
-			w.Call()
+			if w.Call(); w.Panicked {
+				break
+			}
 		}
 	}
 	return nil

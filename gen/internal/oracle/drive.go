@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 // A Subject is a machine under test, with its states and events as numbers.
 type Subject interface {
 	Start()
+	StartIn(s int)
 	Stop()
 	Fire(e, amount int) bool
 	Can(e, amount int) bool
@@ -20,10 +22,10 @@ type Subject interface {
 
 // A View is the answer to every query.
 type View struct {
-	State, Previous, Elapsed int
-	Done                     bool
-	String                   string
-	States                   []StateView
+	State, Previous, Elapsed, Due int
+	Done, IsZero                  bool
+	String                        string
+	States                        []StateView
 }
 
 // A StateView is the answer to every query about one state.
@@ -34,10 +36,12 @@ type StateView struct {
 
 func (in *Interpreter) View(c *Chart) View {
 	leaves := in.leaves(c.Root)
-	v := View{State: leaves[0].ID, Previous: in.previous.ID, Elapsed: in.active[leaves[0]].elapsed, Done: in.done(c.Root)}
+	v := View{State: leaves[0].ID, Previous: in.previous.ID, Elapsed: in.active[leaves[0]].elapsed, Done: in.done(c.Root), IsZero: !in.started, Due: in.due()}
 	var names []string
 	for _, leaf := range leaves {
-		names = append(names, leaf.Name)
+		if names = append(names, leaf.Name); c.Values == "string" {
+			names[len(names)-1] = text(leaf.ID)
+		}
 	}
 	v.String = strings.Join(names, "+")
 	regions := c.Root.Parallel || slices.ContainsFunc(c.States, func(s *State) bool { return s.Parallel })
@@ -69,6 +73,10 @@ type World struct {
 	Subject Subject
 	Absent  bool // it does nothing, for the machines that only fill up a crowd
 
+	Gentle   bool // no frame is long enough to saturate a timer
+	Panicked bool // in the latest call
+
+	fired  int // in this call
 	chart  *Chart
 	random *rand.Rand
 }
@@ -79,6 +87,10 @@ func NewWorld(c *Chart, seed int) *World {
 }
 
 func (w *World) log(args ...any) {
+	if len(w.Log) > 300 { // done rules are going round and round
+		w.Log = append(w.Log[:300], fmt.Sprint(args...))
+		return
+	}
 	w.Log = append(w.Log, fmt.Sprint(args, w.Sum, w.Subject.View(w.chart)))
 }
 
@@ -92,9 +104,14 @@ func (w *World) Hook(id, value int) {
 	}
 	w.log("hook", id, value)
 	switch n := w.random.IntN(100); {
+	case w.fired > 20: // lest they go on for ever
 	case n < 12:
-		w.log("queued", w.Subject.Fire(w.random.IntN(w.chart.Events), n))
+		for range pick(chooser{Rand: w.random}, 1, 1, 1, 1, 1, 5) {
+			w.fired++
+			w.log("queued", w.Subject.Fire(w.random.IntN(w.chart.Events), n))
+		}
 	case n < 14:
+		w.fired++
 		w.Subject.Force(w.random.IntN(len(w.chart.States)))
 	case n < 15:
 		panic("hook")
@@ -114,10 +131,30 @@ func (w *World) Cond(id, value int) bool {
 
 func (w *World) Draw(id int) int {
 	if w.Absent || w.chart.Pure {
-		return (w.Sum + id) % 5
+		return ((w.Sum+id)%5 + 5) % 5
 	}
 	w.Log = append(w.Log, fmt.Sprint("draw ", id))
 	return w.random.IntN(5)
+}
+
+func (w *World) Pick(id, among int) int {
+	if w.Absent || w.chart.Pure {
+		return ((w.Sum+id)%among + among) % among
+	}
+	w.log("pick", id)
+	return w.random.IntN(among)
+}
+
+// frame returns a time step. Now and then it is negative, or takes the timers to the end of their range.
+func (w *World) frame(n int) int {
+	c := w.chart
+	switch odd := w.random.IntN(60); {
+	case odd == 0 && c.Clock != "uint32":
+		return -2
+	case odd < 3 && !w.Gentle && c.Most() > 0 && c.Most() <= math.MaxUint32 && !c.Has(func(r *Rule) bool { return r.Verb == "every" }):
+		return c.Most() / (1 + n%5)
+	}
+	return n % 3
 }
 
 // Call makes one random call.
@@ -127,24 +164,29 @@ func (w *World) Call() {
 			if _, crashed := r.(error); crashed {
 				panic(r)
 			}
+			w.Panicked = true
 			w.log("panic")
 		}
 	}()
-	w.Sum += w.random.IntN(3)
+	w.Sum, w.fired, w.Panicked = w.Sum+w.random.IntN(3), 0, false
 	switch n, e := w.random.IntN(100), w.random.IntN(w.chart.Events); {
 	case n < 50:
 		w.log("Fire", e, w.Subject.Fire(e, n))
 	case n < 60:
 		w.log("Can", e, w.Subject.Can(e, n))
 	case n < 91:
-		w.Subject.Update(n % 3)
-		w.log("Update", n%3)
-	case n < 97:
+		dt := w.frame(n)
+		w.Subject.Update(dt)
+		w.log("Update", dt)
+	case n < 95:
 		w.Subject.Force(w.random.IntN(len(w.chart.States)))
 		w.log("Force")
 	case n < 99:
 		w.Subject.Stop()
-		w.log("Stop")
+		if w.log("Stop"); n < 97 {
+			w.Subject.StartIn(w.random.IntN(len(w.chart.States)))
+			w.log("StartIn")
+		}
 	default:
 		w.Subject.Start()
 		w.log("Start")

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// QueueSize is that of every chart. It is small, so that some runs fill it.
+// QueueSize is that of every chart. It is small, so that some runs go past it.
 const QueueSize = 3
 
 // An Env stands for the user's code.
@@ -13,6 +13,7 @@ type Env interface {
 	Hook(id, value int)
 	Cond(id, value int) bool
 	Draw(id int) int
+	Pick(id, among int) int
 }
 
 // An Interpreter runs a chart.
@@ -20,14 +21,16 @@ type Interpreter struct {
 	*Chart
 	Env       Env
 	StackSize int
-	Taken     func(*Rule)                  // if set, hears of each rule that holds
-	Changed   func(left []*State)          // if set, hears of each transition
-	Timer     func(s *State, real int) int // if set, overrides the timers that after rules see
-	NoBuffer  bool                         // buffer acts as ignore
+	Taken     func(*Rule)         // if set, hears of each rule that holds
+	Changed   func(left []*State) // if set, hears of each transition
+	Timer     func(s *State) int  // if set, overrides the timers that after rules see
+	Never     map[*Rule]bool      // are passed over
+	Stepwise  bool                // done rules wait for Join
+	NoBuffer  bool                // buffer acts as ignore
 
 	memory
-	busy, moved bool
-	queue       []func()
+	busy, moved, joins bool
+	queue              []func()
 }
 
 // memory is what lasts between calls.
@@ -45,6 +48,7 @@ type stay struct {
 	elapsed int
 	drawn   map[*Rule]int
 	spent   map[*Rule]bool
+	start   map[*Rule]int // of the period under way
 }
 
 type waiting struct {
@@ -68,7 +72,7 @@ func (in *Interpreter) reset() {
 func cloneStays(stays map[*State]*stay) map[*State]*stay {
 	clone := map[*State]*stay{}
 	for s, st := range stays {
-		clone[s] = &stay{st.elapsed, maps.Clone(st.drawn), maps.Clone(st.spent)}
+		clone[s] = &stay{st.elapsed, maps.Clone(st.drawn), maps.Clone(st.spent), maps.Clone(st.start)}
 	}
 	return clone
 }
@@ -105,7 +109,7 @@ func (in *Interpreter) stackRegion() *State {
 // call runs a first step and all that follow from it.
 func (in *Interpreter) call(first func()) {
 	in.busy = true
-	defer func() { in.busy, in.moved, in.queue = false, false, nil }()
+	defer func() { in.busy, in.moved, in.joins, in.queue = false, false, false, nil }()
 	steps := 0
 	step := func(do func()) {
 		if steps++; steps > 10_000 {
@@ -113,7 +117,13 @@ func (in *Interpreter) call(first func()) {
 		}
 		do()
 	}
-	for step(first); in.moved || len(in.queue) > 0; {
+	for step(first); in.moved || in.joins || len(in.queue) > 0; {
+		if in.joins {
+			if in.joins = false; !in.Stepwise && len(in.finishedOwners(in.Root)) > 0 {
+				step(in.join)
+			}
+			continue
+		}
 		if !in.moved {
 			next := in.queue[0]
 			in.queue = in.queue[1:]
@@ -129,17 +139,57 @@ func (in *Interpreter) call(first func()) {
 	}
 }
 
-func (in *Interpreter) enqueue(step func()) {
-	if len(in.queue) == QueueSize {
-		panic("full queue")
+func (in *Interpreter) enqueue(step func()) { in.queue = append(in.queue, step) }
+
+// finishedOwners returns the finished states in s that have done rules: innermost first, earlier regions first.
+func (in *Interpreter) finishedOwners(s *State) []*State {
+	var all []*State
+	for _, child := range s.Children {
+		if in.active[child] != nil {
+			all = append(all, in.finishedOwners(child)...)
+		}
 	}
-	in.queue = append(in.queue, step)
+	if in.done(s) && slices.ContainsFunc(s.Rules, func(r *Rule) bool { return r.Verb == "done" }) {
+		all = append(all, s)
+	}
+	return all
 }
 
-func (in *Interpreter) Start() {
+func (in *Interpreter) join() {
+	for _, s := range in.finishedOwners(in.Root) {
+		for _, r := range s.Rules {
+			if r.Verb == "done" && in.applies(r) && in.holds(r, 0) {
+				in.take(r, in.target(r), 0)
+				return
+			}
+		}
+	}
+}
+
+// MustJoin reports whether a done rule is sure to be taken, if they are tried.
+func (in *Interpreter) MustJoin() bool {
+	return slices.ContainsFunc(in.finishedOwners(in.Root), func(s *State) bool {
+		return slices.ContainsFunc(s.Rules, func(r *Rule) bool {
+			return r.Verb == "done" && in.applies(r) && in.test(r, func() bool { return false })
+		})
+	})
+}
+
+func (in *Interpreter) applies(r *Rule) bool {
+	return (r.Stack != "pop" || len(in.stack) > 0) && !in.Never[r]
+}
+
+func (in *Interpreter) Start() { in.StartIn(in.leaves(in.Root)[0].ID) }
+
+func (in *Interpreter) StartIn(id int) {
 	if !in.started {
-		in.started = true
-		in.call(func() { in.enter(in.Root, 0) })
+		clear(in.active)
+		in.activate(in.Root, in.States[id:id+1], nil)
+		in.started, in.previous = true, in.leaves(in.Root)[0]
+		in.call(func() {
+			in.joins = true
+			in.enter(in.Root, 0)
+		})
 	}
 }
 
@@ -185,69 +235,6 @@ func (in *Interpreter) Force(id int) {
 	in.call(step)
 }
 
-func (in *Interpreter) Update(dt int) {
-	if !in.Timed {
-		return
-	}
-	in.Start()
-	in.call(func() {
-		for _, st := range in.active {
-			st.elapsed += dt
-		}
-		for i := range in.buffer {
-			in.buffer[i].left -= dt
-		}
-		in.buffer = slices.DeleteFunc(in.buffer, func(w waiting) bool { return !w.forever && w.left < 0 })
-		before := maps.Clone(in.active)
-		for _, s := range in.within(in.Root) {
-			if in.active[s] == before[s] && !in.finished(s) {
-				in.poll(s, dt)
-			}
-		}
-		in.moved = true // the buffer is offered after every walk
-	})
-}
-
-func (in *Interpreter) poll(s *State, dt int) {
-	st, held := in.active[s], false
-	if s.Update {
-		in.Env.Hook(updateHook(s), st.elapsed+100*dt)
-	}
-	for _, r := range s.Rules {
-		if r.Stack == "pop" && len(in.stack) == 0 {
-			continue
-		}
-		switch {
-		case r.Verb == "when" && !held && in.holds(r, 0):
-			if held = r.Target.inside(s) && in.active[r.Target] != nil; !held {
-				in.take(r, 0)
-				return
-			}
-		case r.Verb == "after" && !st.spent[r] && in.due(r, st) && in.holds(r, 0):
-			if in.take(r, 0); r.moves() {
-				return
-			}
-		}
-	}
-}
-
-func (in *Interpreter) due(r *Rule, st *stay) bool {
-	if _, drawn := st.drawn[r]; !drawn {
-		st.drawn[r] = in.time(r)
-	}
-	if in.Timer != nil {
-		return in.Timer(r.Owner, st.elapsed) >= st.drawn[r]
-	}
-	return st.elapsed >= st.drawn[r]
-}
-
-func (in *Interpreter) time(r *Rule) int {
-	if r.Time < 0 {
-		return in.Env.Draw(r.ID)
-	}
-	return r.Time
-}
-
 // sees returns the value that a rule's code reads.
 func (in *Interpreter) sees(r *Rule, amount int) int {
 	if r.Verb == "on" && len(r.Events) == 1 && in.Carries(r.Events[0]) {
@@ -277,6 +264,14 @@ func (in *Interpreter) test(r *Rule, opaque func() bool) bool {
 		return isIn && opaque()
 	case "?||in":
 		return opaque() || isIn
+	case "done":
+		return in.done(in.Root)
+	case "late", "!early&&?", "late||?":
+		late := in.active[r.Owner].elapsed >= r.Late
+		if in.Timer != nil { // timers can be anything
+			return opaque()
+		}
+		return r.Cond == "late" && late || r.Cond == "!early&&?" && late && opaque() || r.Cond == "late||?" && (late || opaque())
 	}
 	return r.Cond != "false"
 }
@@ -319,10 +314,10 @@ func (in *Interpreter) search(s *State, o *offer) (ended bool) {
 		return ended
 	}
 	for _, r := range s.Rules {
-		if r.Verb == "on" && slices.Contains(r.Events, o.event) && (r.Stack != "pop" || len(in.stack) > 0) && in.holds(r, o.amount) {
+		if r.Verb == "on" && slices.Contains(r.Events, o.event) && in.applies(r) && in.holds(r, o.amount) {
 			if o.taken = true; !o.asking {
 				in.unbuffer(o.event)
-				in.take(r, o.amount)
+				in.take(r, in.target(r), o.amount)
 			}
 			return true
 		}

@@ -20,8 +20,16 @@ func toward(outer, inner *State) *State {
 	return inner
 }
 
-func (in *Interpreter) take(r *Rule, amount int) {
-	targets := []*State{r.Target}
+// target returns where a rule leads, or nil.
+func (in *Interpreter) target(r *Rule) *State {
+	if r.Computed {
+		return r.Targets[in.Env.Pick(r.ID, len(r.Targets))]
+	}
+	return append(slices.Clip(r.Targets), nil)[0]
+}
+
+func (in *Interpreter) take(r *Rule, target *State, amount int) {
+	targets := []*State{target}
 	switch {
 	case !r.moves():
 		in.active[r.Owner].spent[r] = r.Verb == "after"
@@ -76,7 +84,7 @@ func (in *Interpreter) transition(around *State, targets []*State, r *Rule, amou
 	case r.Stack == "clear", forced && targets[0].Within(region), slices.ContainsFunc(leaving, region.Within):
 		in.stack = nil
 	}
-	in.previous, in.moved = in.leaves(leaving[0])[0], true
+	in.previous, in.moved, in.joins = in.leaves(leaving[0])[0], true, true
 	var left []*State
 	for _, top := range leaving {
 		for _, s := range in.within(top) {
@@ -85,10 +93,10 @@ func (in *Interpreter) transition(around *State, targets []*State, r *Rule, amou
 			delete(in.active, s)
 		}
 	}
-	if last := in.history[r.Target]; r.History == "deep history" && last != nil {
+	if last := in.history[targets[0]]; r.History == "deep history" && last != nil {
 		targets = last
 	} else if r.History == "history" && last != nil {
-		targets = []*State{toward(r.Target, last[0])}
+		targets = []*State{toward(targets[0], last[0])}
 	}
 	for _, s := range entering {
 		in.activate(s, targets, resumed)
@@ -114,9 +122,13 @@ func bonus(flag bool) int {
 	return 0
 }
 
+func newStay() *stay {
+	return &stay{drawn: map[*Rule]int{}, spent: map[*Rule]bool{}, start: map[*Rule]int{}}
+}
+
 func (in *Interpreter) activate(s *State, targets []*State, resumed map[*State]*stay) {
 	if in.active[s] = resumed[s]; resumed == nil {
-		in.active[s] = &stay{drawn: map[*Rule]int{}, spent: map[*Rule]bool{}}
+		in.active[s] = newStay()
 	}
 	next := s.Initial
 	for _, t := range targets {

@@ -23,6 +23,8 @@ type Directive struct {
 	Number int    // of queue
 	Path   string // of import and diagram
 
+	TimeWords, OtherWords string // of after and every: their tokens, without regard to spacing
+
 	Mentions []Name // every name in the arguments, whatever its role
 }
 
@@ -42,9 +44,10 @@ func (n Name) String() string {
 
 // A Target is what follows "->".
 type Target struct {
-	Stack   string // "", "push", "clear" or "pop"
-	History string // "", "history" or "deep history"
-	State   Name   // unset for pop
+	Stack   string   // "", "push", "clear" or "pop"
+	History string   // "", "history" or "deep history"
+	States  []Name   // none for pop, and one unless the target is computed
+	Pick    *Snippet // chooses among them
 }
 
 // A Snippet is Go code inside a directive.

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-func (l *line) expression(what string) *Snippet {
-	n := l.clause()
+// expression reads the next n lexemes.
+func (l *line) expression(what string, n int) *Snippet {
 	if n == 0 {
 		l.expected(what)
 	}

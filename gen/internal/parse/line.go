@@ -48,7 +48,7 @@ func (l *line) leftover() {
 		l.fail(x.start, "the condition goes before the target: the order is if, ->, do")
 	case x.kind == token.IF && (l.Verb == "ignore" || l.Verb == "buffer"):
 		l.fail(x.start, "%s takes no condition", l.Verb)
-	case x.kind == token.IDENT && l.Target == nil && slices.Contains([]string{"ignore", "buffer", "never"}, l.Verb):
+	case x.kind == token.IDENT && l.Target == nil && slices.Contains([]string{"ignore", "buffer", "never", "was"}, l.Verb):
 		l.fail(x.start, "missing comma before %s", x.text)
 	}
 	l.fail(x.start, "unexpected %s in %s%s", x.text, prefix, l.Verb)
@@ -97,14 +97,19 @@ func (l *line) name() { l.Names = append(l.Names, l.identifier("a name")) }
 
 func (l *line) names() { l.list("a state") }
 
-func (l *line) list(what string) {
+func (l *line) earlierNames() { l.list("an earlier name") }
+
+func (l *line) list(what string) { l.Names = l.nameList(what) }
+
+func (l *line) nameList(what string) (names []Name) {
 	for more := true; more; more = l.accept(",") {
 		name := l.identifier(what)
 		if l.accept(".") {
 			name.Qualifier, name.Name = name.Name, l.identifier(what).Name
 		}
-		l.Names = append(l.Names, name)
+		names = append(names, name)
 	}
+	return names
 }
 
 func (l *line) capacity() {

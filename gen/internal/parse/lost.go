@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
@@ -85,7 +84,7 @@ var (
 // follow the directive if it is indented, because gofmt moves such a line above the directives of a type.
 func continues(d *Directive, comment string, follows bool) bool {
 	text := strings.TrimSpace(strings.TrimPrefix(comment, "//"))
-	isRule := slices.Contains([]string{"on", "when", "after", "every", "done", "buffer"}, d.Verb)
+	isRule := d.IsRule() && d.Verb != "ignore"
 	fits := func(directive string) bool {
 		joined := parseText(directive)
 		return joined != nil && (joined.Go == nil || joined.SpellsTypes() || areStatements(joined.Go.Masked()))

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"fmt"
 	"go/parser"
 	"go/token"
 	"strings"
@@ -25,17 +26,23 @@ func TestClauses(t *testing.T) {
 		return s.Text
 	}
 	for line, want := range map[string]string{ // time, condition, target and action
-		"on Go if p.do do f()":                        "|p.do||f()",
-		"on do if do -> do do do()":                   "|do|do|do()",
-		"on Go if f(func() { if x {} }) -> B // why":  "|f(func() { if x {} })|B|",
-		`on Go if s == "// -> do" ->B`:                `|s == "// -> do"|B|`,
-		"on Go -> push":                               "||push|",
-		"on Go -> push history do if a { b() }":       "||push history|if a { b() }",
-		"on Go -> clear deep history deep":            "||clear deep history deep|",
-		"on Go -> push pop":                           "||push pop|",
-		"after 1h1.5m+.5s if x[0] -> pop do n--; n--": "1h1.5m+.5s|x[0]|pop|n--; n--",
-		"when a-1 > b -> B":                           "|a-1 > b|B|",
-		"buffer A, in.B for 08ms":                     "08ms|||",
+		"on Go if p.do do f()":                            "|p.do||f()",
+		"on do if do -> do do do()":                       "|do|do|do()",
+		"on Go if f(func() { if x {} }) -> B // why":      "|f(func() { if x {} })|B|",
+		`on Go if s == "// -> do" ->B`:                    `|s == "// -> do"|B|`,
+		"on Go -> push":                                   "||push|",
+		"on Go -> push history do if a { b() }":           "||push history|if a { b() }",
+		"on Go -> clear deep history deep":                "||clear deep history deep|",
+		"on Go -> push pop":                               "||push pop|",
+		"after 1h1.5m+.5s if x[0] -> pop do n--; n--":     "1h1.5m+.5s|x[0]|pop|n--; n--",
+		"on Go -> push history b.pick(of) of A, B do f()": "||push history b.pick(of)A B|f()",
+		"on Go -> history.last of of":                     "||history.lastof|",
+		"on Go -> pop() of A":                             "||pop()A|",
+		"on Go -> push of do f()":                         "||push of|f()",
+		"every 1s if x do f()":                            "1s|x||f()",
+		"done if x -> pop":                                "|x|pop|",
+		"when a-1 > b -> B":                               "|a-1 > b|B|",
+		"buffer A, in.B for 08ms":                         "08ms|||",
 	} {
 		file, err := parseLine(prefix + line)
 		if err != nil || len(file.Problems) > 0 {
@@ -44,7 +51,9 @@ func TestClauses(t *testing.T) {
 		}
 		d, target := file.Decls[0].Directives[0], ""
 		if d.Target != nil {
-			target = strings.Join(strings.Fields(d.Target.Stack+" "+d.Target.History+" "+d.Target.State.Name), " ")
+			target = strings.Join(strings.Fields(d.Target.Stack+" "+d.Target.History+" "+text(d.Target.Pick)+fmt.Sprint(d.Target.States)), " ")
+			target = strings.NewReplacer("[", "", "]", "").Replace(target)
+			target = strings.TrimSpace(target)
 		}
 		if got := strings.Join([]string{text(d.Time), text(d.Cond), target, text(d.Go)}, "|"); got != want {
 			t.Errorf("%s: got %s, want %s", line, got, want)

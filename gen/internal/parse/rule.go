@@ -3,6 +3,7 @@ package parse
 import (
 	"go/token"
 	"slices"
+	"strings"
 )
 
 func (l *line) on() {
@@ -22,7 +23,7 @@ func (l *line) on() {
 }
 
 func (l *line) when() {
-	l.Cond = l.expression("a condition")
+	l.Cond = l.expression("a condition", l.clause())
 	if len(l.lexemes) > 0 && l.lexemes[0].kind == token.IF {
 		l.leftover()
 	}
@@ -34,8 +35,39 @@ func (l *line) when() {
 }
 
 func (l *line) after() {
-	l.Time = l.expression("a time")
+	l.period()
 	l.outcome()
+}
+
+func (l *line) every() {
+	l.period()
+	l.condition()
+	if len(l.lexemes) > 0 && l.lexemes[0].kind == arrow {
+		l.fail(l.lexemes[0].start, "every takes no target: use after to leave a state")
+	}
+	if l.action(); l.Go == nil {
+		l.expected("do and an action")
+	}
+}
+
+func (l *line) period() {
+	join := func(lexemes []lexeme) string {
+		var words []string
+		for _, x := range lexemes {
+			words = append(words, x.text)
+		}
+		return strings.Join(words, " ")
+	}
+	l.TimeWords, l.OtherWords = join(l.lexemes[:l.clause()]), join(l.lexemes[l.clause():])
+	l.Time = l.expression("a time", l.clause())
+}
+
+func (l *line) done() {
+	if l.condition(); !l.accept("->") {
+		l.expected("-> and a target (without one, use //fsm:enter on the final state)")
+	}
+	l.target()
+	l.action()
 }
 
 func (l *line) ignore() {
@@ -47,21 +79,24 @@ func (l *line) ignore() {
 func (l *line) buffer() {
 	l.list("an event")
 	if l.accept("for") {
-		l.Time = l.expression("a time")
+		l.Time = l.expression("a time", l.clause())
 	}
 }
 
 // outcome reads [if COND] [-> TARGET] [do STMTS].
 func (l *line) outcome() {
-	if l.accept("if") {
-		l.Cond = l.expression("a condition")
-	}
-	if l.accept("->") {
+	if l.condition(); l.accept("->") {
 		l.target()
 	}
 	l.action()
 	if l.Target == nil && l.Go == nil {
 		l.expected("-> and a target, or do and an action")
+	}
+}
+
+func (l *line) condition() {
+	if l.accept("if") {
+		l.Cond = l.expression("a condition", l.clause())
 	}
 }
 
@@ -84,11 +119,27 @@ func (l *line) clause() int {
 	return len(l.lexemes)
 }
 
+// choice returns how many lexemes come before the of that separates, or 0 if the target is not computed.
+func (l *line) choice() int {
+	target := l.lexemes[:l.clause()]
+	for i := 1; i+1 < len(target); i++ {
+		if x := target[i]; x.text == "of" && x.depth == 0 && target[i-1].endsOperand() {
+			return i
+		}
+	}
+	return 0
+}
+
 func (l *line) target() {
 	t := &Target{}
 	l.Target = t
-	modifier := func(word string) bool { return l.clause() > 1 && l.accept(word) }
-	if l.accept("pop") {
+	modifier := func(word string) bool {
+		if l.choice() == 0 {
+			return l.clause() > 1 && l.accept(word)
+		}
+		return l.choice() > 1 && l.lexemes[1].start > l.lexemes[0].end && l.accept(word) // not push(x), nor history.last
+	}
+	if l.choice() == 0 && l.accept("pop") {
 		t.Stack = "pop"
 		return
 	}
@@ -105,7 +156,13 @@ func (l *line) target() {
 	} else if modifier("history") {
 		t.History = "history"
 	}
-	t.State = l.identifier("a state")
+	if n := l.choice(); n > 0 {
+		t.Pick = l.expression("a state", n)
+		l.accept("of")
+		t.States = l.nameList("a state")
+	} else if t.States = []Name{l.identifier("a state")}; len(l.lexemes) > 0 && l.lexemes[0].start == int(t.States[0].Pos-l.base)+len(t.States[0].Name) && strings.ContainsAny(l.lexemes[0].text, ".([") {
+		l.fail(int(t.States[0].Pos-l.base), "a target that Go computes needs the states that it can be: add of and their names")
+	}
 	if l.clause() > 0 && l.lexemes[0].kind != token.IF && l.lexemes[0].text != "do" {
 		l.expected("do and an action, or the end of the line")
 	}

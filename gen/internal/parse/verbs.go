@@ -50,9 +50,12 @@ var verbs = map[string]verb{
 	"on":       {OnType | OnState, many, (*line).on, "on Jump if p.stamina > 0 -> Jumping do p.stamina--"},
 	"when":     {OnType | OnState, many, (*line).when, "when p.hp <= 0 -> Dead"},
 	"after":    {OnType | OnState, many, (*line).after, "after 400ms -> Standing"},
+	"every":    {OnType | OnState, many, (*line).every, "every 100ms do p.burn()"},
+	"done":     {OnType | OnState, many, (*line).done, "done -> Idle"},
 	"ignore":   {OnType | OnState, many, (*line).ignore, "ignore Jump, Land"},
 	"buffer":   {OnType | OnState, many, (*line).buffer, "buffer Jump for 120ms"},
 
+	"was":    {OnType | OnState | OnEvent, many, (*line).earlierNames, "was Crouching, Squatting"},
 	"skip":   {OnState | OnEvent, once, (*line).nothing, "skip"},
 	"params": {OnEvent, once, (*line).parameters, "params damage int"},
 }
@@ -63,6 +66,7 @@ var otherWords = map[string]string{
 	"start": "initial", "init": "initial", "default": "initial", "end": "final", "terminal": "final",
 	"parent": "in", "substate": "in", "transition": "on", "timeout": "after", "tick": "update",
 	"defer": "buffer", "if": "when", "always": "when", "args": "params", "ctx": "context",
+	"ondone": "done", "repeat": "every", "interval": "every", "alias": "was", "renamed": "was",
 }
 
 // Verbs lists every verb in alphabetical order.
@@ -76,13 +80,19 @@ func (d *Directive) SpellsTypes() bool {
 	return slices.Contains([]string{"events", "context", "clock", "crowd", "params"}, d.Verb)
 }
 
+// IsRule reports whether the directive is a rule.
+func (d *Directive) IsRule() bool {
+	return slices.Contains([]string{"on", "when", "after", "every", "done", "ignore", "buffer"}, d.Verb)
+}
+
 // Home describes where the directive belongs.
 func (d *Directive) Home() string {
 	return map[Place]string{
-		OnType:            "the state type",
-		OnState:           "a state constant",
-		OnEvent:           "an event constant",
-		OnType | OnState:  "the state type or a state constant",
-		OnState | OnEvent: "a state or event constant",
+		OnType:                     "the state type",
+		OnState:                    "a state constant",
+		OnEvent:                    "an event constant",
+		OnType | OnState:           "the state type or a state constant",
+		OnState | OnEvent:          "a state or event constant",
+		OnType | OnState | OnEvent: "the state type, a state or an event",
 	}[verbs[d.Verb].place]
 }

@@ -23,14 +23,16 @@ func Example() {
 	// frame 302: Playing, Grounded and Exposed, health 5, score 7
 	// frame 317: Playing, Grounded and Exposed, health 5, score 8
 	// frame 332: Playing, Grounded and Exposed, health 5, score 10
-	// frame 347: Playing, Grounded and Exposed, health 5, score 12
-	// frame 422: Playing, Grounded and Exposed, health 5, score 14
-	// frame 437: Playing, Grounded and Exposed, health 5, score 15
-	// frame 497: Playing, Grounded and Exposed, health 5, score 16
-	// frame 542: Playing, Grounded and Exposed, health 5, score 18
-	// frame 557: Playing, Grounded and Exposed, health 5, score 20
-	// frame 572: Playing, Grounded and Exposed, health 5, score 21
-	// frame 602: Playing, Grounded and Exposed, health 5, score 22
-	// frame 617: Playing, Grounded and Exposed, health 5, score 23
-	// frame 632: Won, Grounded and Exposed, health 5, score 24
+	// frame 347: Playing, Grounded and Exposed, health 5, score 13
+	// frame 377: Playing, Grounded and Exposed, health 5, score 14
+	// frame 422: Playing, Grounded and Exposed, health 5, score 16
+	// frame 437: Playing, Grounded and Exposed, health 5, score 17
+	// frame 497: Playing, Grounded and Exposed, health 5, score 18
+	// frame 542: Playing, Grounded and Exposed, health 5, score 20
+	// frame 557: Playing, Grounded and Exposed, health 5, score 23
+	// frame 572: Playing, Grounded and Exposed, health 5, score 24
+	// frame 602: Playing, Grounded and Exposed, health 5, score 25
+	// frame 617: Playing, Grounded and Exposed, health 5, score 27
+	// frame 632: Playing, Grounded and Exposed, health 5, score 29
+	// frame 1112: Won, Grounded and Exposed, health 5, score 30
 }

@@ -1,0 +1,83 @@
+package bind
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
+)
+
+// A given is a name that some directives see without declaring it.
+type given struct {
+	name  string
+	role  machine.Given
+	verbs []string // of those directives
+	typ   func(*machineBinder) types.Type
+	needs func(*machineBinder) bool // if not, its value is fixed, and a parameter may hide it
+}
+
+var givens = []given{
+	{"elapsed", machine.Elapsed, []string{"enter", "exit", "update", "on", "when", "after", "every", "done", "buffer"}, clockType, (*machineBinder).hasClock},
+	{"dt", machine.Step, []string{"update", "when", "after", "every"}, clockType, always},
+	{"suspended", machine.Suspended, []string{"exit"}, flagType, (*machineBinder).pushes},
+	{"resumed", machine.Resumed, []string{"enter"}, flagType, (*machineBinder).pushes},
+	{"from", machine.From, []string{"observe"}, stateType, always},
+	{"to", machine.To, []string{"observe"}, stateType, always},
+}
+
+func clockType(m *machineBinder) types.Type { return m.clock }
+func stateType(m *machineBinder) types.Type { return m.states.typ }
+func flagType(*machineBinder) types.Type    { return boolType }
+func always(*machineBinder) bool            { return true }
+
+func (m *machineBinder) hasClock() bool { return m.Clock != nil }
+
+// A variable is a name in scope in a directive.
+type variable struct {
+	name string
+	role machine.Given
+	typ  types.Type
+}
+
+// scope returns the names that a directive with the verb sees, given its event parameters. The first of a name hides the others.
+func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
+	var all []variable
+	add := func(v variable) {
+		if !slices.ContainsFunc(all, func(other variable) bool { return other.name == v.name }) {
+			all = append(all, v)
+		}
+	}
+	add(variable{"fsm", machine.Self, m.pointer})
+	for _, v := range m.context {
+		add(variable{v.Name(), machine.ContextParam, v.Type()})
+	}
+	for _, v := range params {
+		add(variable{v.Name(), machine.EventParam, v.Type()})
+	}
+	for _, g := range givens {
+		if slices.Contains(g.verbs, verb) {
+			add(variable{g.name, g.role, g.typ(m)})
+		}
+	}
+	return all
+}
+
+// needsName reports whether a parameter must not have the name, because directives that see the parameter need another by it.
+func (m *machineBinder) needsName(name string, ofEvent bool) bool {
+	return slices.Contains([]string{"fsm", "true", "false", "nil"}, name) || slices.ContainsFunc(givens, func(g given) bool {
+		return g.name == name && g.needs(m) && (slices.Contains(g.verbs, "on") || !ofEvent && m.hasVerb(g.verbs...))
+	})
+}
+
+// whereGiven says which directives see a name, or returns "".
+func whereGiven(name string) string {
+	switch i := slices.IndexFunc(givens, func(g given) bool { return g.name == name }); {
+	case i < 0:
+		return ""
+	case slices.Contains(givens[i].verbs, "on"):
+		return name + " is not in scope in observe"
+	default:
+		return name + " is in scope only in " + words.List(givens[i].verbs, "and")
+	}
+}

@@ -1,0 +1,82 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// checkRules checks what depends on where the states lie in the tree.
+func (m *machineBinder) checkRules() {
+	var firstOnStack *machine.Rule
+	for s := range m.Root.Tree() {
+		for _, r := range s.Rules {
+			switch {
+			case r.Moves() && s.Final:
+				m.failRule(r, "%s is final, so its rules can have no target", s.Name).
+					Detail("to go on once it is entered, put //fsm:done -> … on %s", m.declaredBy(s.Parent))
+			case r.Kind == machine.Finish && !m.checkDone(r) || !m.checkTargets(r) || r.Stack == machine.Plain:
+			case firstOnStack == nil:
+				firstOnStack = r
+			case s.Region() != firstOnStack.Owner.Region():
+				m.failRule(r, "a machine has one stack: this rule lies %s, but that of %s lies %s", where(s), firstOnStack.Owner.Name, where(firstOnStack.Owner))
+			}
+		}
+	}
+}
+
+func (m *machineBinder) failRule(r *machine.Rule, format string, args ...any) *diag.Diagnostic {
+	m.unsound = true
+	return m.problems.Add(r.Pos, diag.Structure, format, args...)
+}
+
+// declaredBy returns the name of the declaration that carries a state's directives.
+func (m *machineBinder) declaredBy(s *machine.State) string { return m.declOf[s].Name.Name }
+
+// checkTargets reports whether the rule can lead to each of its targets.
+func (m *machineBinder) checkTargets(r *machine.Rule) bool {
+	for _, target := range r.Targets {
+		scope := machine.ScopeOf(r.Owner, target)
+		switch around := scope.Around; {
+		case around != r.Owner && !scope.Covers(r.Owner):
+			m.failRule(r, "this rule leads from the region %s into its sibling %s", around.Toward(r.Owner).Name, around.Toward(target).Name).
+				Detail("let %s take the event itself, or watch with //fsm:when fsm.In(…)", around.Toward(target).Name)
+		case r.History != machine.Afresh && target.IsLeaf():
+			m.failRule(r, "%s has no children, so it has no history", target.Name)
+		case r.Stack != machine.Plain && target.Region() != r.Owner.Region():
+			m.failRule(r, "a stack rule stays in one region, but %s lies %s and %s lies %s", r.Owner.Name, where(r.Owner), target.Name, where(target))
+		default:
+			continue
+		}
+		return false
+	}
+	return true
+}
+
+// checkDone reports whether a done rule is sound.
+func (m *machineBinder) checkDone(r *machine.Rule) bool {
+	s := r.Owner
+	isLast := !slices.ContainsFunc(s.Rules[slices.Index(s.Rules, r)+1:], func(later *machine.Rule) bool { return later.Kind == machine.Finish })
+	switch {
+	case !s.CanFinish() && s.Parallel:
+		m.failRule(r, "%s can never finish: each of its regions needs a final state", s.Name)
+	case !s.CanFinish():
+		m.failRule(r, "%s can never finish: it has no final child", s.Name).Detail("done stands on the parent of a state with //fsm:final")
+	case r.Stack == machine.Push:
+		m.failRule(r, "a done rule cannot push: pop would return to a state that has finished")
+	case isLast && r.Cond != nil:
+		m.failRule(r, "the last done rule of %s cannot have a condition: it is not tried again if that is false", s.Name).
+			Detail("add a done rule without one after it")
+	default:
+		return true
+	}
+	return false
+}
+
+func where(s *machine.State) string {
+	if region := s.Region(); region.Parent != nil {
+		return "in the region " + region.Name
+	}
+	return "outside every region"
+}

@@ -1,0 +1,51 @@
+package bind
+
+import (
+	"go/types"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// earlierNames returns the names that //fsm:was gives to owner. It reports those
+// that are in use, and those that are in claimed already, where it adds the others.
+func (m *machineBinder) earlierNames(decl *parse.Decl, owner string, claimed map[string]string, inUse func(string) bool) []string {
+	var names []string
+	for _, d := range decl.All("was") {
+		for _, name := range d.Names {
+			switch {
+			case name.Qualifier != "":
+				m.fail(name.Pos, diag.Syntax, "write an earlier name without its package: %s", name.Name)
+			case name.Name == owner || inUse(name.Name):
+				m.fail(name.Pos, diag.Name, "%s is in use, so it cannot also be an earlier name of %s", name, owner)
+			case claimed[name.Name] != "":
+				m.fail(name.Pos, diag.Name, "%s is an earlier name of %s already", name, claimed[name.Name])
+			default:
+				claimed[name.Name], names = owner, append(names, name.Name)
+			}
+		}
+	}
+	return names
+}
+
+// bindEarlierNames reads the was directives of the machine, its states and its events.
+func (m *machineBinder) bindEarlierNames() {
+	ofStates, ofEvents := map[string]string{}, map[string]string{}
+	namesOther := func(e *enum, c *types.Const) func(string) bool { // another name for the constant itself may stay
+		return func(name string) bool {
+			member := e.member(e.source.types.Scope().Lookup(name))
+			return member != nil && member != c || e == m.states && name == m.Name
+		}
+	}
+	for _, c := range m.states.members {
+		m.stateOf[c].Was = m.earlierNames(m.decls[c.Name()].Decl, c.Name(), ofStates, namesOther(m.states, c))
+	}
+	for _, e := range m.Events {
+		c := m.events.members[e.Index]
+		decl, _ := m.events.declOf(c)
+		e.Was = m.earlierNames(decl, c.Name(), ofEvents, namesOther(m.events, c))
+	}
+	m.Root.Was = m.earlierNames(m.decl.Decl, m.Name, m.earlierMachines, func(name string) bool {
+		return m.generated[name].IsValid() || ofStates[name] != "" || namesOther(m.states, nil)(name)
+	})
+}

@@ -1,0 +1,82 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+)
+
+// reportEndlessJoins reports done rules that must follow each other without end, and whether there are any.
+func (c *checker) reportEndlessJoins() bool {
+	next := map[*plan.Node][]*plan.Node{} // after each way in which a state's done rules can go; nil if the call may end there
+	for _, n := range c.m.Joins {
+		for _, r := range n.Joins {
+			for _, b := range r.Branches {
+				if r.Formula.Eval(anywhere{}) != machine.False {
+					next[n] = append(next[n], c.joinAfter(b))
+				}
+			}
+			if r.Formula.Eval(anywhere{}) == machine.True {
+				break
+			}
+		}
+	}
+	for shrunk := true; shrunk; {
+		shrunk = false
+		for n, followers := range next {
+			if slices.ContainsFunc(followers, func(f *plan.Node) bool { return next[f] == nil }) {
+				delete(next, n)
+				shrunk = true
+			}
+		}
+	}
+	reported := map[*plan.Node]bool{}
+	for _, n := range c.m.Joins {
+		var path []*plan.Node
+		for ; next[n] != nil && !reported[n]; n = next[n][0] {
+			path, reported[n] = append(path, n), true
+		}
+		if i := slices.Index(path, n); i >= 0 {
+			problem := c.Problems.Add(n.Joins[0].Pos, diag.Structure, "the done rules of %s follow each other without end: each leads to a state that has finished already", n.Name)
+			for _, owner := range path[i:] {
+				problem.Detail("%s: //fsm:%s", owner.Name, owner.Joins[len(owner.Joins)-1].Source)
+			}
+		}
+	}
+	return len(next) > 0
+}
+
+// anywhere knows nothing about which states are active.
+type anywhere struct{}
+
+func (anywhere) In(*machine.State) machine.Truth { return machine.Maybe }
+
+// joinAfter returns the state whose done rules are sure to be tried after a branch of a done rule, or nil.
+func (c *checker) joinAfter(b *plan.Branch) *plan.Node {
+	if b.Target == nil {
+		return nil
+	}
+	owner, scope, top := b.Rule.Owner, b.Scope, b.Top()
+	var finished func(s *machine.State) bool
+	finished = func(s *machine.State) bool {
+		switch {
+		case !s.Contains(top) && !top.Contains(s): // the branch leaves it alone
+			return s.IsRegion() && owner.Parallel && s.Parent == owner
+		case top.Contains(s) && !machine.Enters(top, b.Target, s):
+			return false
+		case b.Has(plan.Recall) && b.Target.Contains(s):
+			return s == owner && s == b.Target && scope.Covers(owner) // it remembers having finished
+		case s.Parallel:
+			return !slices.ContainsFunc(s.Children, func(region *machine.State) bool { return !finished(region) })
+		}
+		return !s.IsLeaf() && s.Entry(b.Target).Final
+	}
+	for _, n := range c.m.Joins {
+		if finished(n.State) {
+			return n
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// maxRules is how many rules one method holds, roughly. The compiler's time grows with the square of that.
+const maxRules = 400
+
+func (g *generator) weight(s *machine.State) (rules int) {
+	for inner := range s.Tree() {
+		rules += len(g.Of(inner).Offers)
+	}
+	return rules
+}
+
+// split sorts the children of s into those that are searched in place, and runs of neighbours that get a method each.
+func (q *search) split(s *machine.State) (inline []*machine.State, runs [][]*machine.State) {
+	if q.boundary != nil || q.weight(s) <= maxRules {
+		return s.Children, nil
+	}
+	room := -1
+	for _, child := range s.Children {
+		rules := q.weight(child)
+		if rules > maxRules {
+			inline, room = append(inline, child), -1
+			continue
+		}
+		if room -= rules; room < 0 {
+			runs, room = append(runs, nil), maxRules-rules
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], child)
+	}
+	return inline, runs
+}
+
+// callPart gives a run of the children of s a method of its own, and returns the code that calls it and acts on its result.
+func (q *search) callPart(s *machine.State, run []*machine.State) block {
+	part, verb := q.newSearch(q.effects, q.parts, s), "can"
+	if q.effects {
+		verb = "offer"
+	}
+	var body block
+	if s.Parallel {
+		body = part.regions(s, run, false)
+	} else {
+		body = part.switchLeaf(s, part.childChoices(s, run, false))
+	}
+	name := q.newMember(verb, "From", run[0].Name)
+	doc := comment("%s searches %s to %s. The number is 0 if the search goes on, and else the depth of the outermost state that it is done with.",
+		name, run[0].Name, run[len(run)-1].Name)
+	body = slices.Concat(part.declarations(), body, block{part.result(carried, nil)})
+	*q.parts = append(*q.parts, q.method(doc, name, q.searchParams()...).Params(jen.Bool(), jen.Int()).Block(body...))
+
+	args, took, depth := q.args(q.variable("e")), q.variable("took"), q.variable("depth")
+	if q.Carries {
+		args = append(args, q.variable("args"))
+	}
+	v, then := reported, block(nil)
+	if !q.effects {
+		v, then = dropped, onlyIf(took, block{jen.Return(jen.True())})
+	}
+	for _, left := range slices.Backward(slices.Collect(s.Outward())) {
+		if q.effects && left.Parallel && q.isEscapedFrom(left, run) {
+			then = append(then, onlyIf(jen.Add(depth).Op("==").Lit(left.Depth), q.end(left, q.Events, v, false))...)
+		}
+	}
+	final := run[len(run)-1]
+	then = append(then, q.end(final, q.Events, v, q.nextTurn(final, q.Events) == final)...)
+	return block{jen.If(jen.List(took, depth).Op(":=").Add(fsm().Dot(name).Call(args...)), jen.Add(depth).Op(">").Lit(0)).Block(then...)}
+}
+
+func (g *generator) isEscapedFrom(parallel *machine.State, run []*machine.State) bool {
+	for _, b := range g.Branches {
+		if owner := b.Rule.Owner; b.Escapes == parallel && b.Rule.Kind == machine.On && run[0].Index <= owner.Index &&
+			(owner.Index < run[len(run)-1].Index || run[len(run)-1].Contains(owner)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+package oracle
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+func (in *Interpreter) Update(dt int) {
+	if !in.Timed {
+		return
+	}
+	in.Start()
+	in.call(func() {
+		for _, st := range in.active {
+			st.elapsed = in.add(st.elapsed, dt)
+		}
+		for i := range in.buffer {
+			in.buffer[i].left -= dt
+		}
+		in.buffer = slices.DeleteFunc(in.buffer, func(w waiting) bool { return !w.forever && w.left < 0 })
+		before := maps.Clone(in.active)
+		for _, s := range in.within(in.Root) {
+			if in.active[s] == before[s] && !in.finished(s) {
+				in.poll(s, dt)
+			}
+		}
+		in.moved = true // the buffer is offered after every walk
+	})
+}
+
+// add adds to a timer, which stops at the end of an integer clock's range.
+func (in *Interpreter) add(timer, dt int) int {
+	if most := in.Most(); most > 0 && dt > 0 && timer > most-dt {
+		return most
+	}
+	return timer + dt
+}
+
+// Most returns the greatest time on the chart's clock, or 0 for a float.
+func (c *Chart) Most() int {
+	return map[string]int{"int32": math.MaxInt32, "uint32": math.MaxUint32, "int": math.MaxInt, "time.Duration": math.MaxInt}[c.Clock]
+}
+
+func (in *Interpreter) poll(s *State, dt int) {
+	st, held := in.active[s], false
+	if s.Update {
+		in.Env.Hook(updateHook(s), st.elapsed+100*dt)
+	}
+	for _, r := range s.Rules {
+		if r.Verb == "every" && in.applies(r) {
+			in.repeat(r, st, dt)
+		}
+	}
+	for _, r := range s.Rules {
+		switch {
+		case !in.applies(r):
+		case r.Verb == "when" && !held && in.holds(r, 0):
+			target := in.target(r)
+			if held = target.inside(s) && in.active[target] != nil; !held {
+				in.take(r, target, 0)
+				return
+			}
+		case r.Verb == "after" && !st.spent[r] && in.reached(r, st, in.wait(r, st), dt) && in.holds(r, 0):
+			if in.take(r, in.target(r), 0); r.moves() {
+				return
+			}
+		}
+	}
+}
+
+func (in *Interpreter) wait(r *Rule, st *stay) int {
+	if _, drawn := st.drawn[r]; !drawn && r.Time < 0 {
+		st.drawn[r] = in.time(r)
+	}
+	return max(r.Time, st.drawn[r])
+}
+
+func (in *Interpreter) reached(r *Rule, st *stay, time, dt int) bool {
+	switch {
+	case in.Timer != nil:
+		return in.Timer(r.Owner) >= time
+	case in.Most() == 0:
+		return float64(st.elapsed)+float64(dt)/1000 >= float64(time)
+	}
+	return in.add(st.elapsed, dt/1000) >= time
+}
+
+// repeat runs the periods of an every rule that have ended.
+func (in *Interpreter) repeat(r *Rule, st *stay, dt int) {
+	if in.Timer != nil { // timers can be anything
+		in.holds(r, 0)
+		return
+	}
+	for {
+		_, drawn := st.drawn[r]
+		length := in.wait(r, st)
+		if length <= 0 && !drawn {
+			st.start[r] = st.elapsed
+			return
+		}
+		end := st.start[r] + length
+		if !in.reached(r, st, end, dt) || end > deadline(r.Owner) {
+			return
+		}
+		st.start[r] = end
+		delete(st.drawn, r)
+		if in.holds(r, 0) {
+			in.Env.Hook(r.ID, in.sees(r, 0))
+		}
+	}
+}
+
+func deadline(s *State) int {
+	earliest := math.MaxInt
+	for _, r := range s.Rules {
+		stays := slices.ContainsFunc(r.Targets, func(t *State) bool { return t.inside(s) })
+		if r.Verb == "after" && r.Time > 0 && r.Cond == "" && r.Targets != nil && !stays && r.Stack != "push" {
+			earliest = min(earliest, r.Time)
+		}
+	}
+	return earliest
+}
+
+func (in *Interpreter) time(r *Rule) int {
+	if r.Time < 0 {
+		return in.Env.Draw(r.ID)
+	}
+	return r.Time
+}
+
+// due returns how long it is until an after or every rule is due, or -1.
+func (in *Interpreter) due() int {
+	if !in.started && in.Timed {
+		return 0
+	}
+	soonest := -1
+	for _, r := range in.Rules {
+		st := in.active[r.Owner]
+		if st == nil || !r.isTimed() || in.finished(r.Owner) || st.spent[r] || !in.applies(r) {
+			continue
+		}
+		left := 0
+		if _, drawn := st.drawn[r]; drawn || r.Time > 0 {
+			if left = st.start[r] + in.wait(r, st) - st.elapsed; left <= 0 && r.Verb == "after" && r.Cond != "" {
+				continue
+			}
+		}
+		if left = max(0, left); soonest < 0 || left < soonest {
+			soonest = left
+		}
+	}
+	return soonest
+}

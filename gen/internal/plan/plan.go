@@ -1,0 +1,164 @@
+// Package plan lowers a machine to what it does: for each state its rules in the order in which they are
+// tried, for each rule its branches, and for each branch its operations. It is the one place that knows that order.
+// The emitter prints a plan, the validator walks it, and the diagrams draw it. None of them changes it.
+package plan
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A Plan is a machine, lowered.
+type Plan struct {
+	*machine.Machine
+	Rules    []*Rule          // by ID
+	Branches []*Branch        // by ID
+	Joins    []*Node          // the states with done rules, in the order in which those are tried
+	Buffered []*machine.Event // the events that some state buffers
+	Queues   bool             // the user's code can reach the machine during a step
+	Storage
+
+	nodes []*Node // by the state's index
+}
+
+// A Node is what one state does.
+type Node struct {
+	*machine.State
+	Offers []*Rule // for an event: the on rules, and then buffer and ignore
+	Polls  []*Rule // for an Update, after the update hook: every, and then when and after
+	Joins  []*Rule // once it has finished
+
+	SilencedBy []*machine.State // while one of these is active, only Joins apply
+	Outer      *Node            // whose rules apply next, going outward from this state; nil for Root
+	Deadline   *Rule            // the earliest after that has a constant time and no condition, and always leaves
+
+	Heard  machine.EventSet // the events that can have an effect in this state, or further out
+	Wanted machine.EventSet // those that it or a state inside it takes or buffers
+	Named  machine.EventSet // those that it or a state inside it lists, in any rule
+}
+
+// Stack is how deep the stack gets, which the validator works out.
+type Stack struct {
+	Size    int
+	Deepest map[*machine.State]int // for loading: in each leaf, whatever the program forces
+}
+
+// New lowers a machine.
+func New(m *machine.Machine) *Plan {
+	p := &Plan{Machine: m, nodes: make([]*Node, len(m.States)+1)}
+	p.lower(m.Root)
+	var buffered machine.EventSet
+	for _, r := range p.Rules {
+		if r.Kind == machine.Buffer {
+			buffered.Add(r.Events...)
+		}
+	}
+	p.Buffered = buffered.In(m.Events)
+	p.Queues = slices.ContainsFunc(m.Code(), func(c *machine.Code) bool { return c.Reenters })
+	p.allocate()
+	return p
+}
+
+// Of returns what a state does.
+func (p *Plan) Of(s *machine.State) *Node { return p.nodes[s.Index] }
+
+// HasRule reports whether any rule satisfies is.
+func (p *Plan) HasRule(is func(*Rule) bool) bool { return slices.ContainsFunc(p.Rules, is) }
+
+func (p *Plan) lower(s *machine.State) *Node {
+	n := &Node{State: s}
+	p.nodes[s.Index] = n
+	inTurn := func(tests ...func(*machine.Rule) bool) []*Rule {
+		var rules []*Rule
+		for _, is := range tests {
+			for _, r := range s.Rules {
+				if is(r) {
+					rules = append(rules, p.lowerRule(r))
+				}
+			}
+		}
+		return rules
+	}
+	n.Offers = inTurn(kind(machine.On), kind(machine.Buffer, machine.Ignore), func(r *machine.Rule) bool { return r.All })
+	n.Polls = inTurn(kind(machine.Every), kind(machine.When, machine.After))
+	n.Joins = inTurn(kind(machine.Finish))
+	n.SilencedBy = s.Finals()
+	if s.Parent != nil {
+		if n.Outer = p.Of(s.Parent); s.Final {
+			n.Outer = n.Outer.Outer
+		}
+	}
+	p.findHeard(n)
+	n.Deadline = deadline(n.Polls)
+	for _, child := range s.Children {
+		inner := p.lower(child)
+		n.Wanted.AddSet(&inner.Wanted)
+		n.Named.AddSet(&inner.Named)
+	}
+	if len(n.Joins) > 0 {
+		p.Joins = append(p.Joins, n)
+	}
+	return n
+}
+
+func kind(kinds ...machine.RuleKind) func(*machine.Rule) bool {
+	return func(r *machine.Rule) bool { return slices.Contains(kinds, r.Kind) && !r.All }
+}
+
+func (p *Plan) findHeard(n *Node) {
+	if n.Outer != nil && !n.IgnoresAll() {
+		n.Heard.AddSet(&n.Outer.Heard)
+	}
+	for _, r := range n.Offers {
+		if n.Named.Add(r.Events...); r.Kind == machine.Ignore {
+			n.Heard.Remove(r.Events...)
+		} else {
+			n.Wanted.Add(r.Events...)
+		}
+	}
+	n.Heard.AddSet(&n.Wanted)
+}
+
+func deadline(polls []*Rule) (earliest *Rule) {
+	for _, r := range polls {
+		leaves := len(r.Targets) > 0 && r.Stack != machine.Push && !r.MayStay()
+		if r.Kind == machine.After && r.Time.Value != nil && r.Cond == nil && leaves && (earliest == nil || machine.Before(r.Time.Value, earliest.Time.Value)) {
+			earliest = r
+		}
+	}
+	return earliest
+}
+
+// IgnoresAll reports whether the state has ignore *.
+func (n *Node) IgnoresAll() bool { return len(n.Offers) > 0 && n.Offers[len(n.Offers)-1].All }
+
+// All returns the state's rules.
+func (n *Node) All() []*Rule { return slices.Concat(n.Offers, n.Polls, n.Joins) }
+
+// RulesFor returns the state's own rules that an offer of e can come to, in order.
+func (n *Node) RulesFor(e *machine.Event) []*Rule {
+	var rules []*Rule
+	for _, r := range n.Offers {
+		if r.Covers(e) {
+			if rules = append(rules, r); r.Certain {
+				break
+			}
+		}
+	}
+	return rules
+}
+
+// Applying yields the state and those around it whose rules apply while it is active, from the inside out.
+func (n *Node) Applying(yield func(*Node) bool) {
+	for ; n != nil && yield(n); n = n.Outer {
+	}
+}
+
+// Updates reports whether the state itself has anything to do in an Update.
+func (n *Node) Updates() bool { return n.Update != nil || len(n.Polls) > 0 }
+
+// Restless reports whether that is so in every frame, and not only when a timed rule is due.
+func (n *Node) Restless() bool {
+	return n.Update != nil || slices.ContainsFunc(n.Polls, func(r *Rule) bool { return !r.IsTimed() })
+}

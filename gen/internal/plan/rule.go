@@ -1,0 +1,134 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A Rule is a guard, and the branches that can follow it.
+type Rule struct {
+	*machine.Rule
+	ID         int
+	NeedsStack bool      // it is passed over, before its condition, while the stack is empty
+	Certain    bool      // nothing can make it pass, so a search ends here
+	Branches   []*Branch // one for each computed target, or for each scope that a pop can have; none for buffer and ignore
+	Marks
+}
+
+// A Branch is one way in which a rule can be taken.
+type Branch struct {
+	Transition
+	Rule    *Rule
+	ID      int
+	Inward  bool           // the target lies strictly inside the owner, which stays active
+	Rests   bool           // it does nothing while its target is active
+	Escapes *machine.State // the outermost parallel state around the owner that it leaves
+}
+
+// A Transition is some operations, and what they work on. A rule without a target has only the operations.
+type Transition struct {
+	Ops    []Op
+	Scope  machine.Scope
+	Target *machine.State // nil for a pop
+}
+
+// An Op is one thing that taking a rule does.
+type Op uint8
+
+const (
+	CheckRoom  Op = iota // panic if the stack is full
+	Exit                 // run the exit hooks of the active states in the scope
+	Do                   // run the rule's action
+	Spend                // mark the after rule as taken
+	Push                 // remember the stack's region
+	EmptyStack           // forget all that the stack remembers
+	Move                 // record history, and make the target active
+	Recall               // swap the target's initial states for those that it remembers
+	Pop                  // record history, and bring back what the stack remembered last
+	Enter                // run the enter hooks of the active states in the scope
+	Observe              // run the observer
+)
+
+// Has reports whether the transition has the operation.
+func (t *Transition) Has(op Op) bool { return slices.Contains(t.Ops, op) }
+
+// Top returns the outermost state that the transition enters.
+func (t *Transition) Top() *machine.State { return t.Scope.Top(t.Target) }
+
+// MayStay reports whether the rule can lead to a state inside its owner.
+func (r *Rule) MayStay() bool {
+	return slices.ContainsFunc(r.Branches, func(b *Branch) bool { return b.Inward })
+}
+
+// Forcing returns the transition of a Force whose outermost entered state is top.
+func (p *Plan) Forcing(top, target *machine.State) Transition {
+	t := Transition{Scope: machine.ScopeFor(top), Target: target}
+	empties := p.StackRegion != nil && (t.Scope.Covers(p.StackRegion) || p.StackRegion.Contains(t.Scope.Around))
+	t.Ops = p.operations(map[Op]bool{EmptyStack: empties, Move: true})
+	return t
+}
+
+// operations puts the wanted operations of a transition in order, with those that every transition has.
+func (p *Plan) operations(wanted map[Op]bool) []Op {
+	wanted[Exit], wanted[Enter], wanted[Observe] = true, true, p.Observe != nil
+	return slices.DeleteFunc([]Op{CheckRoom, Exit, Do, Spend, Push, EmptyStack, Move, Recall, Pop, Enter, Observe}, func(op Op) bool { return !wanted[op] })
+}
+
+func (p *Plan) lowerRule(source *machine.Rule) *Rule {
+	r := &Rule{Rule: source, ID: len(p.Rules), NeedsStack: source.Stack == machine.Pop}
+	r.Certain = r.Cond == nil && !r.NeedsStack
+	p.Rules = append(p.Rules, r)
+	add := func(b *Branch) {
+		b.Rule, b.ID = r, len(p.Branches)
+		r.Branches, p.Branches = append(r.Branches, b), append(p.Branches, b)
+	}
+	timed := r.Kind == machine.After
+	switch {
+	case r.Kind == machine.Buffer || r.Kind == machine.Ignore:
+	case r.Stack == machine.Pop:
+		for _, scope := range popScopes(r.Owner) {
+			ops := p.operations(map[Op]bool{Do: r.Do != nil, Spend: timed && !r.Owner.IsLeaf(), Pop: true})
+			add(&Branch{Transition: Transition{Ops: ops, Scope: scope}})
+		}
+	case !r.Moves() && timed:
+		add(&Branch{Transition: Transition{Ops: []Op{Spend, Do}}})
+	case !r.Moves():
+		add(&Branch{Transition: Transition{Ops: []Op{Do}}})
+	}
+	for _, target := range r.Targets {
+		scope, pushes := machine.ScopeOf(r.Owner, target), r.Stack == machine.Push
+		inward := target != r.Owner && r.Owner.Contains(target)
+		ops := p.operations(map[Op]bool{
+			CheckRoom: pushes, Do: r.Do != nil, Spend: timed && (inward || pushes), Push: pushes, Move: true, Recall: r.Recalls(target),
+			EmptyStack: r.Stack == machine.Clear || r.Stack == machine.Plain && p.StackRegion != nil && scope.Covers(p.StackRegion),
+		})
+		add(&Branch{Transition: Transition{ops, scope, target}, Inward: inward, Rests: inward && r.Kind == machine.When, Escapes: escapes(r.Owner, scope)})
+	}
+	return r
+}
+
+// popScopes returns the scopes that a pop can have, innermost first. It has the
+// first whose Part strictly contains the remembered leaves, or else the last.
+func popScopes(owner *machine.State) []machine.Scope {
+	region := owner.Region()
+	if region.IsLeaf() {
+		return []machine.Scope{machine.ScopeFor(region)}
+	}
+	var scopes []machine.Scope
+	for s := owner; s != region.Parent; s = s.Parent {
+		if !s.IsLeaf() {
+			scopes = append(scopes, machine.Scope{Around: s})
+		}
+	}
+	return scopes
+}
+
+func escapes(owner *machine.State, scope machine.Scope) (outermost *machine.State) {
+	for s := owner.Parent; s != nil && scope.Covers(s); s = s.Parent {
+		if s.Parallel {
+			outermost = s
+		}
+	}
+	return outermost
+}
