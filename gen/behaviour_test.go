@@ -149,9 +149,11 @@ type (
 
 var Subjects = map[string]func(*World) Subject{}
 
-// among returns a crowd that is large enough to be sorted.
-func among[Host any](x *Host, other func() *Host) []*Host {
-	crowd := []*Host{x}
+// among returns a crowd that is large enough to be sorted, or x alone if the others' update would loop until it panics.
+func among[Host any](x *Host, other func() *Host, update func(*Host)) (crowd []*Host) {
+	crowd = []*Host{x}
+	defer func() { recover() }()
+	update(other())
 	for range 128 {
 		crowd = append(crowd, other())
 	}

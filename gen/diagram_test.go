@@ -22,7 +22,24 @@ var hostile = []string{
 
 var hostileNames = []string{"state", "end", "note", "class", "node", "edge", "graph", "root", "as", "Direction", "s_1", "待机", "constructor"}
 
-// drawAll draws the examples, and a faulty machine full of hostile text, which comes first.
+// traps has a label that ends in "direction" above a line that starts with LR, and a state that every JavaScript object has.
+const traps = `package game
+
+var direction bool
+
+//fsm:machine N
+type Trap int
+
+const (
+	//fsm:initial
+	//fsm:when direction -> LR
+	hasOwnProperty Trap = iota
+	//fsm:when !direction -> hasOwnProperty
+	LR
+)
+`
+
+// drawAll draws a faulty machine full of hostile text, then the traps, and then the examples.
 func drawAll(t *testing.T, format string) [][]byte {
 	source := "package game\n\nfunc say(string) bool\n\n//fsm:machine M\ntype State int\n\nconst (\n//fsm:initial\n"
 	for i, text := range hostile {
@@ -36,7 +53,7 @@ func drawAll(t *testing.T, format string) [][]byte {
 		source += fmt.Sprintf("//fsm:enter say(%s)\n//fsm:when say(%[1]s) -> %s\n%s State = iota\n", literal, hostileNames[i*5%11], hostileNames[i])
 	}
 	dir := t.TempDir()
-	writeFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.21\n", "m.go": source + ")\n"})
+	writeFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.21\n", "m.go": source + ")\n", "n.go": traps})
 	var all [][]byte
 	for _, dir := range []string{dir, "../example", "../example/bench", "../testdata/everything"} {
 		diagrams, problems, err := Draw(Config{Dir: dir}, format, "", "./...")
@@ -138,6 +155,9 @@ func TestMermaid(t *testing.T) {
 		}
 	}
 	checkShown(t, shown[0])
+	if !strings.Contains(shown[1], "when direction") || !strings.Contains(shown[1], "when !direction") || !strings.Contains(shown[1], "hasOwnProperty") {
+		t.Errorf("the traps are shown as %s", shown[1])
+	}
 }
 
 func TestMarkdownAndJSON(t *testing.T) {
@@ -156,5 +176,20 @@ func TestMarkdownAndJSON(t *testing.T) {
 	}
 	if err := json.Unmarshal(drawAll(t, "json")[0], &machine); err != nil || machine.States[0].Enter[0] != `say("`+hostile[0]+`")` {
 		t.Errorf("got %v, %v", machine, err)
+	}
+}
+
+func TestMermaidLimit(t *testing.T) {
+	for diagram, want := range map[string]int{"m.md": 1, "m.mmd": 1, "m.dot": 0} {
+		dir := t.TempDir()
+		source := strings.Replace(ring(2500, 1), "//fsm:partial", "//fsm:partial\n//fsm:diagram "+diagram, 1)
+		writeFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.21\n", "m.go": source})
+		result, err := Generate(Config{Dir: dir})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(result.Problems); len(result.Problems) != want || want > 0 && !strings.Contains(got, ".dot") {
+			t.Errorf("%s gives %s", diagram, got)
+		}
 	}
 }

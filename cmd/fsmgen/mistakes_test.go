@@ -126,6 +126,13 @@ var mistakes = [][2]string{
 	{"\tJumping\n", "\tJumping\n\tnumStates\n"},
 	{"body Hero", "Hero"},
 	{"hp   int", "hp   Health"},
+	{"p.hp -= damage", "var n int; var n int; p.hp -= n"},
+	{"//fsm:partial", "//fsm:partial\n//fsm:import \"game/gone\"\n//fsm:observe gone.Note()"},
+	{"//fsm:after 400ms -> Standing", "//fsm:every 400ms -> Standing"},
+	{"//fsm:after 400ms -> Standing", "//fsm:done -> Standing"},
+	{"-> Jumping", "-> p.next()"},
+	{"-> Jumping", "-> p.dead() of Jumping, Standing"},
+	{"//fsm:after", "//fsm:was Standing\n\t//fsm:after"},
 	{"func (p *Player) dead", "func (h *Hero) Fire() {}\nfunc (p *Player) dead"},
 }
 

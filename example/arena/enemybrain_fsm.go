@@ -16,20 +16,19 @@ package arena
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type EnemyBrain struct {
-	spill          *fsmSpill[enemyBrainQueued] // what does not fit in the queue
-	since          Frames                      // the youngest timer
-	offsets        [2]Frames                   // how much older each timer is
-	wake           uint32                      // until then, Update has nothing to do
-	wanderingWait  Frames
-	state          EnemyState
-	previous       EnemyState
-	ignored        uint8 // a bit for each event that has no effect now
-	wanderingDrawn bool
-	started        bool
-	busy           bool // a step is running
-	polling        bool // an active state has work in every frame
-	queued         uint8
-	queue          [1]enemyBrainQueued
+	spill           *fsmSpill[enemyBrainQueued] // what does not fit in the queue
+	since           Frames                      // the youngest timer
+	offsets         [2]Frames                   // how much older each timer is
+	wake            uint32                      // until then, Update has nothing to do
+	wanderingWait   Frames
+	state, previous EnemyState
+	ignored         uint8 // a bit for each event that has no effect now
+	wanderingDrawn  bool
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	queue           [1]enemyBrainQueued
 }
 
 // offer gives event to the active leaf and then to each state around it, and reports whether a rule
@@ -57,7 +56,7 @@ func (fsm *EnemyBrain) offer(e *Enemy, w *World, event EnemyEvent) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *EnemyBrain) update(e *Enemy, w *World, dt Frames) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(e, w, dt)
 	}
 	fsm.busy = true
@@ -123,75 +122,6 @@ func (fsm *EnemyBrain) Can(e *Enemy, w *World, event EnemyEvent) bool {
 	return false
 }
 
-// enemyBrainUpdateEnemiesInOrder is updateEnemies for a crowd so small that the processor learns its
-// pattern.
-func enemyBrainUpdateEnemiesInOrder(block []Enemy, w *World, dt Frames) {
-	var running *EnemyBrain
-	defer func() {
-		if running != nil && running.busy {
-			running.finish()
-			running.doze()
-		}
-	}()
-	for i := range block {
-		e := &block[i]
-		fsm := &e.Brain
-		if fsm.asleep(dt) || !fsm.advance(dt) {
-			fsm.Update(e, w, dt)
-			continue
-		}
-		running, fsm.busy = fsm, true
-		switch fsm.state {
-		case Wandering, Hunting, Rearing, Panting: // in Living
-			switch fsm.state {
-			case Wandering:
-				e.walk(4)                 // update e.walk(4)
-				if e.near(&w.Hero, 700) { // when e.near(&w.Hero, 700) -> Hunting do w.alarm(e)
-					w.alarm(e)
-					fsm.moveInLiving(Hunting)
-					goto done
-				}
-				if !fsm.wanderingDrawn {
-					fsm.wanderingWait, fsm.wanderingDrawn = w.random(40, 160), true
-				}
-				if fsmAdd(fsm.timeInWandering(), dt/1000) >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
-					e.Facing = -e.Facing
-					fsm.moveInLiving(Wandering)
-				}
-			case Hunting:
-				// update e.Facing = toward(e.X, w.Hero.X); e.walk(11)
-				e.Facing = toward(e.X, w.Hero.X)
-				e.walk(11)
-				if e.near(&w.Hero, 150) { // when e.near(&w.Hero, 150) -> Rearing
-					fsm.moveInLiving(Rearing)
-				} else if fsm.timeInHunting() >= 180 { // after 180 -> Wandering
-					fsm.moveInLiving(Wandering)
-				}
-			case Rearing:
-				if fsm.timeInRearing() >= 25 { // after 25 -> Panting do e.bite(w)
-					e.bite(w)
-					fsm.moveInLiving(Panting)
-				}
-			case Panting:
-				if fsm.timeInPanting() >= 40 { // after 40 -> Hunting
-					fsm.moveInLiving(Hunting)
-				}
-			}
-		case Dying:
-			if fsm.timeInDying() >= 20 { // after 20 -> Gone
-				fsm.moveTo(Gone)
-			}
-		}
-	done:
-		if fsm.queued > 0 || !fsm.busy {
-			fsm.settle(e, w)
-			fsm.finish()
-		}
-		fsm.busy = false
-		fsm.doze()
-	}
-}
-
 // enemyBrainUpdateEnemiesOfGroup updates the members of a block that were in one group of states.
 func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w *World, dt Frames) {
 	var running *EnemyBrain
@@ -206,7 +136,8 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.Brain
-			if fsm.state != Wandering || !fsm.advance(dt) {
+			if fsm.since += dt; fsm.state != Wandering || fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
+				fsm.since -= dt
 				fsm.Update(e, w, dt)
 				continue
 			}
@@ -226,8 +157,7 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 			}
 		afterWandering:
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e, w)
-				fsm.finish()
+				running.conclude(e, w)
 			}
 			fsm.busy = false
 			fsm.doze()
@@ -236,7 +166,8 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.Brain
-			if fsm.state != Hunting || !fsm.advance(dt) {
+			if fsm.since += dt; fsm.state != Hunting || fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
+				fsm.since -= dt
 				fsm.Update(e, w, dt)
 				continue
 			}
@@ -250,8 +181,7 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 				fsm.moveInLiving(Wandering)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e, w)
-				fsm.finish()
+				running.conclude(e, w)
 			}
 			fsm.busy = false
 			fsm.doze()
@@ -307,9 +237,7 @@ func (fsm *EnemyBrain) moveInLiving(leaf EnemyState) {
 }
 
 // refresh brings up to date all that follows from the active leaves.
-func (fsm *EnemyBrain) refresh() {
-	fsm.ignored = ^enemyBrainHeard(fsm.state)
-}
+func (fsm *EnemyBrain) refresh() { fsm.ignored = ^enemyBrainHeard(fsm.state) }
 
 // marks points at what the timed rules of a state, or of the machine, remember.
 func (fsm *EnemyBrain) marks(owner string) (rules [1]fsmMark[Frames]) {

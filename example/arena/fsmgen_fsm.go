@@ -80,7 +80,9 @@ func (fsm EnemyBrain) String() string { return fsm.State().String() }
 // the order is not that of the slice, but is the same on every run.
 func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 	if len(crowd) <= 128 {
-		enemyBrainUpdateEnemiesInOrder(crowd, w, dt)
+		for i := range crowd {
+			crowd[i].Brain.Update(&crowd[i], w, dt)
+		}
 		return
 	}
 	var groups [8][256]uint8 // indexes into a block
@@ -97,7 +99,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].Brain, Frames(0), 1
-			if fsm.asleep(dt) {
+			if uint32(fsm.since+dt+dt>>9) < fsm.wake && !fsm.busy {
 				step, wakes = dt, 0
 			}
 			fsm.since += step
@@ -127,7 +129,7 @@ func (fsm EnemyBrain) MarshalText() ([]byte, error) {
 		return fsmSeal(append(text, "; unstarted"...)), nil
 	}
 	text = append(text, "; clock integer; active"...)
-	text = fsm.appendStates(text)
+	text = fsm.appendPath(append(text, ' '), fsm.state)
 	text = append(append(text, "; previous "...), fsm.previous.String()...)
 	return fsmSeal(text), nil
 }
@@ -151,29 +153,21 @@ func (fsm EnemyBrain) MarshalBinary() ([]byte, error) { return fsm.MarshalText()
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *EnemyBrain) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendStates writes the active states.
-func (fsm *EnemyBrain) appendStates(text []byte) []byte {
-	return fsm.appendPath(append(text, ' '), fsm.state)
-}
-
 // appendPath writes s, after the states around it.
 func (fsm *EnemyBrain) appendPath(text []byte, s EnemyState) []byte {
 	if parent, ok := enemyBrainParent(s); ok {
 		text = append(fsm.appendPath(text, parent), '/')
 	}
 	first, _ := enemyBrainTimers(s)
-	return fsm.appendWord(text, s.String(), fsm.timer(first))
-}
-
-// appendWord writes what the machine knows about one active state.
-func (fsm *EnemyBrain) appendWord(text []byte, name string, timer Frames) []byte {
+	name := s.String()
 	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "integer")
+	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "integer")
 }
 
 // load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
 func (fsm *EnemyBrain) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
+	fsm.place(Wandering)
+	if err := fsmLoadStates(saved.active, ParseEnemyState, enemyBrainFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
 		return err
 	}
 	if s, err := ParseEnemyState(saved.previous); err == nil {
@@ -182,11 +176,6 @@ func (fsm *EnemyBrain) load(saved fsmSave) error {
 	fsmShift(&fsm.since, fsm.offsets[:], 0, enemyBrainLimit)
 	fsm.schedule()
 	return nil
-}
-
-func (fsm *EnemyBrain) loadStates(words []fsmWord) error {
-	fsm.place(Wandering)
-	return fsmLoadStates(words, ParseEnemyState, enemyBrainFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
 }
 
 func (fsm *EnemyBrain) loadWord(s EnemyState, word fsmWord) (err error) {
@@ -229,6 +218,9 @@ func (fsm *EnemyBrain) settle(e *Enemy, w *World) {
 	}
 }
 
+//go:noinline
+func (fsm *EnemyBrain) conclude(e *Enemy, w *World) { fsm.settle(e, w); fsm.finish() }
+
 func (fsm *EnemyBrain) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -246,26 +238,17 @@ func (fsm *EnemyBrain) abandon() {
 // enemyBrainLimit bounds the times that take the quick path, so that no sum of two overflows.
 const enemyBrainLimit = 1 << (32 - 2)
 
-func (fsm *EnemyBrain) unusual(dt Frames) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1]
-	return fsm.busy || !fsm.started || uint32(all) >= enemyBrainLimit
+func (fsm *EnemyBrain) unprepared() bool {
+	return !fsm.started || uint32(fsm.offsets[0]|fsm.offsets[1]) >= enemyBrainLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *EnemyBrain) prepare(e *Enemy, w *World, dt Frames) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "EnemyBrain: Update"+fsmDuringStep)
 	fsm.Start(e, w)
 	fsmShift(&fsm.since, fsm.offsets[:], dt, enemyBrainLimit)
 	fsm.wake, fsm.polling = 0, false
-}
-
-// advance adds dt to the timers, unless that is unusual.
-func (fsm *EnemyBrain) advance(dt Frames) bool {
-	if fsm.since += dt; fsm.unusual(dt) {
-		fsm.since -= dt
-		return false
-	}
-	return true
 }
 
 func (fsm *EnemyBrain) timer(i int) Frames { return fsm.since + fsm.offsets[i] }
@@ -275,9 +258,8 @@ func (fsm *EnemyBrain) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -296,11 +278,6 @@ func (fsm *EnemyBrain) doze() {
 }
 
 func (fsm *EnemyBrain) schedule() { fsm.wake, fsm.polling = fsmWake[uint32](fsm.alarm(), fsm.since) }
-
-// asleep reports whether an Update would only add dt.
-func (fsm *EnemyBrain) asleep(dt Frames) bool {
-	return !(uint32(fsm.since+dt+dt>>9) >= fsm.wake || fsm.busy)
-}
 
 // activate makes s active, without hooks.
 func (fsm *EnemyBrain) activate(s EnemyState) {
@@ -558,18 +535,15 @@ func (fsm *HeroBody) appendPath(text []byte, s HeroState) []byte {
 		text = append(fsm.appendPath(text, parent), '/')
 	}
 	first, _ := heroBodyTimers(s)
-	return fsm.appendWord(text, s.String(), fsm.timer(first))
-}
-
-// appendWord writes what the machine knows about one active state.
-func (fsm *HeroBody) appendWord(text []byte, name string, timer Frames) []byte {
+	name := s.String()
 	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "integer")
+	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "integer")
 }
 
 // load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
 func (fsm *HeroBody) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
+	fsm.place(Grounded)
+	if err := fsmLoadStates(saved.active, ParseHeroState, heroBodyFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
 		return err
 	}
 	if s, err := ParseHeroState(saved.previous); err == nil {
@@ -588,11 +562,6 @@ func (fsm *HeroBody) load(saved fsmSave) error {
 	fsmShift(&fsm.since, fsm.offsets[:], 0, heroBodyLimit)
 	fsm.schedule()
 	return nil
-}
-
-func (fsm *HeroBody) loadStates(words []fsmWord) error {
-	fsm.place(Grounded)
-	return fsmLoadStates(words, ParseHeroState, heroBodyFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
 }
 
 func (fsm *HeroBody) loadWord(s HeroState, word fsmWord) (err error) {
@@ -686,11 +655,11 @@ func (fsm *HeroBody) abandon() {
 // heroBodyLimit bounds the times that take the quick path, so that no sum of two overflows.
 const heroBodyLimit = 1 << (32 - 2)
 
-func (fsm *HeroBody) unusual(dt Frames) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1] | fsm.offsets[2] | fsm.offsets[3] | fsm.offsets[4] | fsm.offsets[5] | fsm.offsets[6] | fsm.offsets[7]
-	return fsm.busy || !fsm.started || uint32(all) >= heroBodyLimit
+func (fsm *HeroBody) unprepared() bool {
+	return !fsm.started || uint32(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]|fsm.offsets[7]) >= heroBodyLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *HeroBody) prepare(h *Hero, w *World, dt Frames) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "HeroBody: Update"+fsmDuringStep)
@@ -706,9 +675,8 @@ func (fsm *HeroBody) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -1125,8 +1093,7 @@ func (fsm *Match) abandon() {
 	fsmMust(fsm.busy, "Match: "+fsmOverwritten)
 }
 
-func (fsm *Match) unusual(dt Frames) bool { return fsm.busy || !fsm.started || dt|fsm.elapsed < 0 }
-
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Match) prepare(w *World, dt Frames) {
 	fsm.elapsed -= dt
 	fsmMust(!fsm.busy, "Match: Update"+fsmDuringStep)
@@ -1170,9 +1137,7 @@ func (fsm *Match) In(s Scene) bool { return fsm.State() == s }
 // Done reports whether the machine has finished.
 func (fsm *Match) Done() bool { return fsm.State() == Won || fsm.State() == Lost }
 
-func (fsm *Match) place(s Scene) {
-	fsm.started, fsm.state, fsm.previous = true, s, s
-}
+func (fsm *Match) place(s Scene) { fsm.started, fsm.state, fsm.previous = true, s, s }
 
 // String returns the name of the constant.
 func (s Scene) String() string { return fsmName(s, "Scene", "Playing", "Paused", "Won", "Lost") }
@@ -1183,8 +1148,7 @@ func ParseScene(name string) (Scene, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Living-0], x[Wandering-1], x[Hunting-2], x[Rearing-3], x[Panting-4], x[Dying-5], x[Gone-6], x[Alarm-0], x[Struck-1],
 		x[Alive-0], x[Legs-1], x[Grounded-2], x[Airborne-3], x[Coyote-4], x[Rising-5], x[Falling-6], x[Reeling-7], x[Sword-8],
 		x[Sheathed-9], x[Slashing-10], x[Skin-11], x[Exposed-12], x[Blinking-13], x[Fallen-14], x[Jump-0], x[Slash-1], x[Hurt-2],
@@ -1245,12 +1209,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -1265,9 +1224,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -1414,11 +1373,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -1441,8 +1396,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -1455,14 +1412,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

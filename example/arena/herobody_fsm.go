@@ -24,27 +24,26 @@ package arena
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type HeroBody struct {
-	spill         *fsmSpill[heroBodyQueued] // what does not fit in the queue
-	since         Frames                    // the youngest timer
-	offsets       [8]Frames                 // how much older each timer is
-	wake          uint32                    // until then, Update has nothing to do
-	state         HeroState                 // the first active leaf
-	sword         HeroState                 // the active leaf of Sword, or Alive while there is none
-	skin          HeroState                 // the active leaf of Skin, or Alive while there is none
-	previous      HeroState
-	ignored       uint8 // a bit for each event that has no effect now
-	hears         uint8 // the events that matter to state
-	swordHears    uint8 // the events that matter to sword
-	skinHears     uint8 // the events that matter to skin
-	slashingSpent bool
-	started       bool
-	busy          bool // a step is running
-	polling       bool // an active state has work in every frame
-	queued        uint8
-	offering      bool // an event is on its way into or out of the buffer
-	reoffer       bool // the buffered events are to be offered again
-	queue         [8]heroBodyQueued
-	buffer        [2]fsmWaiting[HeroEvent, Frames] // oldest first
+	spill           *fsmSpill[heroBodyQueued] // what does not fit in the queue
+	since           Frames                    // the youngest timer
+	offsets         [8]Frames                 // how much older each timer is
+	wake            uint32                    // until then, Update has nothing to do
+	state, previous HeroState
+	sword           HeroState // the active leaf of Sword, or Alive while there is none
+	skin            HeroState // the active leaf of Skin, or Alive while there is none
+	ignored         uint8     // a bit for each event that has no effect now
+	hears           uint8     // the events that matter to state
+	swordHears      uint8     // the events that matter to sword
+	skinHears       uint8     // the events that matter to skin
+	slashingSpent   bool
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	offering        bool // an event is on its way into or out of the buffer
+	reoffer         bool // the buffered events are to be offered again
+	queue           [8]heroBodyQueued
+	buffer          [2]fsmWaiting[HeroEvent, Frames] // oldest first
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -108,7 +107,7 @@ func (fsm *HeroBody) offer(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArg
 
 // update is the rest of Update, once dt has been added.
 func (fsm *HeroBody) update(h *Hero, w *World, dt Frames) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint32(dt|fsm.since) >= heroBodyLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(h, w, dt)
 	}
 	fsm.busy = true
@@ -253,11 +252,8 @@ func (fsm *HeroBody) moveTo(leaf HeroState) {
 
 // restartLegs enters the region Legs again at leaf, without hooks.
 func (fsm *HeroBody) restartLegs(leaf HeroState) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 4)
-	fsm.hears = heroBodyHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInLegs(leaf)
+	fsm.restart(1, 2)
 }
 
 // moveInLegs makes leaf active within Legs, without hooks.
@@ -280,12 +276,8 @@ func (fsm *HeroBody) moveInAirborne(leaf HeroState) {
 
 // restartSword enters the region Sword again at leaf, without hooks.
 func (fsm *HeroBody) restartSword(leaf HeroState) {
-	fsm.previous, fsm.sword = fsm.sword, leaf
-	fsm.restart(4, 6)
-	fsm.slashingSpent = false
-	fsm.swordHears = heroBodyHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInSword(leaf)
+	fsm.restart(4, 5)
 }
 
 // moveInSword makes leaf active within Sword, without hooks.
@@ -300,11 +292,8 @@ func (fsm *HeroBody) moveInSword(leaf HeroState) {
 
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *HeroBody) restartSkin(leaf HeroState) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(6, 8)
-	fsm.skinHears = heroBodyHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInSkin(leaf)
+	fsm.restart(6, 7)
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
@@ -334,14 +323,10 @@ func (fsm *HeroBody) marks(owner string) (rules [1]fsmMark[Frames]) {
 }
 
 // heroBodyBuffers reports whether any state buffers e.
-func heroBodyBuffers(e HeroEvent) bool {
-	return e == Jump || e == Slash
-}
+func heroBodyBuffers(e HeroEvent) bool { return e == Jump || e == Slash }
 
 // heroBodyHeard returns a bit for each event that can have an effect in leaf.
-func heroBodyHeard(leaf HeroState) uint8 {
-	return 1<<Jump | 1<<Slash | 1<<Hurt
-}
+func heroBodyHeard(leaf HeroState) uint8 { return 1<<Jump | 1<<Slash | 1<<Hurt }
 
 func (fsm *HeroBody) timeInCoyote() Frames   { return fsm.timer(3) }
 func (fsm *HeroBody) timeInReeling() Frames  { return fsm.timer(2) }

@@ -13,23 +13,22 @@ package arena
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Match struct {
-	spill    *fsmSpill[matchQueued] // what does not fit in the queue
-	elapsed  Frames                 // since the state was entered
-	wake     uint32                 // until then, Update has nothing to do
-	state    Scene
-	previous Scene
-	started  bool
-	busy     bool  // a step is running
-	polling  bool  // an active state has work in every frame
-	depth    uint8 // of the stack
-	queued   uint8
-	queue    [8]matchQueued
-	stack    [1]matchFrame
+	spill           *fsmSpill[matchQueued] // what does not fit in the queue
+	elapsed         Frames                 // since the state was entered
+	wake            uint32                 // until then, Update has nothing to do
+	state, previous Scene
+	started         bool
+	busy            bool  // a step is running
+	polling         bool  // an active state has work in every frame
+	depth           uint8 // of the stack
+	queued          uint8
+	queue           [8]matchQueued
+	stack           [1]matchFrame
 }
 
 // update is the rest of Update, once dt has been added.
 func (fsm *Match) update(w *World, dt Frames) {
-	if fsm.unusual(dt) {
+	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(w, dt)
 	}
 	fsm.busy = true
@@ -83,15 +82,12 @@ type matchFrame struct {
 
 func (fsm *Match) push() {
 	frame := &fsm.stack[fsm.depth]
-	frame.leaves = [1]Scene{fsm.state}
-	frame.elapsed = fsm.elapsed
+	frame.leaves, frame.elapsed = [1]Scene{fsm.state}, fsm.elapsed
 	fsm.depth++
 }
 
 // marks points at what the timed rules of a state, or of the machine, remember.
-func (fsm *Match) marks(owner string) (rules [0]fsmMark[Frames]) {
-	return rules
-}
+func (fsm *Match) marks(owner string) (rules [0]fsmMark[Frames]) { return rules }
 
 // matchDeepestStack returns how much the stack can hold while leaf is active.
 func matchDeepestStack(leaf Scene) int {

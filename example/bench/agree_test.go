@@ -9,6 +9,7 @@ import (
 	"github.com/fsmgen/fsmgen/example/bench/nested"
 	"github.com/fsmgen/fsmgen/example/bench/platformer"
 	"github.com/fsmgen/fsmgen/example/bench/regions"
+	"github.com/fsmgen/fsmgen/example/bench/waiting"
 )
 
 // agree checks that the others do the same work as fsmgen's machine, which allocates nothing.
@@ -48,5 +49,16 @@ func TestContendersAgree(t *testing.T) {
 	}
 	if !crowd.Equal(generated, hand) {
 		t.Error("the crowds differ")
+	}
+
+	for _, c := range waiting.Cases {
+		world := c.New(min(c.Entities, 300))
+		for range 2000 {
+			world.Generated()
+			world.Hand()
+		}
+		if !world.Equal() {
+			t.Errorf("%s: the worlds differ", c.Name)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fsmgen/fsmgen/example/bench/nested"
 	"github.com/fsmgen/fsmgen/example/bench/platformer"
 	"github.com/fsmgen/fsmgen/example/bench/regions"
+	"github.com/fsmgen/fsmgen/example/bench/waiting"
 )
 
 // scriptLength is too long for a branch predictor to learn.
@@ -53,27 +54,42 @@ func statechart[Event ~uint8, End comparable](name string, cycle []Event, genera
 	row("`Update`, "+name, times[0], times[1], func() { generated(events, frames) })
 }
 
+// compareWorlds prints the time that a frame takes for each of n entities. equal checks the two worlds afterwards.
+func compareWorlds(work string, n int, generated, hand func(), equal func() bool) {
+	frames := max(1, 1_000_000/n)
+	repeat := func(frame func()) contender {
+		return contender{n * frames, func() {
+			for range frames {
+				frame()
+			}
+		}}
+	}
+	times := race(21, repeat(generated), repeat(hand))
+	if !equal() {
+		log.Fatalf("%s: the worlds differ", work)
+	}
+	row(fmt.Sprintf("%s, %d", work, n), times[0], times[1], generated)
+}
+
+const entityHeading = "| Work and entities, in ns an entity | fsmgen | hand-written | ratio | allocations |\n|---|---|---|---|---|"
+
 func crowds() {
-	fmt.Println("| Work, in ns an enemy | fsmgen | hand-written | ratio | allocations |\n|---|---|---|---|---|")
+	fmt.Println(entityHeading)
 	compare := func(work string, n int, update func([]crowd.Enemy)) {
 		generated, hand := crowd.New(n)
-		frames := max(1, 1_000_000/n)
-		repeat := func(frame func()) contender {
-			return contender{n * frames, func() {
-				for range frames {
-					frame()
-				}
-			}}
-		}
-		times := race(21, repeat(func() { update(generated) }), repeat(func() { crowd.HandLoop(hand) }))
-		if !crowd.Equal(generated, hand) {
-			log.Fatalf("%s: the crowds differ", work)
-		}
-		row(fmt.Sprintf("%s, %d enemies", work, n), times[0], times[1], func() { update(generated) })
+		compareWorlds(work, n, func() { update(generated) }, func() { crowd.HandLoop(hand) }, func() bool { return crowd.Equal(generated, hand) })
 	}
 	compare("`Update` in a loop", 100_000, crowd.Loop)
 	for _, n := range []int{100, 100_000, 1_000_000} {
 		compare("`crowd`", n, func(enemies []crowd.Enemy) { crowd.UpdateEnemies(enemies, 1) })
+	}
+}
+
+func waits() {
+	fmt.Println(entityHeading)
+	for _, c := range waiting.Cases {
+		world := c.New(c.Entities)
+		compareWorlds(c.Name, c.Entities, world.Generated, world.Hand, world.Equal)
 	}
 }
 

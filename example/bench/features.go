@@ -20,7 +20,8 @@ func (w workshop) show(files map[string]string) {
 // operations times the rest of the API on a small and a large machine of one shape.
 func (w workshop) operations() {
 	names := []string{"`Can`", "`In`, of a parent", "`Force`, to another group", "a queued event, and the one that fires it",
-		"a push, a buffered event and a pop", "a push and a pop", "copying", "`MarshalText`", "`UnmarshalText`"}
+		"100 queued events, most on the heap", "a push, a buffered event and a pop", "a push and a pop", "`Due`", "copying",
+		"`MarshalText`", "`UnmarshalText`", "`UnmarshalText`, format 1"}
 	fmt.Printf("| In ns | %s |\n|---|%s\n", strings.Join(names, " | "), strings.Repeat("---|", len(names)))
 	for _, groups := range []int{2, 100} {
 		w.show(map[string]string{"machine.go": grouped(groups), "main.go": operationsMain})
@@ -40,6 +41,7 @@ const (
 	Echo
 	Poke
 	Menu
+	Flood
 )
 
 //fsm:machine M
@@ -63,6 +65,7 @@ const (
 	//fsm:initial
 	//fsm:external
 	//fsm:on Echo do fsm.Fire(Poke)
+	//fsm:on Flood do for range 100 { fsm.Fire(Poke) }
 	Bare
 
 	//fsm:initial
@@ -81,6 +84,7 @@ const operationsMain = `package main
 
 import (
 	"fmt"
+	"hash/crc32"
 	"testing"
 )
 
@@ -90,6 +94,13 @@ func main() {
 	m.Force(last)
 	m.Update(1e9)
 	saved, _ := m.MarshalText()
+	old := fmt.Appendf(nil, "fsmgen 1 M; active Body=1s %v=1s %v=1s Skin=1s Bare=1s %[2]v#1=spent; previous G0S0", lastGroup, last)
+	old = fmt.Appendf(old, "; crc %x", crc32.ChecksumIEEE(old))
+	load := func(text []byte) {
+		if err := other.UnmarshalText(text); err != nil {
+			panic(err)
+		}
+	}
 	var holds bool
 	fmt.Printf("| %d states |", last+1)
 	for _, operation := range []func(){
@@ -97,11 +108,14 @@ func main() {
 		func() { holds = m.In(lastGroup) },
 		func() { if holds = !holds; holds { m.Force(G0S5) } else { m.Force(last) } },
 		func() { m.Fire(Echo) },
+		func() { m.Fire(Flood) },
 		func() { m.Fire(Menu); m.Fire(Poke); m.Fire(Menu) },
 		func() { m.Fire(Menu); m.Fire(Menu) },
+		func() { _, holds = m.Due() },
 		func() { other = m },
 		func() { m.MarshalText() },
-		func() { holds = other.UnmarshalText(saved) == nil },
+		func() { load(saved) },
+		func() { load(old) },
 	} {
 		result := testing.Benchmark(func(b *testing.B) {
 			for b.Loop() {

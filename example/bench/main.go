@@ -18,7 +18,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"libraries", libraries}, {"dispatch", dispatch}, {"crowds", crowds},
+		{"libraries", libraries}, {"dispatch", dispatch}, {"crowds", crowds}, {"waiting", waits},
 		{"operations", inWorkshop(workshop.operations)}, {"sizes", inWorkshop(workshop.sizes)}, {"tool", inWorkshop(workshop.tool)},
 	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {

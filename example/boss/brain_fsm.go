@@ -41,11 +41,10 @@ type Brain struct {
 	wake               uint64                 // until then, Update has nothing to do
 	wait               time.Duration          // for Windup, Recovery
 	burningPeriodStart time.Duration
-	state              State // the first active leaf
+	state, previous    State
 	temper             State // the active leaf of Temper, or Fighting while there is none
 	skin               State // the active leaf of Skin, or Fighting while there is none
 	speech             State // the active leaf of Speech, or Dying while there is none
-	previous           State
 	ignored            uint8 // a bit for each event that has no effect now
 	hears              uint8 // the events that matter to state
 	temperHears        uint8 // the events that matter to temper
@@ -99,7 +98,7 @@ func (fsm *Brain) offer(b *Boss, e Event, args *fsmEventArgs) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Brain) update(b *Boss, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint64(dt|fsm.since) >= brainLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(b, dt)
 	}
 	fsm.busy = true
@@ -290,12 +289,8 @@ func (fsm *Brain) moveTo(leaf State) {
 
 // restartMoves enters the region Moves again at leaf, without hooks.
 func (fsm *Brain) restartMoves(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 4)
-	fsm.wait, fsm.drawn = 0, false
-	fsm.hears = brainHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
-	fsm.joining = fsm.canJoin()
+	fsm.moveInMoves(leaf)
+	fsm.restart(1, 2)
 }
 
 // moveInMoves makes leaf active within Moves, without hooks.
@@ -320,11 +315,8 @@ func (fsm *Brain) moveInAttacking(leaf State) {
 
 // restartTemper enters the region Temper again at leaf, without hooks.
 func (fsm *Brain) restartTemper(leaf State) {
-	fsm.previous, fsm.temper = fsm.temper, leaf
-	fsm.restart(4, 6)
-	fsm.temperHears = brainHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
-	fsm.joining = fsm.canJoin()
+	fsm.moveInTemper(leaf)
+	fsm.restart(4, 5)
 }
 
 // moveInTemper makes leaf active within Temper, without hooks.
@@ -338,12 +330,8 @@ func (fsm *Brain) moveInTemper(leaf State) {
 
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *Brain) restartSkin(leaf State) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(6, 8)
-	fsm.burningPeriodStart = 0
-	fsm.skinHears = brainHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
-	fsm.joining = fsm.canJoin()
+	fsm.moveInSkin(leaf)
+	fsm.restart(6, 7)
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
@@ -358,11 +346,8 @@ func (fsm *Brain) moveInSkin(leaf State) {
 
 // restartAnimation enters the region Animation again at leaf, without hooks.
 func (fsm *Brain) restartAnimation(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 3)
-	fsm.hears = brainHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
-	fsm.joining = fsm.canJoin()
+	fsm.moveInAnimation(leaf)
+	fsm.restart(1, 2)
 }
 
 // moveInAnimation makes leaf active within Animation, without hooks.
@@ -376,12 +361,9 @@ func (fsm *Brain) moveInAnimation(leaf State) {
 
 // restartSpeech enters the region Speech again at leaf, without hooks.
 func (fsm *Brain) restartSpeech(leaf State) {
-	fsm.previous, fsm.speech = fsm.speech, leaf
-	fsm.restart(3, 8)
-	fsm.wait, fsm.drawn, fsm.burningPeriodStart = 0, false, 0
-	fsm.speechHears = brainHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
-	fsm.joining = fsm.canJoin()
+	fsm.moveInSpeech(leaf)
+	fsm.restart(3, 4)
+	fsm.wait, fsm.drawn = 0, false
 }
 
 // moveInSpeech makes leaf active within Speech, without hooks.

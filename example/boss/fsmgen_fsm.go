@@ -24,9 +24,7 @@ func (fsm *Brain) FireHit(b *Boss, damage int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Brain) Can(b *Boss, e Event) bool {
-	return e != Hit && fsm.can(b, e, nil)
-}
+func (fsm *Brain) Can(b *Boss, e Event) bool { return e != Hit && fsm.can(b, e, nil) }
 
 // CanHit is Can for Hit, with its parameters.
 //
@@ -176,11 +174,11 @@ func (fsm *Brain) abandon() {
 // brainLimit bounds the times that take the quick path, so that no sum of two overflows.
 const brainLimit = 1 << (64 - 2)
 
-func (fsm *Brain) unusual(dt time.Duration) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1] | fsm.offsets[2] | fsm.offsets[3] | fsm.offsets[4] | fsm.offsets[5] | fsm.offsets[6] | fsm.offsets[7]
-	return fsm.busy || !fsm.started || uint64(all) >= brainLimit
+func (fsm *Brain) unprepared() bool {
+	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]|fsm.offsets[7]) >= brainLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Brain) prepare(b *Boss, dt time.Duration) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
@@ -196,9 +194,8 @@ func (fsm *Brain) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -563,8 +560,7 @@ func ParseEvent(name string) (Event, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Fighting-0], x[Moves-1], x[Stalking-2], x[Stunned-3], x[Attacking-4], x[Windup-5], x[Strike-6], x[Recovery-7],
 		x[Recovered-8], x[Temper-9], x[Calm-10], x[Angry-11], x[Desperate-12], x[Skin-13], x[Unburnt-14], x[Burning-15], x[Dying-16],
 		x[Animation-17], x[Falling-18], x[Fallen-19], x[Speech-20], x[Speaking-21], x[Silent-22], x[Dead-23], x[Hit-0], x[Ignite-1],
@@ -629,12 +625,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -649,9 +640,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -712,11 +703,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -739,8 +726,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -753,14 +742,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

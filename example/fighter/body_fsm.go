@@ -18,25 +18,24 @@ package main
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Body struct {
-	spill     *fsmSpill[bodyQueued] // what does not fit in the queue
-	since     int32                 // the youngest timer
-	offsets   [4]int32              // how much older each timer is
-	wake      uint32                // until then, Update has nothing to do
-	state     State                 // the first active leaf
-	arms      State                 // the active leaf of Arms
-	previous  State
-	ignored   uint8 // a bit for each event that has no effect now
-	hears     uint8 // the events that matter to state
-	armsHears uint8 // the events that matter to arms
-	spent     bool  // for Jab, Cross, Uppercut
-	started   bool
-	busy      bool // a step is running
-	polling   bool // an active state has work in every frame
-	queued    uint8
-	offering  bool // an event is on its way into or out of the buffer
-	reoffer   bool // the buffered events are to be offered again
-	queue     [8]bodyQueued
-	buffer    [1]fsmWaiting[Button, int32] // oldest first
+	spill           *fsmSpill[bodyQueued] // what does not fit in the queue
+	since           int32                 // the youngest timer
+	offsets         [4]int32              // how much older each timer is
+	wake            uint32                // until then, Update has nothing to do
+	state, previous State
+	arms            State // the active leaf of Arms
+	ignored         uint8 // a bit for each event that has no effect now
+	hears           uint8 // the events that matter to state
+	armsHears       uint8 // the events that matter to arms
+	spent           bool  // for Jab, Cross, Uppercut
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	offering        bool // an event is on its way into or out of the buffer
+	reoffer         bool // the buffered events are to be offered again
+	queue           [8]bodyQueued
+	buffer          [1]fsmWaiting[Button, int32] // oldest first
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -93,7 +92,7 @@ func (fsm *Body) offer(f *Fighter, e Button) bool {
 
 // update is the rest of Update, once dt has been added.
 func (fsm *Body) update(f *Fighter, dt int32) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint32(dt|fsm.since) >= bodyLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(f, dt)
 	}
 	fsm.busy = true
@@ -197,11 +196,8 @@ func (fsm *Body) alarm() (next fsmAlarm[int32]) {
 
 // restartLegs enters the region Legs again at leaf, without hooks.
 func (fsm *Body) restartLegs(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 2)
-	fsm.hears = bodyHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInLegs(leaf)
+	fsm.restart(0, 1)
 }
 
 // moveInLegs makes leaf active within Legs, without hooks.
@@ -215,12 +211,8 @@ func (fsm *Body) moveInLegs(leaf State) {
 
 // restartArms enters the region Arms again at leaf, without hooks.
 func (fsm *Body) restartArms(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(2, 4)
-	fsm.spent = false
-	fsm.armsHears = bodyHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInArms(leaf)
+	fsm.restart(2, 3)
 }
 
 // moveInArms makes leaf active within Arms, without hooks.

@@ -177,11 +177,11 @@ func (fsm *Body) abandon() {
 // bodyLimit bounds the times that take the quick path, so that no sum of two overflows.
 const bodyLimit = 1 << (32 - 2)
 
-func (fsm *Body) unusual(dt int32) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1] | fsm.offsets[2] | fsm.offsets[3]
-	return fsm.busy || !fsm.started || uint32(all) >= bodyLimit
+func (fsm *Body) unprepared() bool {
+	return !fsm.started || uint32(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]) >= bodyLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Body) prepare(f *Fighter, dt int32) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "Body: Update"+fsmDuringStep)
@@ -197,9 +197,8 @@ func (fsm *Body) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -339,8 +338,7 @@ func ParseButton(name string) (Button, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Legs-0], x[Upright-1], x[Crouching-2], x[Leaping-3], x[Arms-4], x[Ready-5], x[Jab-6], x[Cross-7], x[Uppercut-8], x[Up-0],
 		x[Down-1], x[Punch-2]}
 }
@@ -403,12 +401,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -423,9 +416,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -572,11 +565,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -599,8 +588,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -613,14 +604,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

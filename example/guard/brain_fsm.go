@@ -15,14 +15,13 @@ package main
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Brain struct {
-	spill    *fsmSpill[brainQueued] // what does not fit in the queue
-	timers   [2]float64
-	state    Mood
-	previous Mood
-	started  bool
-	busy     bool // a step is running
-	queued   uint8
-	queue    [8]brainQueued
+	spill           *fsmSpill[brainQueued] // what does not fit in the queue
+	timers          [2]float64
+	state, previous Mood
+	started         bool
+	busy            bool // a step is running
+	queued          uint8
+	queue           [8]brainQueued
 }
 
 // Update advances the machine by dt: its timers, then each active state's update hook and timed

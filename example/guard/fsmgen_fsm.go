@@ -121,9 +121,8 @@ func (fsm *Brain) timer(i int) float64 { return fsm.timers[i] }
 
 // restart puts the timers from first up to end back to zero.
 func (fsm *Brain) restart(first, end int) {
-	timers := fsm.timers[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.timers[first] = 0
 	}
 }
 
@@ -197,8 +196,7 @@ func ParseMood(name string) (Mood, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Calm-0], x[Patrolling-1], x[Resting-2], x[Searching-3], x[Chasing-4], x[Arresting-5]}
 }
 
@@ -252,12 +250,7 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 // Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
 // After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -272,9 +265,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -335,11 +328,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a

@@ -16,17 +16,16 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Hero struct {
-	spill    *fsmSpill[heroQueued] // what does not fit in the queue
-	elapsed  time.Duration         // since the state was entered
-	wake     uint64                // until then, Update has nothing to do
-	state    State
-	previous State
-	ignored  uint8 // a bit for each event that has no effect now
-	started  bool
-	busy     bool // a step is running
-	polling  bool // an active state has work in every frame
-	queued   uint8
-	queue    [8]heroQueued
+	spill           *fsmSpill[heroQueued] // what does not fit in the queue
+	elapsed         time.Duration         // since the state was entered
+	wake            uint64                // until then, Update has nothing to do
+	state, previous State
+	ignored         uint8 // a bit for each event that has no effect now
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	queue           [8]heroQueued
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -87,7 +86,7 @@ func (fsm *Hero) offer(p *Player, e Input) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Hero) update(p *Player, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true

@@ -16,23 +16,22 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Flow struct {
-	spill    *fsmSpill[flowQueued] // what does not fit in the queue
-	since    time.Duration         // the youngest timer
-	offsets  [2]time.Duration      // how much older each timer is
-	wake     uint64                // until then, Update has nothing to do
-	state    Stage
-	previous Stage
-	started  bool
-	busy     bool // a step is running
-	polling  bool // an active state has work in every frame
-	joining  bool // a done rule is to be tried
-	queued   uint8
-	queue    [8]flowQueued
+	spill           *fsmSpill[flowQueued] // what does not fit in the queue
+	since           time.Duration         // the youngest timer
+	offsets         [2]time.Duration      // how much older each timer is
+	wake            uint64                // until then, Update has nothing to do
+	state, previous Stage
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	joining         bool // a done rule is to be tried
+	queued          uint8
+	queue           [8]flowQueued
 }
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Flow) update(r *Room, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= flowLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(r, dt)
 	}
 	fsm.busy = true
@@ -122,13 +121,9 @@ func (fsm *Flow) moveInPlaying(leaf Stage) {
 }
 
 // refresh brings up to date all that follows from the active leaves.
-func (fsm *Flow) refresh() {
-	fsm.joining = fsm.canJoin()
-}
+func (fsm *Flow) refresh() { fsm.joining = fsm.canJoin() }
 
 // marks points at what the timed rules of a state, or of the machine, remember.
-func (fsm *Flow) marks(owner string) (rules [0]fsmMark[time.Duration]) {
-	return rules
-}
+func (fsm *Flow) marks(owner string) (rules [0]fsmMark[time.Duration]) { return rules }
 
 func (fsm *Flow) timeInLobby() time.Duration { return fsm.timer(0) }

@@ -25,9 +25,7 @@ func (fsm *Seat) FireTake(p *Player, r *Room, stones int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Seat) Can(p *Player, r *Room, e Action) bool {
-	return e != Take && fsm.can(p, r, e, nil)
-}
+func (fsm *Seat) Can(p *Player, r *Room, e Action) bool { return e != Take && fsm.can(p, r, e, nil) }
 
 // CanTake is Can for Take, with its parameters.
 //
@@ -106,7 +104,7 @@ func (fsm Seat) MarshalText() ([]byte, error) {
 		return fsmSeal(append(text, "; unstarted"...)), nil
 	}
 	text = append(text, "; clock duration; active"...)
-	text = fsm.appendStates(text)
+	text = fsm.appendWord(append(text, ' '), fsm.state.String(), fsm.elapsed)
 	text = append(append(text, "; previous "...), fsm.previous.String()...)
 	return fsmSeal(text), nil
 }
@@ -130,11 +128,6 @@ func (fsm Seat) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *Seat) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendStates writes the active states.
-func (fsm *Seat) appendStates(text []byte) []byte {
-	return fsm.appendWord(append(text, ' '), fsm.state.String(), fsm.elapsed)
-}
-
 // appendWord writes what the machine knows about one active state.
 func (fsm *Seat) appendWord(text []byte, name string, timer time.Duration) []byte {
 	rules := fsm.marks(name)
@@ -143,7 +136,8 @@ func (fsm *Seat) appendWord(text []byte, name string, timer time.Duration) []byt
 
 // load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
 func (fsm *Seat) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
+	fsm.place(Watching)
+	if err := fsmLoadStates(saved.active, ParseStatus, nil, fsm.activate, fsm.In, fsm.loadWord); err != nil {
 		return err
 	}
 	if s, err := ParseStatus(saved.previous); err == nil {
@@ -151,11 +145,6 @@ func (fsm *Seat) load(saved fsmSave) error {
 	}
 	fsm.schedule()
 	return nil
-}
-
-func (fsm *Seat) loadStates(words []fsmWord) error {
-	fsm.place(Watching)
-	return fsmLoadStates(words, ParseStatus, nil, fsm.activate, fsm.In, fsm.loadWord)
 }
 
 func (fsm *Seat) loadWord(s Status, word fsmWord) (err error) {
@@ -212,10 +201,7 @@ func (fsm *Seat) abandon() {
 	fsmMust(fsm.busy, "Seat: "+fsmOverwritten)
 }
 
-func (fsm *Seat) unusual(dt time.Duration) bool {
-	return fsm.busy || !fsm.started || dt|fsm.elapsed < 0
-}
-
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Seat) prepare(p *Player, r *Room, dt time.Duration) {
 	fsm.elapsed -= dt
 	fsmMust(!fsm.busy, "Seat: Update"+fsmDuringStep)
@@ -357,7 +343,7 @@ func (fsm Flow) MarshalText() ([]byte, error) {
 		return fsmSeal(append(text, "; unstarted"...)), nil
 	}
 	text = append(text, "; clock duration; active"...)
-	text = fsm.appendStates(text)
+	text = fsm.appendPath(append(text, ' '), fsm.state)
 	text = append(append(text, "; previous "...), fsm.previous.String()...)
 	return fsmSeal(text), nil
 }
@@ -381,29 +367,21 @@ func (fsm Flow) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *Flow) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendStates writes the active states.
-func (fsm *Flow) appendStates(text []byte) []byte {
-	return fsm.appendPath(append(text, ' '), fsm.state)
-}
-
 // appendPath writes s, after the states around it.
 func (fsm *Flow) appendPath(text []byte, s Stage) []byte {
 	if parent, ok := flowParent(s); ok {
 		text = append(fsm.appendPath(text, parent), '/')
 	}
 	first, _ := flowTimers(s)
-	return fsm.appendWord(text, s.String(), fsm.timer(first))
-}
-
-// appendWord writes what the machine knows about one active state.
-func (fsm *Flow) appendWord(text []byte, name string, timer time.Duration) []byte {
+	name := s.String()
 	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "duration")
+	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "duration")
 }
 
 // load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
 func (fsm *Flow) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
+	fsm.place(Lobby)
+	if err := fsmLoadStates(saved.active, ParseStage, flowFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
 		return err
 	}
 	if s, err := ParseStage(saved.previous); err == nil {
@@ -413,11 +391,6 @@ func (fsm *Flow) load(saved fsmSave) error {
 	fsmShift(&fsm.since, fsm.offsets[:], 0, flowLimit)
 	fsm.schedule()
 	return nil
-}
-
-func (fsm *Flow) loadStates(words []fsmWord) error {
-	fsm.place(Lobby)
-	return fsmLoadStates(words, ParseStage, flowFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
 }
 
 func (fsm *Flow) loadWord(s Stage, word fsmWord) (err error) {
@@ -475,11 +448,11 @@ func (fsm *Flow) abandon() {
 // flowLimit bounds the times that take the quick path, so that no sum of two overflows.
 const flowLimit = 1 << (64 - 2)
 
-func (fsm *Flow) unusual(dt time.Duration) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1]
-	return fsm.busy || !fsm.started || fsm.joining || uint64(all) >= flowLimit
+func (fsm *Flow) unprepared() bool {
+	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]) >= flowLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Flow) prepare(r *Room, dt time.Duration) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "Flow: Update"+fsmDuringStep)
@@ -495,9 +468,8 @@ func (fsm *Flow) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -632,8 +604,7 @@ func ParseStage(name string) (Stage, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Watching-0], x[Thinking-1], x[Out-2], x[Prompt-0], x[Take-1], x[Lobby-0], x[Playing-1], x[Turn-2], x[Decided-3], x[Closed-4]}
 }
 
@@ -691,12 +662,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -711,9 +677,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -774,11 +740,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -801,8 +763,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -815,14 +779,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

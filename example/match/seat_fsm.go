@@ -18,8 +18,7 @@ type Seat struct {
 	elapsed             time.Duration         // since the state was entered
 	wake                uint64                // until then, Update has nothing to do
 	thinkingPeriodStart time.Duration
-	state               Status
-	previous            Status
+	state, previous     Status
 	ignored             uint8 // a bit for each event that has no effect now
 	started             bool
 	busy                bool // a step is running
@@ -51,7 +50,7 @@ func (fsm *Seat) offer(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Seat) update(p *Player, r *Room, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(p, r, dt)
 	}
 	fsm.busy = true
@@ -119,9 +118,7 @@ func (fsm *Seat) moveTo(leaf Status) {
 }
 
 // refresh brings up to date all that follows from the active leaves.
-func (fsm *Seat) refresh() {
-	fsm.ignored = ^seatHeard(fsm.state)
-}
+func (fsm *Seat) refresh() { fsm.ignored = ^seatHeard(fsm.state) }
 
 // marks points at what the timed rules of a state, or of the machine, remember.
 func (fsm *Seat) marks(owner string) (rules [1]fsmMark[time.Duration]) {

@@ -16,19 +16,18 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Flow struct {
-	spill    *fsmSpill[flowQueued] // what does not fit in the queue
-	elapsed  time.Duration         // since the state was entered
-	wake     uint64                // until then, Update has nothing to do
-	state    Screen
-	previous Screen
-	ignored  uint8 // a bit for each event that has no effect now
-	started  bool
-	busy     bool  // a step is running
-	polling  bool  // an active state has work in every frame
-	depth    uint8 // of the stack
-	queued   uint8
-	queue    [8]flowQueued
-	stack    [2]flowFrame
+	spill           *fsmSpill[flowQueued] // what does not fit in the queue
+	elapsed         time.Duration         // since the state was entered
+	wake            uint64                // until then, Update has nothing to do
+	state, previous Screen
+	ignored         uint8 // a bit for each event that has no effect now
+	started         bool
+	busy            bool  // a step is running
+	polling         bool  // an active state has work in every frame
+	depth           uint8 // of the stack
+	queued          uint8
+	queue           [8]flowQueued
+	stack           [2]flowFrame
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -88,7 +87,7 @@ func (fsm *Flow) offer(g *Game, e Key) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Flow) update(g *Game, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(g, dt)
 	}
 	fsm.busy = true
@@ -151,9 +150,7 @@ func (fsm *Flow) moveTo(leaf Screen) {
 }
 
 // refresh brings up to date all that follows from the active leaves.
-func (fsm *Flow) refresh() {
-	fsm.ignored = ^flowHeard(fsm.state)
-}
+func (fsm *Flow) refresh() { fsm.ignored = ^flowHeard(fsm.state) }
 
 // flowFrame is what one push remembers.
 type flowFrame struct {
@@ -163,15 +160,12 @@ type flowFrame struct {
 
 func (fsm *Flow) push() {
 	frame := &fsm.stack[fsm.depth]
-	frame.leaves = [1]Screen{fsm.state}
-	frame.elapsed = fsm.elapsed
+	frame.leaves, frame.elapsed = [1]Screen{fsm.state}, fsm.elapsed
 	fsm.depth++
 }
 
 // marks points at what the timed rules of a state, or of the machine, remember.
-func (fsm *Flow) marks(owner string) (rules [0]fsmMark[time.Duration]) {
-	return rules
-}
+func (fsm *Flow) marks(owner string) (rules [0]fsmMark[time.Duration]) { return rules }
 
 // flowDeepestStack returns how much the stack can hold while leaf is active.
 func flowDeepestStack(leaf Screen) int {

@@ -224,10 +224,7 @@ func (fsm *Flow) abandon() {
 	fsmMust(fsm.busy, "Flow: "+fsmOverwritten)
 }
 
-func (fsm *Flow) unusual(dt time.Duration) bool {
-	return fsm.busy || !fsm.started || dt|fsm.elapsed < 0
-}
-
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Flow) prepare(g *Game, dt time.Duration) {
 	fsm.elapsed -= dt
 	fsmMust(!fsm.busy, "Flow: Update"+fsmDuringStep)
@@ -301,8 +298,7 @@ func (e Key) String() string { return fsmName(e, "Key", "Confirm", "Back", "Menu
 func ParseKey(name string) (Key, error) { return fsmParse[Key](name, "Key", "Confirm", "Back", "Menu") }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Title-0], x[Playing-1], x[Paused-2], x[Options-3], x[TimeUp-4], x[Confirm-0], x[Back-1], x[Menu-2]}
 }
 
@@ -360,12 +356,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -380,9 +371,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -443,11 +434,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -470,8 +457,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {

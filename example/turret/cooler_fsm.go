@@ -13,17 +13,16 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Cooler struct {
-	spill    *fsmSpill[coolerQueued] // what does not fit in the queue
-	elapsed  time.Duration           // since the state was entered
-	wake     uint64                  // until then, Update has nothing to do
-	state    Temperature
-	previous Temperature
-	ignored  uint8 // a bit for each event that has no effect now
-	started  bool
-	busy     bool // a step is running
-	polling  bool // an active state has work in every frame
-	queued   uint8
-	queue    [8]coolerQueued
+	spill           *fsmSpill[coolerQueued] // what does not fit in the queue
+	elapsed         time.Duration           // since the state was entered
+	wake            uint64                  // until then, Update has nothing to do
+	state, previous Temperature
+	ignored         uint8 // a bit for each event that has no effect now
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	queue           [8]coolerQueued
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -38,7 +37,7 @@ func (fsm *Cooler) offer(t *Turret, e Signal, args *fsmSignalArgs) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Cooler) update(t *Turret, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(t, dt)
 	}
 	fsm.busy = true

@@ -24,9 +24,7 @@ func (fsm *Radar) FireSpotted(t *Turret, target string) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Radar) Can(t *Turret, e Signal) bool {
-	return e != Spotted && fsm.can(t, e, nil)
-}
+func (fsm *Radar) Can(t *Turret, e Signal) bool { return e != Spotted && fsm.can(t, e, nil) }
 
 // CanSpotted is Can for Spotted, with its parameters.
 //
@@ -199,9 +197,7 @@ func (fsm *Gun) FireSpotted(t *Turret, target string) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Gun) Can(t *Turret, e Signal) bool {
-	return e != Spotted && fsm.can(t, e, nil)
-}
+func (fsm *Gun) Can(t *Turret, e Signal) bool { return e != Spotted && fsm.can(t, e, nil) }
 
 // CanSpotted is Can for Spotted, with its parameters.
 //
@@ -325,8 +321,7 @@ func (fsm *Gun) abandon() {
 	fsmMust(fsm.busy, "Gun: "+fsmOverwritten)
 }
 
-func (fsm *Gun) unusual(dt time.Duration) bool { return fsm.busy || !fsm.started || dt|fsm.elapsed < 0 }
-
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Gun) prepare(t *Turret, dt time.Duration) {
 	fsm.elapsed -= dt
 	fsmMust(!fsm.busy, "Gun: Update"+fsmDuringStep)
@@ -380,9 +375,7 @@ func (fsm *Cooler) FireSpotted(t *Turret, target string) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Cooler) Can(t *Turret, e Signal) bool {
-	return e != Spotted && fsm.can(t, e, nil)
-}
+func (fsm *Cooler) Can(t *Turret, e Signal) bool { return e != Spotted && fsm.can(t, e, nil) }
 
 // CanSpotted is Can for Spotted, with its parameters.
 //
@@ -506,10 +499,7 @@ func (fsm *Cooler) abandon() {
 	fsmMust(fsm.busy, "Cooler: "+fsmOverwritten)
 }
 
-func (fsm *Cooler) unusual(dt time.Duration) bool {
-	return fsm.busy || !fsm.started || dt|fsm.elapsed < 0
-}
-
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Cooler) prepare(t *Turret, dt time.Duration) {
 	fsm.elapsed -= dt
 	fsmMust(!fsm.busy, "Cooler: Update"+fsmDuringStep)
@@ -554,8 +544,7 @@ func ParseTemperature(name string) (Temperature, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Scanning-0], x[Tracking-1], x[Spotted-0], x[Lost-1], x[Engage-2], x[Hold-3], x[Overheated-4], x[Cooled-5], x[Safe-0],
 		x[Firing-1], x[Cool-0], x[Venting-1]}
 }
@@ -618,12 +607,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -638,9 +622,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -701,11 +685,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -728,8 +708,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {

@@ -11,14 +11,13 @@ package main
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Radar struct {
-	spill    *fsmSpill[radarQueued] // what does not fit in the queue
-	state    Sight
-	previous Sight
-	ignored  uint8 // a bit for each event that has no effect now
-	started  bool
-	busy     bool // a step is running
-	queued   uint8
-	queue    [8]radarQueued
+	spill           *fsmSpill[radarQueued] // what does not fit in the queue
+	state, previous Sight
+	ignored         uint8 // a bit for each event that has no effect now
+	started         bool
+	busy            bool // a step is running
+	queued          uint8
+	queue           [8]radarQueued
 }
 
 // offer gives e to the active state, and reports whether a rule took it.

@@ -25,9 +25,7 @@ func (fsm *Game) FireHit(p *Player, damage int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Game) Can(p *Player, e Event) bool {
-	return e != Hit && fsm.can(p, e, nil)
-}
+func (fsm *Game) Can(p *Player, e Event) bool { return e != Hit && fsm.can(p, e, nil) }
 
 // CanHit is Can for Hit, with its parameters.
 //
@@ -139,7 +137,9 @@ func (fsm Game) String() string {
 // the order is not that of the slice, but is the same on every run.
 func UpdateAll(crowd []Player, dt time.Duration) {
 	if len(crowd) <= 128 {
-		gameUpdateAllInOrder(crowd, dt)
+		for i := range crowd {
+			crowd[i].Game.Update(&crowd[i], dt)
+		}
 		return
 	}
 	var groups [16][256]uint8 // indexes into a block
@@ -156,7 +156,7 @@ func UpdateAll(crowd []Player, dt time.Duration) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].Game, time.Duration(0), 1
-			if fsm.asleep(dt) {
+			if uint64(fsm.since+dt+dt>>9) < fsm.wake && !fsm.busy {
 				step, wakes = dt, 0
 			}
 			fsm.since += step
@@ -249,7 +249,9 @@ func (fsm *Game) appendPath(text []byte, s State, forStack bool) []byte {
 		text = append(fsm.appendPath(text, parent, forStack), '/')
 	}
 	first, _ := gameTimers(s)
-	return fsm.appendWord(text, s.String(), fsm.timer(first))
+	name := s.String()
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "duration")
 }
 
 // appendWord writes what the machine knows about one active state.
@@ -413,6 +415,9 @@ func (fsm *Game) settle(p *Player) {
 	}
 }
 
+//go:noinline
+func (fsm *Game) conclude(p *Player) { fsm.settle(p); fsm.finish() }
+
 func (fsm *Game) finish() {
 	if !fsm.busy || fsm.joining || fsm.reoffer || fsm.queued > 0 || fsm.offering {
 		fsm.abandon()
@@ -434,26 +439,17 @@ func (fsm *Game) abandon() {
 // gameLimit bounds the times that take the quick path, so that no sum of two overflows.
 const gameLimit = 1 << (64 - 2)
 
-func (fsm *Game) unusual(dt time.Duration) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1] | fsm.offsets[2] | fsm.offsets[3] | fsm.offsets[4] | fsm.offsets[5] | fsm.offsets[6]
-	return fsm.busy || !fsm.started || fsm.joining || uint64(all) >= gameLimit
+func (fsm *Game) unprepared() bool {
+	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]) >= gameLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Game) prepare(p *Player, dt time.Duration) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "Game: Update"+fsmDuringStep)
 	fsm.ready(p)
 	fsmShift(&fsm.since, fsm.offsets[:], dt, gameLimit)
 	fsm.wake, fsm.polling = 0, false
-}
-
-// advance adds dt to the timers, unless that is unusual.
-func (fsm *Game) advance(dt time.Duration) bool {
-	if fsm.since += dt; fsm.unusual(dt) {
-		fsm.since -= dt
-		return false
-	}
-	return true
 }
 
 func (fsm *Game) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
@@ -463,9 +459,8 @@ func (fsm *Game) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -492,11 +487,6 @@ func (fsm *Game) schedule() {
 	next := fsm.alarm()
 	next.overdue = next.overdue || fsm.buffer[0].status != fsmEmpty || fsm.joining
 	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
-}
-
-// asleep reports whether an Update would only add dt.
-func (fsm *Game) asleep(dt time.Duration) bool {
-	return !(uint64(fsm.since+dt+dt>>9) >= fsm.wake || fsm.busy)
 }
 
 // activate makes s active, without hooks, and changes as little else as it can.
@@ -783,8 +773,7 @@ func ParseEvent(name string) (Event, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Title-0], x[Play-1], x[Body-2], x[Free-3], x[Idle-4], x[Walking-5], x[Stunned-6], x[Hiding-7], x[Torch-8], x[Lit-9], x[Burnt-10],
 		x[Cutscene-11], x[Over-12], x[Shop-13], x[Browsing-14], x[Paid-15], x[Next-0], x[Back-1], x[Quit-2], x[Jump-3], x[Hit-4]}
 }
@@ -843,12 +832,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -863,9 +847,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -1012,11 +996,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -1039,8 +1019,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -1053,14 +1035,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

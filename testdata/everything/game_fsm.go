@@ -40,9 +40,8 @@ type Game struct {
 	shopPeriodStart     time.Duration
 	browsingPeriodStart time.Duration
 	browsingWait        time.Duration
-	state               State // the first active leaf
+	state, previous     State
 	torch               State // the active leaf of Torch, or Play while there is none
-	previous            State
 	lastInPlay          State // for history
 	lastInPlayTorch     State // for history
 	lastInFree          State // for history
@@ -182,7 +181,7 @@ func (fsm *Game) offer(p *Player, e Event, args *fsmEventArgs) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Game) update(p *Player, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= gameLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
@@ -352,106 +351,6 @@ func (fsm *Game) can(p *Player, e Event, args *fsmEventArgs) bool {
 	return false
 }
 
-// gameUpdateAllInOrder is UpdateAll for a crowd so small that the processor learns its pattern.
-func gameUpdateAllInOrder(block []Player, dt time.Duration) {
-	var running *Game
-	defer func() {
-		if running != nil && running.busy {
-			running.finish()
-			running.doze()
-		}
-	}()
-	for i := range block {
-		p := &block[i]
-		fsm := &p.Game
-		if fsm.asleep(dt) || !fsm.advance(dt) {
-			fsm.Update(p, dt)
-			continue
-		}
-		running, fsm.busy = fsm, true
-		if fsm.buffer[0].status != fsmEmpty {
-			fsm.reoffer = fsmExpire(fsm.buffer[:], dt)
-		}
-		// In every state:
-		if fsm.state != Over {
-			if !fsm.spent && fsm.timeInGame() >= time.Hour-dt/1000 { // after 1h do p.note(1)
-				fsm.spent = true
-				p.note(1)
-			}
-		}
-
-		switch fsm.state {
-		case Idle, Walking, Stunned, Hiding: // in Play
-			if p.HP < -20 { // when p.HP < -20 -> Over
-				fsm.exitInBody(p, false)
-				fsm.emptyStack()
-				fsm.moveTo(Over)
-				fsm.observe(p, fsm.previous, fsm.state)
-				goto done
-			}
-
-			// The region Body:
-			switch fsm.state {
-			case Idle, Walking: // in Free
-				switch fsm.state {
-				case Idle:
-					if !fsm.idleDrawn {
-						fsm.idleWait, fsm.idleDrawn = time.Duration(1+bits.OnesCount(p.Sum))*(100*time.Millisecond), true
-					}
-					if fsmAdd(fsm.timeInIdle(), dt/1000) >= fsm.idleWait { // after time.Duration(1+bits.OnesCount(p.Sum)) * 100ms -> Walking
-						fsm.moveInFree(Walking)
-						fsm.observe(p, fsm.previous, fsm.state)
-					}
-				case Walking:
-					p.Walked += dt                                                               // update p.Walked += dt
-					if !fsm.walkingSpent && fsm.timeInWalking() >= 50*time.Millisecond-dt/1000 { // after 50ms do p.note(4)
-						fsm.walkingSpent = true
-						p.note(4)
-					}
-				}
-			case Stunned:
-				if fsm.timeInStunned() >= 300*time.Millisecond-dt/1000 && fsm.depth > 0 { // after 300ms -> pop
-					fsm.resumeInBody()
-					fsm.enterInBody(p, true)
-					fsm.observe(p, fsm.previous, fsm.state)
-				}
-			}
-		case Browsing, Paid: // in Shop
-			if fsm.state != Paid {
-				for n := 0; n < 10_000 && fsmEnded(fsm.shopPeriodStart, time.Second, fsm.timeInShop(), dt); n++ { // every 1s if p.HP < 10 do p.HP++
-					fsm.shopPeriodStart += time.Second
-					if p.HP < 10 {
-						p.HP++
-					}
-				}
-			}
-			if fsm.state == Browsing {
-				for n := 0; ; n++ { // every time.Duration(1+p.Sum%3) * 100ms do p.note(5)
-					if !fsm.browsingDrawn {
-						fsm.browsingWait, fsm.browsingDrawn = time.Duration(1+p.Sum%3)*(100*time.Millisecond), true
-						if fsm.browsingWait <= 0 {
-							fsm.browsingPeriodStart, fsm.browsingWait = fsm.timeInBrowsing(), 0
-							break
-						}
-					}
-					if !(n < 10_000 && fsmEnded(fsm.browsingPeriodStart, fsm.browsingWait, fsm.timeInBrowsing(), dt)) {
-						break
-					}
-					fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn = fsm.browsingPeriodStart+fsm.browsingWait, 0, false
-					p.note(5)
-				}
-			}
-		}
-	done:
-		if fsm.joining || fsm.reoffer || fsm.queued > 0 || !fsm.busy {
-			fsm.settle(p)
-			fsm.finish()
-		}
-		fsm.busy = false
-		fsm.doze()
-	}
-}
-
 // gameUpdateAllOfGroup updates the members of a block that were in one group of states.
 func gameUpdateAllOfGroup(block []Player, group int, members []uint8, dt time.Duration) {
 	for _, i := range members {
@@ -519,15 +418,9 @@ func (fsm *Game) moveTo(leaf State) {
 
 // restartBody enters the region Body again at leaf, without hooks.
 func (fsm *Game) restartBody(leaf State) {
-	fsm.rememberInBody()
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 4)
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = 0, false, false
+	fsm.moveInBody(leaf)
+	fsm.restart(1, 2)
 	fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn = 0, 0, false
-	fsm.hears = gameHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.torchHears)
-	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
 }
 
 // moveInBody makes leaf active within Body, without hooks.
@@ -555,12 +448,8 @@ func (fsm *Game) moveInFree(leaf State) {
 
 // restartTorch enters the region Torch again at leaf, without hooks.
 func (fsm *Game) restartTorch(leaf State) {
-	fsm.previous, fsm.torch = fsm.torch, leaf
-	fsm.restart(4, 6)
-	fsm.torchHears = gameHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.torchHears)
-	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInTorch(leaf)
+	fsm.restart(4, 5)
 }
 
 // moveInTorch makes leaf active within Torch, without hooks.
@@ -626,12 +515,12 @@ type gameFrame struct {
 
 func (fsm *Game) push() {
 	frame := &fsm.stack[fsm.depth]
-	frame.leaves = [1]State{fsm.state}
 	for i := range frame.timers {
 		frame.timers[i] = fsm.timer(1 + i)
 	}
-	frame.idleWait, frame.idleDrawn, frame.walkingSpent = fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent
-	frame.browsingPeriodStart, frame.browsingWait, frame.browsingDrawn = fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn
+	frame.leaves, frame.idleWait, frame.idleDrawn = [1]State{fsm.state}, fsm.idleWait, fsm.idleDrawn
+	frame.walkingSpent, frame.browsingPeriodStart, frame.browsingWait = fsm.walkingSpent, fsm.browsingPeriodStart, fsm.browsingWait
+	frame.browsingDrawn = fsm.browsingDrawn
 	fsm.depth++
 }
 
@@ -662,9 +551,7 @@ func (fsm *Game) memories() [3]fsmMemory[State] {
 }
 
 // gameBuffers reports whether any state buffers e.
-func gameBuffers(e Event) bool {
-	return e == Jump
-}
+func gameBuffers(e Event) bool { return e == Jump }
 
 // gameDeepestStack returns how much the stack can hold while leaf is active.
 func gameDeepestStack(leaf State) int {

@@ -14,9 +14,8 @@ package bare
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Door struct {
-	state    State
-	previous State
-	ignored  uint8 // a bit for each event that has no effect now
+	state, previous State
+	ignored         uint8 // a bit for each event that has no effect now
 }
 
 // offer gives e to the active state, and reports whether a rule took it.

@@ -97,8 +97,7 @@ func ParseEvent(name string) (Event, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Closed-0], x[Opening-1], x[Open-2], x[Closing-3], x[Locked-4], x[Broken-5], x[Push-0], x[Pull-1], x[Arrive-2], x[Lock-3],
 		x[Unlock-4], x[Kick-5], x[Mend-6]}
 }

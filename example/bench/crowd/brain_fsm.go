@@ -14,21 +14,19 @@ package crowd
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Brain struct {
-	spill    *fsmSpill[brainQueued] // what does not fit in the queue
-	elapsed  int32                  // since the state was entered
-	state    State
-	previous State
-	started  bool
-	busy     bool // a step is running
-	queued   uint8
-	queue    [8]brainQueued
+	spill           *fsmSpill[brainQueued] // what does not fit in the queue
+	elapsed         int32                  // since the state was entered
+	state, previous State
+	started         bool
+	busy            bool // a step is running
+	queued          uint8
+	queue           [8]brainQueued
 }
 
 // Update advances the machine by dt: its timers, then each active state's update hook and timed
 // rules, from the outside in.
 func (fsm *Brain) Update(e *Enemy, dt int32) {
-	fsm.elapsed += dt
-	if fsm.unusual(dt) {
+	if fsm.elapsed += dt; fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(e, dt)
 	}
 	fsm.busy = true
@@ -87,7 +85,8 @@ func brainUpdateEnemiesInOrder(block []Enemy, dt int32) {
 	for i := range block {
 		e := &block[i]
 		fsm := &e.brain
-		if !fsm.advance(dt) {
+		if fsm.elapsed += dt; fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
+			fsm.elapsed -= dt
 			fsm.Update(e, dt)
 			continue
 		}
@@ -126,8 +125,7 @@ func brainUpdateEnemiesInOrder(block []Enemy, dt int32) {
 			}
 		}
 		if fsm.queued > 0 || !fsm.busy {
-			fsm.settle(e)
-			fsm.finish()
+			running.conclude(e)
 		}
 		fsm.busy = false
 	}
@@ -146,7 +144,8 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.state != Idle || !fsm.advance(dt) {
+			if fsm.elapsed += dt; fsm.state != Idle || fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
+				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
@@ -156,8 +155,7 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 				fsm.moveTo(Patrol)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e)
-				fsm.finish()
+				running.conclude(e)
 			}
 			fsm.busy = false
 		}
@@ -165,7 +163,8 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.state != Patrol || !fsm.advance(dt) {
+			if fsm.elapsed += dt; fsm.state != Patrol || fsm.busy || dt|fsm.elapsed < 0 {
+				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
@@ -175,8 +174,7 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 				fsm.moveTo(Chase)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e)
-				fsm.finish()
+				running.conclude(e)
 			}
 			fsm.busy = false
 		}
@@ -184,7 +182,8 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.state != Chase || !fsm.advance(dt) {
+			if fsm.elapsed += dt; fsm.state != Chase || fsm.busy || dt|fsm.elapsed < 0 {
+				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
@@ -195,8 +194,7 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 				fsm.enterAttack(e)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e)
-				fsm.finish()
+				running.conclude(e)
 			}
 			fsm.busy = false
 		}
@@ -204,7 +202,8 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.state != Attack || !fsm.advance(dt) {
+			if fsm.elapsed += dt; fsm.state != Attack || fsm.busy || dt|fsm.elapsed < 0 {
+				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
@@ -214,8 +213,7 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 				fsm.moveTo(Flee)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e)
-				fsm.finish()
+				running.conclude(e)
 			}
 			fsm.busy = false
 		}
@@ -223,7 +221,8 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.state != Flee || !fsm.advance(dt) {
+			if fsm.elapsed += dt; fsm.state != Flee || fsm.busy || dt|fsm.elapsed < 0 {
+				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
@@ -233,8 +232,7 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 				fsm.moveTo(Hide)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e)
-				fsm.finish()
+				running.conclude(e)
 			}
 			fsm.busy = false
 		}
@@ -242,7 +240,8 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.state != Hide || !fsm.advance(dt) {
+			if fsm.elapsed += dt; fsm.state != Hide || fsm.busy || dt|fsm.elapsed < 0 {
+				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
@@ -252,8 +251,7 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 				fsm.moveTo(Idle)
 			}
 			if fsm.queued > 0 || !fsm.busy {
-				fsm.settle(e)
-				fsm.finish()
+				running.conclude(e)
 			}
 			fsm.busy = false
 		}

@@ -116,6 +116,9 @@ func (fsm *Brain) settle(e *Enemy) {
 	}
 }
 
+//go:noinline
+func (fsm *Brain) conclude(e *Enemy) { fsm.settle(e); fsm.finish() }
+
 func (fsm *Brain) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -130,22 +133,12 @@ func (fsm *Brain) abandon() {
 	fsmMust(fsm.busy, "Brain: "+fsmOverwritten)
 }
 
-func (fsm *Brain) unusual(dt int32) bool { return fsm.busy || !fsm.started || dt|fsm.elapsed < 0 }
-
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Brain) prepare(e *Enemy, dt int32) {
 	fsm.elapsed -= dt
 	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
 	fsm.Start(e)
 	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
-}
-
-// advance adds dt to the timers, unless that is unusual.
-func (fsm *Brain) advance(dt int32) bool {
-	if fsm.elapsed += dt; fsm.unusual(dt) {
-		fsm.elapsed -= dt
-		return false
-	}
-	return true
 }
 
 func (fsm *Brain) force(e *Enemy, s State) {
@@ -176,8 +169,7 @@ func ParseState(name string) (State, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Idle-0], x[Patrol-1], x[Chase-2], x[Attack-3], x[Flee-4], x[Hide-5]}
 }
 
@@ -231,12 +223,7 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 // Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
 // After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -251,9 +238,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -314,11 +301,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -331,8 +314,10 @@ func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {

@@ -16,14 +16,13 @@ package flat
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Fighter struct {
-	spill    *fsmSpill[fighterQueued] // what does not fit in the queue
-	state    State
-	previous State
-	ignored  uint8 // a bit for each event that has no effect now
-	started  bool
-	busy     bool // a step is running
-	queued   uint8
-	queue    [8]fighterQueued
+	spill           *fsmSpill[fighterQueued] // what does not fit in the queue
+	state, previous State
+	ignored         uint8 // a bit for each event that has no effect now
+	started         bool
+	busy            bool // a step is running
+	queued          uint8
+	queue           [8]fighterQueued
 }
 
 // offer gives e to the active state, and reports whether a rule took it.

@@ -181,8 +181,7 @@ func ParseEvent(name string) (Event, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Idle-0], x[Walking-1], x[Running-2], x[Rising-3], x[Falling-4], x[Striking-5], x[Ducking-6], x[Hurt-7], x[Move-0], x[Sprint-1],
 		x[Stop-2], x[Jump-3], x[Land-4], x[Strike-5], x[Duck-6], x[Hit-7]}
 }
@@ -245,12 +244,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -265,9 +259,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]

@@ -141,11 +141,11 @@ func (fsm *Knight) abandon() {
 // knightLimit bounds the times that take the quick path, so that no sum of two overflows.
 const knightLimit = 1 << (64 - 2)
 
-func (fsm *Knight) unusual(dt time.Duration) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1] | fsm.offsets[2]
-	return fsm.busy || !fsm.started || uint64(all) >= knightLimit
+func (fsm *Knight) unprepared() bool {
+	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]) >= knightLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Knight) prepare(p *Player, dt time.Duration) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "Knight: Update"+fsmDuringStep)
@@ -161,9 +161,8 @@ func (fsm *Knight) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -323,8 +322,7 @@ func ParseEvent(name string) (Event, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Able-0], x[Ground-1], x[Standing-2], x[Walking-3], x[Ducking-4], x[Air-5], x[Rising-6], x[Falling-7], x[Diving-8],
 		x[Stunned-9], x[Move-0], x[Stop-1], x[Duck-2], x[Jump-3], x[Land-4], x[Hit-5]}
 }
@@ -387,12 +385,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -407,9 +400,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -470,11 +463,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -497,8 +486,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -511,14 +502,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

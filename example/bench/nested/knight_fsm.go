@@ -20,18 +20,17 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Knight struct {
-	spill    *fsmSpill[knightQueued] // what does not fit in the queue
-	since    time.Duration           // the youngest timer
-	offsets  [3]time.Duration        // how much older each timer is
-	wake     uint64                  // until then, Update has nothing to do
-	state    State
-	previous State
-	ignored  uint8 // a bit for each event that has no effect now
-	started  bool
-	busy     bool // a step is running
-	polling  bool // an active state has work in every frame
-	queued   uint8
-	queue    [8]knightQueued
+	spill           *fsmSpill[knightQueued] // what does not fit in the queue
+	since           time.Duration           // the youngest timer
+	offsets         [3]time.Duration        // how much older each timer is
+	wake            uint64                  // until then, Update has nothing to do
+	state, previous State
+	ignored         uint8 // a bit for each event that has no effect now
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	queue           [8]knightQueued
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -111,7 +110,7 @@ func (fsm *Knight) offer(p *Player, e Event) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Knight) update(p *Player, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint64(dt|fsm.since) >= knightLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true

@@ -25,9 +25,7 @@ func (fsm *Hero) FireHit(p *Player, damage int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Hero) Can(p *Player, e Input) bool {
-	return e != Hit && fsm.can(p, e, nil)
-}
+func (fsm *Hero) Can(p *Player, e Input) bool { return e != Hit && fsm.can(p, e, nil) }
 
 // CanHit is Can for Hit, with its parameters.
 //
@@ -173,18 +171,15 @@ func (fsm *Hero) appendPath(text []byte, s State) []byte {
 		text = append(fsm.appendPath(text, parent), '/')
 	}
 	first, _ := heroTimers(s)
-	return fsm.appendWord(text, s.String(), fsm.timer(first))
-}
-
-// appendWord writes what the machine knows about one active state.
-func (fsm *Hero) appendWord(text []byte, name string, timer time.Duration) []byte {
+	name := s.String()
 	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "duration")
+	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "duration")
 }
 
 // load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
 func (fsm *Hero) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
+	fsm.place(Ground)
+	if err := fsmLoadStates(saved.active, ParseState, heroFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
 		return err
 	}
 	if s, err := ParseState(saved.previous); err == nil {
@@ -203,11 +198,6 @@ func (fsm *Hero) load(saved fsmSave) error {
 	fsmShift(&fsm.since, fsm.offsets[:], 0, heroLimit)
 	fsm.schedule()
 	return nil
-}
-
-func (fsm *Hero) loadStates(words []fsmWord) error {
-	fsm.place(Ground)
-	return fsmLoadStates(words, ParseState, heroFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
 }
 
 func (fsm *Hero) loadWord(s State, word fsmWord) (err error) {
@@ -301,11 +291,11 @@ func (fsm *Hero) abandon() {
 // heroLimit bounds the times that take the quick path, so that no sum of two overflows.
 const heroLimit = 1 << (64 - 2)
 
-func (fsm *Hero) unusual(dt time.Duration) bool {
-	all := dt | fsm.since | fsm.offsets[0] | fsm.offsets[1] | fsm.offsets[2] | fsm.offsets[3] | fsm.offsets[4] | fsm.offsets[5] | fsm.offsets[6] | fsm.offsets[7] | fsm.offsets[8] | fsm.offsets[9] | fsm.offsets[10] | fsm.offsets[11]
-	return fsm.busy || !fsm.started || uint64(all) >= heroLimit
+func (fsm *Hero) unprepared() bool {
+	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]|fsm.offsets[7]|fsm.offsets[8]|fsm.offsets[9]|fsm.offsets[10]|fsm.offsets[11]) >= heroLimit
 }
 
+// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
 func (fsm *Hero) prepare(p *Player, dt time.Duration) {
 	fsm.since -= dt
 	fsmMust(!fsm.busy, "Hero: Update"+fsmDuringStep)
@@ -321,9 +311,8 @@ func (fsm *Hero) restart(first, end int) {
 	if fsm.since != 0 {
 		fsm.fold()
 	}
-	timers := fsm.offsets[first:end]
-	for i := range timers {
-		timers[i] = 0
+	for ; first < end; first++ {
+		fsm.offsets[first] = 0
 	}
 }
 
@@ -746,8 +735,7 @@ func ParseInput(name string) (Input, error) {
 }
 
 // A compile error here means that a constant has a new value: run go generate.
-func _() {
-	var x [1]struct{}
+func _(x [1]struct{}) {
 	_ = []struct{}{x[Alive-0], x[Move-1], x[Control-2], x[Ground-3], x[Air-4], x[Coyote-5], x[Rising-6], x[Falling-7], x[WallSlide-8], x[Dashing-9],
 		x[Stunned-10], x[Arms-11], x[Idle-12], x[Swing-13], x[Slash1-14], x[Slash2-15], x[Slash3-16], x[AirSlash-17], x[Cool-18],
 		x[DashReady-19], x[DashCooling-20], x[Skin-21], x[Vulnerable-22], x[Blinking-23], x[Dead-24], x[Jump-0], x[JumpUp-1],
@@ -808,12 +796,7 @@ type fsmRequest[State, Event, Args interface{}] struct {
 	forced bool
 }
 
-func fsmValue[T interface{}](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
 
 // fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
@@ -828,9 +811,9 @@ func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], re
 		return false
 	}
 	old := fsmValue(*spill)
-	if n := old.end - old.first; n == 10_000 || n%16 == 0 && !fsmInStep(machine, steps) {
+	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
 		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if old.end == len(old.requests) {
+	} else if full {
 		grown := make([]R, 2*n+16)
 		for i := range grown[:n] {
 			grown[i] = old.requests[old.first+i]
@@ -977,11 +960,7 @@ type fsmAlarm[T fsmNumber] struct {
 
 // at adds a rule that is due when the timer reaches end.
 func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	left := end - timer
-	if timer >= end {
-		left = 0
-	}
-	if left >= 0 && (!a.set || left < a.left) {
+	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
 		a.left, a.set = left, true
 	}
 	return a
@@ -1004,8 +983,10 @@ func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U,
 func fsmAdd[T fsmNumber](timer, dt T) T {
 	if sum := timer + dt; (sum < timer) == (dt < 0) {
 		return sum
+	} else if timer = fsmMost[T](); dt < 0 {
+		return -timer - 1
 	}
-	return fsmIf(dt < 0, -fsmMost[T]()-1, fsmMost[T]())
+	return timer
 }
 
 func fsmMost[T fsmNumber]() (most T) {
@@ -1018,14 +999,12 @@ func fsmMost[T fsmNumber]() (most T) {
 // fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
 // since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
 func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	youngest := fsmAdd(*since+offsets[0], dt)
-	oldest := youngest
-	for i := range offsets {
-		if offsets[i] = fsmAdd(*since+offsets[i], dt); offsets[i] < youngest {
-			youngest = offsets[i]
-		} else if offsets[i] > oldest {
-			oldest = offsets[i]
+	var youngest, oldest T
+	for i, timer := range offsets {
+		if timer += *since; dt != 0 {
+			timer = fsmAdd(timer, dt)
 		}
+		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
 	}
 	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest

@@ -35,29 +35,28 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Hero struct {
-	spill     *fsmSpill[heroQueued] // what does not fit in the queue
-	since     time.Duration         // the youngest timer
-	offsets   [12]time.Duration     // how much older each timer is
-	wake      uint64                // until then, Update has nothing to do
-	state     State                 // the first active leaf
-	arms      State                 // the active leaf of Arms, or Alive while there is none
-	cool      State                 // the active leaf of Cool, or Alive while there is none
-	skin      State                 // the active leaf of Skin, or Alive while there is none
-	previous  State
-	ignored   uint8 // a bit for each event that has no effect now
-	hears     uint8 // the events that matter to state
-	armsHears uint8 // the events that matter to arms
-	coolHears uint8 // the events that matter to cool
-	skinHears uint8 // the events that matter to skin
-	spent     bool  // for Slash1, Slash2, Slash3
-	started   bool
-	busy      bool // a step is running
-	polling   bool // an active state has work in every frame
-	queued    uint8
-	offering  bool // an event is on its way into or out of the buffer
-	reoffer   bool // the buffered events are to be offered again
-	queue     [8]heroQueued
-	buffer    [3]fsmWaiting[Input, time.Duration] // oldest first
+	spill           *fsmSpill[heroQueued] // what does not fit in the queue
+	since           time.Duration         // the youngest timer
+	offsets         [12]time.Duration     // how much older each timer is
+	wake            uint64                // until then, Update has nothing to do
+	state, previous State
+	arms            State // the active leaf of Arms, or Alive while there is none
+	cool            State // the active leaf of Cool, or Alive while there is none
+	skin            State // the active leaf of Skin, or Alive while there is none
+	ignored         uint8 // a bit for each event that has no effect now
+	hears           uint8 // the events that matter to state
+	armsHears       uint8 // the events that matter to arms
+	coolHears       uint8 // the events that matter to cool
+	skinHears       uint8 // the events that matter to skin
+	spent           bool  // for Slash1, Slash2, Slash3
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	offering        bool // an event is on its way into or out of the buffer
+	reoffer         bool // the buffered events are to be offered again
+	queue           [8]heroQueued
+	buffer          [3]fsmWaiting[Input, time.Duration] // oldest first
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -191,7 +190,7 @@ func (fsm *Hero) offer(p *Player, e Input, args *fsmInputArgs) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Hero) update(p *Player, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint64(dt|fsm.since) >= heroLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
@@ -483,11 +482,8 @@ func (fsm *Hero) moveTo(leaf State) {
 
 // restartMove enters the region Move again at leaf, without hooks.
 func (fsm *Hero) restartMove(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 5)
-	fsm.hears = heroHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInMove(leaf)
+	fsm.restart(1, 2)
 }
 
 // moveInMove makes leaf active within Move, without hooks.
@@ -519,12 +515,8 @@ func (fsm *Hero) moveInAir(leaf State) {
 
 // restartArms enters the region Arms again at leaf, without hooks.
 func (fsm *Hero) restartArms(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(5, 8)
-	fsm.spent = false
-	fsm.armsHears = heroHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInArms(leaf)
+	fsm.restart(5, 6)
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
@@ -549,11 +541,8 @@ func (fsm *Hero) moveInSwing(leaf State) {
 
 // restartCool enters the region Cool again at leaf, without hooks.
 func (fsm *Hero) restartCool(leaf State) {
-	fsm.previous, fsm.cool = fsm.cool, leaf
-	fsm.restart(8, 10)
-	fsm.coolHears = heroHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInCool(leaf)
+	fsm.restart(8, 9)
 }
 
 // moveInCool makes leaf active within Cool, without hooks.
@@ -567,11 +556,8 @@ func (fsm *Hero) moveInCool(leaf State) {
 
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *Hero) restartSkin(leaf State) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(10, 12)
-	fsm.skinHears = heroHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.moveInSkin(leaf)
+	fsm.restart(10, 11)
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
@@ -607,9 +593,7 @@ func (fsm *Hero) marks(owner string) (rules [1]fsmMark[time.Duration]) {
 }
 
 // heroBuffers reports whether any state buffers e.
-func heroBuffers(e Input) bool {
-	return e == Jump || e == Dash || e == Attack
-}
+func heroBuffers(e Input) bool { return e == Jump || e == Dash || e == Attack }
 
 // heroHeard returns a bit for each event that can have an effect in leaf.
 func heroHeard(leaf State) uint8 {

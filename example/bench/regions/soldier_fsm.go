@@ -20,23 +20,22 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Soldier struct {
-	spill     *fsmSpill[soldierQueued] // what does not fit in the queue
-	since     time.Duration            // the youngest timer
-	offsets   [6]time.Duration         // how much older each timer is
-	wake      uint64                   // until then, Update has nothing to do
-	state     State                    // the first active leaf
-	arms      State                    // the active leaf of Arms
-	skin      State                    // the active leaf of Skin
-	previous  State
-	ignored   uint8 // a bit for each event that has no effect now
-	hears     uint8 // the events that matter to state
-	armsHears uint8 // the events that matter to arms
-	skinHears uint8 // the events that matter to skin
-	started   bool
-	busy      bool // a step is running
-	polling   bool // an active state has work in every frame
-	queued    uint8
-	queue     [8]soldierQueued
+	spill           *fsmSpill[soldierQueued] // what does not fit in the queue
+	since           time.Duration            // the youngest timer
+	offsets         [6]time.Duration         // how much older each timer is
+	wake            uint64                   // until then, Update has nothing to do
+	state, previous State
+	arms            State // the active leaf of Arms
+	skin            State // the active leaf of Skin
+	ignored         uint8 // a bit for each event that has no effect now
+	hears           uint8 // the events that matter to state
+	armsHears       uint8 // the events that matter to arms
+	skinHears       uint8 // the events that matter to skin
+	started         bool
+	busy            bool // a step is running
+	polling         bool // an active state has work in every frame
+	queued          uint8
+	queue           [8]soldierQueued
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -113,7 +112,7 @@ func (fsm *Soldier) offer(p *Player, e Event) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Soldier) update(p *Player, dt time.Duration) {
-	if fsm.unusual(dt) {
+	if fsm.busy || uint64(dt|fsm.since) >= soldierLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
@@ -211,10 +210,8 @@ func (fsm *Soldier) alarm() (next fsmAlarm[time.Duration]) {
 
 // restartLegs enters the region Legs again at leaf, without hooks.
 func (fsm *Soldier) restartLegs(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 2)
-	fsm.hears = soldierHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
+	fsm.moveInLegs(leaf)
+	fsm.restart(0, 1)
 }
 
 // moveInLegs makes leaf active within Legs, without hooks.
@@ -227,10 +224,8 @@ func (fsm *Soldier) moveInLegs(leaf State) {
 
 // restartArms enters the region Arms again at leaf, without hooks.
 func (fsm *Soldier) restartArms(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(2, 4)
-	fsm.armsHears = soldierHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
+	fsm.moveInArms(leaf)
+	fsm.restart(2, 3)
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
@@ -243,10 +238,8 @@ func (fsm *Soldier) moveInArms(leaf State) {
 
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *Soldier) restartSkin(leaf State) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(4, 6)
-	fsm.skinHears = soldierHeard(leaf)
-	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
+	fsm.moveInSkin(leaf)
+	fsm.restart(4, 5)
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.

@@ -76,9 +76,11 @@ func (g *generator) crowds() block {
 			return jen.For(jen.List(jen.Id("_"), i).Op(":=").Range().Add(members)).Block(body...)
 		}
 
-		doc := comment("%s is %s for a crowd so small that the processor learns its pattern.", inOrder, crowd.Name)
-		loop := jen.For(jen.Add(i).Op(":=").Range().Add(g.variable("block"))).Block(g.updateElement(crowd, nil, labels{})...)
-		b = append(b, function(doc, inOrder, append(block{elements}, rest...)...).Block(append(g.crowdGuard(), loop)...))
+		if !g.Sleeps { // else Update is inlined, and a plain loop will do
+			doc := comment("%s is %s for a crowd so small that the processor learns its pattern.", inOrder, crowd.Name)
+			loop := jen.For(jen.Add(i).Op(":=").Range().Add(g.variable("block"))).Block(g.updateElement(crowd, nil, labels{})...)
+			b = append(b, function(doc, inOrder, append(block{elements}, rest...)...).Block(append(g.crowdGuard(), loop)...))
+		}
 
 		body := block{overMembers(block{g.element(crowd), jen.Id(g.context[0]).Dot(crowd.Field).Dot("Update").Call(g.args(g.variable("dt"))...)})}
 		loners := slices.DeleteFunc(g.loners(groups), func(leaf *machine.State) bool { // one that only waits seldom comes here
@@ -92,7 +94,7 @@ func (g *generator) crowds() block {
 			}
 			body = append(g.crowdGuard(), jen.Switch(g.variable("group")).Block(append(cases, jen.Default().Block(body...))...))
 		}
-		doc = comment("%s updates the members of a block that were in one group of states.", ofGroup)
+		doc := comment("%s updates the members of a block that were in one group of states.", ofGroup)
 		params := slices.Concat(block{elements, g.variable("group").Int(), jen.Add(members).Index().Uint8()}, rest)
 		b = append(b, function(doc, ofGroup, params...).Block(body...))
 	}
@@ -125,22 +127,23 @@ func (g *generator) crowdGuard() block {
 // updateElement returns Update for one element, which is most likely idle, and in the given leaf unless that is nil.
 func (g *generator) updateElement(crowd machine.Crowd, leaf *machine.State, taken labels) block {
 	dt := g.variable("dt")
-	unusual := jen.Op("!").Add(g.call("advance", dt))
 	end := &label{wish: "done"}
 	if leaf != nil {
-		unusual, end.wish = g.field("state").Op("!=").Id(leaf.Name).Op("||").Add(unusual), "after"+words.Upper(leaf.Name)
-	} else if g.Sleeps {
-		unusual = g.call("asleep", dt).Op("||").Add(unusual)
+		end.wish = "after" + words.Upper(leaf.Name)
+	}
+	fallback := block{fsm().Dot("Update").Call(g.args(dt)...), jen.Continue()}
+	if !g.FloatClock {
+		fallback = append(block{g.running().Op("-=").Add(dt)}, fallback...)
 	}
 	opening := block{
 		g.element(crowd), fsm().Op(":=").Op("&").Id(g.context[0]).Dot(crowd.Field),
-		jen.If(unusual).Block(fsm().Dot("Update").Call(g.args(dt)...), jen.Continue()),
+		jen.If(g.advance(leaf)).Block(fallback...),
 	}
 	var closing block
 	if g.Settles {
 		opening = append(opening, jen.List(g.variable("running"), g.field("busy")).Op("=").List(fsm(), jen.True()))
 		unsettled := joined("||", append(g.pending(), jen.Op("!").Add(g.field("busy")))...)
-		closing = block{jen.If(unsettled).Block(g.call("settle", g.args()...), g.call("finish")), g.field("busy").Op("=").False()}
+		closing = block{jen.If(unsettled).Block(jen.Add(g.variable("running")).Dot(g.member("conclude")).Call(g.args()...)), g.field("busy").Op("=").False()}
 	}
 	if g.Sleeps {
 		closing = append(closing, g.call("doze"))

@@ -203,11 +203,11 @@ func (p *pins) add(g *generator) {
 }
 
 func (p *pins) declaration(f *file) jen.Code {
-	body := p.texts
+	body, params := p.texts, block(nil)
 	if len(p.numbers) > 0 {
 		x := claim(map[string]bool{}, []string{"x"}, func(name string) bool { return p.covered[name] || f.taken[name] })
 		indexes := wrapped(p.numbers, func(difference string) *jen.Statement { return jen.Id(x).Index(jen.Id(difference)) })
-		body = append(body, jen.Var().Id(x).Index(jen.Lit(1)).Struct(), jen.Id("_").Op("=").Index().Struct().Values(indexes...))
+		body, params = append(body, jen.Id("_").Op("=").Index().Struct().Values(indexes...)), block{jen.Id(x).Index(jen.Lit(1)).Struct()}
 	}
-	return function(comment("A compile error here means that a constant has a new value: run go generate."), "_").Block(body...)
+	return function(comment("A compile error here means that a constant has a new value: run go generate."), "_", params...).Block(body...)
 }

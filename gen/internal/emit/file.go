@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"go/format"
 	"go/scanner"
 	"go/token"
 	"go/version"
@@ -106,7 +105,7 @@ func (f *file) render() ([]byte, error) {
 		fmt.Fprintf(&text, "\n//go:build %s\n", set.Constraint())
 	}
 	fmt.Fprintf(&text, "\npackage %s\n\n%s\n%s", f.owner.Package, f.importDeclaration(), &f.body)
-	source, err := format.Source(text.Bytes())
+	source, err := tidy(text.Bytes())
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		err = fmt.Errorf("%s, in: %s", list[0].Msg, strings.Split(text.String(), "\n")[list[0].Pos.Line-1])
 	}

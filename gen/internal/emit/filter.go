@@ -74,8 +74,8 @@ func (g *generator) filter() block {
 		}
 	}
 	doc := comment("%s returns a bit for each event that can have an effect in %s.", g.own.name("Heard"), g.local("leaf"))
-	return block{function(doc, g.own.name("Heard"), g.variable("leaf").Add(g.stateType())).Add(g.filterType()).
-		Block(append(switchOn(g.variable("leaf"), choices...), jen.Return(bits(always.In(g.Events))))...)}
+	head := function(doc, g.own.name("Heard"), g.variable("leaf").Add(g.stateType())).Add(g.filterType())
+	return block{withBody(head, append(switchOn(g.variable("leaf"), choices...), jen.Return(bits(always.In(g.Events)))))}
 }
 
 func maskOf(events []*machine.Event) (mask uint64) {

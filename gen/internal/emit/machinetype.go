@@ -32,10 +32,10 @@ func (g *generator) machineType() jen.Code {
 	field(&wide, g.Sleeps, "wake", func() *jen.Statement { return jen.Id(unsigned(g.Clock.Bits)) }, "until then, Update has nothing to do")
 	times, marks := g.slotDeclarations(g.Slots)
 
-	for _, lane := range g.Lanes {
-		narrow = append(narrow, remarked(jen.Id(g.laneFields[lane.Index]).Add(g.stateType()), g.describeLane(lane), nil))
+	narrow = block{jen.List(jen.Id(g.laneFields[0]), jen.Id(g.member("previous"))).Add(g.stateType())}
+	for _, lane := range g.Lanes[1:] {
+		narrow = append(narrow, remarked(jen.Id(g.laneFields[lane.Index]).Add(g.stateType()), describeLane(lane), nil))
 	}
-	field(&narrow, true, "previous", g.stateType, "")
 	for _, s := range g.States {
 		for _, name := range g.history[s] {
 			narrow = append(narrow, jen.Id(name).Add(g.stateType()).Comment("for history"))
@@ -61,16 +61,11 @@ func (g *generator) machineType() jen.Code {
 	return g.typeDoc().Line().Type().Id(g.Name).Struct(slices.Concat(wide, times, narrow, last)...)
 }
 
-func (g *generator) describeLane(lane *machine.Lane) string {
-	switch {
-	case lane.Index > 0 && isPermanent(lane):
+func describeLane(lane *machine.Lane) string {
+	if isPermanent(lane) {
 		return "the active leaf of " + lane.Region.Name
-	case lane.Index > 0:
-		return fmt.Sprintf("the active leaf of %s, or %s while there is none", lane.Region.Name, parked(lane).Name)
-	case g.HasRegions:
-		return "the first active leaf"
 	}
-	return ""
+	return fmt.Sprintf("the active leaf of %s, or %s while there is none", lane.Region.Name, parked(lane).Name)
 }
 
 // slotDeclarations returns the fields that timed rules need: those that hold times, and those that hold bools.

@@ -26,6 +26,10 @@ func (g *generator) moveMethod(scope machine.Scope) jen.Code {
 	} else if scope.Around.Parent != nil {
 		doc = comment("%s makes %s active within %s, without hooks.", name, g.local("leaf"), scope.Around.Name)
 	}
+	if within := (machine.Scope{Around: scope.Region}); scope.Region != nil && !scope.Region.Parallel && g.moveMethods[within] != "" && len(g.HistoryLanes(scope.Region)) == 0 {
+		own := plan.Span{First: g.Restarted(scope).First, End: g.Restarted(within).First}
+		return g.method(doc, name, g.variable("leaf").Add(g.stateType())).Block(append(block{g.move(within, leaf)}, g.restartTimers(own)...)...)
+	}
 	body := append(g.inScope(g.rememberWalk, scope, nil), jen.List(g.field("previous"), g.laneField(lane)).Op("=").List(g.laneField(lane), leaf))
 	body = append(body, g.restartTimers(g.Restarted(scope))...)
 	if g.hasLanes(scope) {
@@ -93,7 +97,7 @@ func (g *generator) refresh() block {
 		return nil
 	}
 	doc := comment("%s brings up to date all that follows from the active leaves.", g.member("refresh"))
-	return block{g.method(doc, g.member("refresh")).Block(append(g.refilter(g.laneField, g.Lanes...), g.noteMove()...)...)}
+	return block{withBody(g.method(doc, g.member("refresh")), append(g.refilter(g.laneField, g.Lanes...), g.noteMove()...))}
 }
 
 // recordHistory returns the statements by which s remembers its leaves.

@@ -26,10 +26,11 @@ var (
 
 	// fixedMembers are the fields and methods of a machine whose names do not depend on its states.
 	fixedMembers = strings.Fields(`
-		abandon activate admit advance alarm align asleep appendPath appendStates appendWord buffer busy can canJoin checkRoom depth doze elapsed
-		emptyStack finish fire fold force handle hears ignored join joining lane load loadStates loadWord marks memories observe offer
-		offering offsets owes place polling prepare previous push queue queued ready refresh reoffer resetHistory restart resume schedule settle
-		since spill stack start started state timer timers unusual update wake`)
+		abandon activate admit advance alarm align appendPath appendStates appendWord buffer busy can canJoin checkRoom conclude
+		depth doze elapsed emptyStack finish fire fold force handle hears ignored join joining lane load loadStates loadWord
+		marks memories observe offer offering offsets owes place polling prepare previous push queue queued ready refresh
+		reoffer resetHistory restart resume schedule settle since spill stack start started state timer timers unprepared update
+		wake`)
 
 	// standard holds the packages that generated code may need.
 	standard = map[string]string{

@@ -253,6 +253,14 @@ func documented(doc *jen.Statement) *jen.Statement {
 	return doc.Line()
 }
 
+// withBody ends a declaration. gofmt leaves a single simple statement on the same line, if it fits.
+func withBody(head *jen.Statement, body block) *jen.Statement {
+	if len(body) == 1 {
+		return head.Values(body[0])
+	}
+	return head.Block(body...)
+}
+
 // oneLiners returns short declarations as one, with no blank lines between them.
 func oneLiners(declarations block) block {
 	if len(declarations) == 0 {

@@ -28,7 +28,7 @@ func (g *generator) savedRules() block {
 	if g.Buffers {
 		doc := comment("%s reports whether any state buffers %s.", g.own.name("Buffers"), g.local("e"))
 		b = append(b, function(doc, g.own.name("Buffers"), g.variable("e").Add(g.named(g.EventType.Go))).Bool().
-			Block(jen.Return(compare(g.variable("e"), "==", g.eventNames(g.Buffered)))))
+			Values(jen.Return(compare(g.variable("e"), "==", g.eventNames(g.Buffered)))))
 	}
 	if g.Stacks {
 		g.popMethod(g.StackScope()) // saving looks at a frame by resuming it in a copy
@@ -81,8 +81,8 @@ func (g *generator) marks() jen.Code {
 		}
 	}
 	doc := comment("%s points at what the timed rules of a state, or of the machine, remember.", g.member("marks"))
-	return g.method(doc, g.member("marks"), g.variable("owner").String()).Params(jen.Add(rules).Index(jen.Lit(most)).Add(markType)).
-		Block(append(switchOn(g.variable("owner"), choices...), jen.Return(rules))...)
+	head := g.method(doc, g.member("marks"), g.variable("owner").String()).Params(jen.Add(rules).Index(jen.Lit(most)).Add(markType))
+	return withBody(head, append(switchOn(g.variable("owner"), choices...), jen.Return(rules)))
 }
 
 func (g *generator) memories() jen.Code {

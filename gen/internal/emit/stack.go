@@ -24,10 +24,11 @@ func (g *generator) stack() block {
 	leavesType := jen.Index(jen.Lit(len(leaves))).Add(g.stateType())
 	body := block{
 		jen.Add(frame).Op(":=").Op("&").Add(g.field("stack").Index(g.field("depth"))),
-		jen.Add(frame).Dot("leaves").Op("=").Add(leavesType).Values(leaves...),
 	}
+	places, values = block{jen.Add(frame).Dot("leaves")}, block{jen.Add(leavesType).Values(leaves...)}
 	if g.OneTimer {
-		fields, places, values = block{jen.Id(g.member("elapsed")).Add(g.timerType())}, block{jen.Add(frame).Dot(g.member("elapsed"))}, block{g.field("elapsed")}
+		fields = block{jen.Id(g.member("elapsed")).Add(g.timerType())}
+		places, values = append(places, jen.Add(frame).Dot(g.member("elapsed"))), append(values, g.field("elapsed"))
 	} else if g.Timed {
 		fields = block{jen.Id(g.member("timers")).Index(jen.Lit(span.End - span.First)).Add(g.timerType())}
 		timers := jen.Add(frame).Dot(g.member("timers"))

@@ -122,7 +122,7 @@ func (g *generator) place() jen.Code {
 		}
 		places, values, rest = append(places, g.field("state"), g.field("previous")), append(values, leaf, leaf), append(rest, g.callRefresh()...)
 	}
-	return g.method(nil, g.member("place"), g.variable("s").Add(g.stateType())).Block(append(assign(places, values), rest...)...)
+	return withBody(g.method(nil, g.member("place"), g.variable("s").Add(g.stateType())), append(assign(places, values), rest...))
 }
 
 func (g *generator) predicate(s *machine.State) jen.Code {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -31,20 +32,13 @@ func (g *generator) update() block {
 	}
 	name, dt := "Update", g.variable("dt")
 	doc := "%s advances the machine by %s: its timers, then each active state's update hook and timed rules, from the outside in."
-	var opening block
-	switch {
-	case g.FloatClock:
-		opening = block{jen.If(jen.Op("!").Add(g.call("advance", dt))).Block(g.call("prepare", g.args(dt)...))}
-	case g.Sleeps:
-		name, doc = g.member("update"), "%s is the rest of Update, once %s has been added."
-	default:
-		opening = block{g.running().Op("+=").Add(dt)}
+	head := g.advance(nil)
+	if g.Sleeps {
+		name, doc, head = g.member("update"), "%s is the rest of Update, once %s has been added.", g.unusual(nil)
 	}
-	if !g.FloatClock {
-		opening = append(opening, jen.If(g.call("unusual", dt)).Block(g.call("prepare", g.args(dt)...)))
-	}
+	opening := block{jen.If(head).Block(g.call("prepare", g.args(dt)...))}
 	if g.HasRule(g.needsSlack) {
-		doc += " A rule is due dt/1000 early, for rounding."
+		doc += fmt.Sprintf(" A rule is due %s/%d early, for rounding.", g.local("dt"), slackDivisor)
 	}
 
 	end, closing := &label{wish: "done"}, block(nil)
@@ -64,6 +58,46 @@ func (g *generator) update() block {
 	declarations, walk := g.walkStates(nil, end, labels{})
 	body := paragraphs(slices.Concat(opening, g.ageBuffer()), append(declarations, walk...), append(end.place(), closing...))
 	return block{g.method(comment(doc, name, g.local("dt")), name, g.params(g.variable("dt").Add(g.named(g.Clock.Go)))...).Block(body...)}
+}
+
+// advance returns the head of an if that adds dt to the timers, and holds if the walk cannot begin at once.
+// If a leaf is given, it also holds unless that is active.
+func (g *generator) advance(leaf *machine.State) *jen.Statement {
+	if g.FloatClock {
+		return g.unusual(leaf)
+	}
+	return g.running().Op("+=").Add(g.variable("dt")).Op(";").Add(g.unusual(leaf))
+}
+
+// unusual returns that condition. It is spelt out, since the compiler makes slower code of a method, even an inlined one.
+func (g *generator) unusual(leaf *machine.State) *jen.Statement {
+	var tests block
+	dt := g.variable("dt")
+	if leaf != nil {
+		tests = block{g.field("state").Op("!=").Id(leaf.Name)}
+	}
+	if g.FloatClock {
+		return joined("||", append(tests, jen.Op("!").Add(g.call("advance", dt)))...)
+	}
+	if g.Settles {
+		tests = append(tests, g.field("busy"))
+	}
+	if g.HasJoins && g.Save {
+		tests = append(tests, g.field("joining"))
+	}
+	if g.OneTimer && (leaf == nil || isZero(leaf.Value)) {
+		tests = append(tests, g.unstarted())
+	}
+	switch both := jen.Add(dt).Op("|").Add(g.running()); {
+	case !g.OneTimer: // the offsets are in range, and the machine has started, if any time had passed already
+		tests = append(tests, jen.Id(unsigned(g.Clock.Bits)).Call(both).Op(">=").Add(g.helper("Limit")),
+			g.running().Op("==").Add(dt).Op("&&").Add(g.call("unprepared")))
+	case g.Clock.Kind == machine.Signed:
+		tests = append(tests, both.Op("<").Lit(0))
+	default:
+		tests = append(tests, g.running().Op("<").Add(dt))
+	}
+	return joined("||", tests...)
 }
 
 // ageBuffer returns what an Update does to the buffer before its walk.

@@ -128,12 +128,24 @@ func (v *machineView) DueNow() string {
 // FilterMask returns what keeps the shift for an event in range. A value that is no event has no effect either way.
 func (v *machineView) FilterMask() int { return v.FilterSize - 1 }
 
-// Awake returns the condition that a rule may be due, given the running time with dt added. It holds after an overflow too.
-func (v *machineView) Awake(time string) string {
-	if v.SignedClock() {
-		return v.Unsigned() + "(" + time + v.expand("+$dt>>9) >= fsm.?wake")
+// Awake returns the condition that an Update has more to do, once it has added dt. It holds after an overflow too.
+func (v *machineView) Awake() string { return v.beforeWake(v.Running(), ">=", " || ") }
+
+// Asleep returns the opposite, before dt is added.
+func (v *machineView) Asleep() string {
+	return v.beforeWake(v.Running()+v.expand("+$dt"), "<", " && !")
+}
+
+// beforeWake compares a time with the one to wake at. dt>>9 is more than the slack of an after rule, and cheaper.
+func (v *machineView) beforeWake(time, comparison, andBusy string) string {
+	test := "+$dt>>9"
+	if !v.SignedClock() {
+		test += "|$dt"
 	}
-	return v.Unsigned() + "(" + time + v.expand("+$dt>>9|$dt) >= fsm.?wake")
+	if test += ") " + comparison + " fsm.?wake"; v.Settles {
+		test += andBusy + "fsm.?busy"
+	}
+	return v.Unsigned() + "(" + time + v.expand(test)
 }
 
 // Ready returns the call that lets a step begin, if none is running.
@@ -185,8 +197,10 @@ func (v *machineView) OrInitial(field string) string {
 	return v.expand("@If(") + v.Started() + ", " + v.expand(field) + ", " + v.Initial() + ")"
 }
 
-func (l *layout) startsAtZero() bool {
-	return slices.Contains([]string{"0", `""`}, l.Root.FirstLeaf().Value.ExactString())
+func (l *layout) startsAtZero() bool { return isZero(l.Root.FirstLeaf().Value) }
+
+func isZero(value constant.Value) bool {
+	return slices.Contains([]string{"0", `""`}, value.ExactString())
 }
 
 // EnterAll and ExitAll return the call that runs the hooks of all active states, or "".
@@ -327,6 +341,7 @@ type crowdView struct {
 	*machineView
 	Function, Slice, Field string
 	InOrder, OfGroup       string
+	Element                string // of crowd at i, as the first context parameter
 	RestParams, RestArgs   string // the context after its first parameter
 	Groups                 int
 }
@@ -337,6 +352,9 @@ func (v *machineView) CrowdViews() []crowdView {
 	for _, crowd := range v.Crowds {
 		c := crowdView{machineView: v, Function: crowd.Name, Slice: v.spell(crowd.Slice), Field: crowd.Field, Groups: v.groups()}
 		c.InOrder, c.OfGroup = v.crowdHelpers(crowd)
+		if c.Element = v.expand("$crowd[$i]"); !crowd.Pointers {
+			c.Element = "&" + c.Element
+		}
 		for i, p := range v.Context[1:] {
 			c.RestParams += v.context[i+1] + " " + v.spell(p.Type) + ", "
 			c.RestArgs += v.context[i+1] + ", "

@@ -112,7 +112,7 @@ func (c *Chart) registration(states, events string) string {
 		if c.Crowd {
 			update = fmt.Sprintf(`switch dt {
 			case 0: %[2]sCrowd([]*%[2]sHost{x}, 0)
-			case 1: %[2]sCrowd(among(x, func() *%[2]sHost { return &%[2]sHost{World: &World{Absent: true}} }), 1)
+			case 1: %[2]sCrowd(among(x, func() *%[2]sHost { return &%[2]sHost{World: &World{Absent: true}} }, func(h *%[2]sHost) { h.m.Update(h, 1) }), 1)
 			default: %[1]s
 			}`, update, c.Prefix)
 		}
