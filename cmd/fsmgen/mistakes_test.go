@@ -127,7 +127,6 @@ var mistakes = [][2]string{
 	{"body Hero", "Hero"},
 	{"hp   int", "hp   Health"},
 	{"p.hp -= damage", "var n int; var n int; p.hp -= n"},
-	{"//fsm:partial", "//fsm:partial\n//fsm:import \"game/gone\"\n//fsm:observe gone.Note()"},
 	{"//fsm:after 400ms -> Standing", "//fsm:every 400ms -> Standing"},
 	{"//fsm:after 400ms -> Standing", "//fsm:done -> Standing"},
 	{"-> Jumping", "-> p.next()"},

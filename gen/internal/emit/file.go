@@ -2,8 +2,8 @@ package emit
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
+	"go/format"
 	"go/scanner"
 	"go/token"
 	"go/version"
@@ -104,10 +104,11 @@ func (f *file) render() ([]byte, error) {
 	if set.Tags != nil {
 		fmt.Fprintf(&text, "\n//go:build %s\n", set.Constraint())
 	}
-	fmt.Fprintf(&text, "\npackage %s\n\n%s\n%s", f.owner.Package, f.importDeclaration(), &f.body)
-	source, err := tidy(text.Bytes())
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		err = fmt.Errorf("%s, in: %s", list[0].Msg, strings.Split(text.String(), "\n")[list[0].Pos.Line-1])
+	fmt.Fprintf(&text, "\npackage %s\n\n%s", f.owner.Package, f.importDeclaration())
+	head, err := format.Source(text.Bytes())
+	var body []byte
+	if err == nil {
+		body, err = tidy(f.body.String())
 	}
 	if err == nil {
 		err = f.err
@@ -115,7 +116,7 @@ func (f *file) render() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("internal error: the Go for %s is not valid: %w", f.name, err)
 	}
-	return source, nil
+	return append(head, body...), nil
 }
 
 // importDeclaration imports the packages that the body names. No other name in it can be spelt like one of theirs.

@@ -2,23 +2,27 @@ package emit
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/printer"
+	"go/scanner"
 	"go/token"
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// tidy formats a file. It also drops each test that a chain of && or || repeats, which go vet would report:
-// a rule's condition may say again what the code around it has just asked.
-func tidy(source []byte) ([]byte, error) {
-	positions := token.NewFileSet()
+// tidy formats declarations, and gives them a blank line in front. It also drops each test that a chain of && or ||
+// repeats, which go vet would report: a rule's condition may say again what the code around it has just asked.
+func tidy(declarations string) ([]byte, error) {
+	const clause = "package p\n" // with imports here, format.Node would print everything twice
+	positions, source := token.NewFileSet(), clause+"\n"+declarations
 	tree, err := parser.ParseFile(positions, "", source, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil, err
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		return nil, fmt.Errorf("%s, in: %s", list[0].Msg, strings.Split(source, "\n")[list[0].Pos.Line-1])
 	}
 	astutil.Apply(tree, func(c *astutil.Cursor) bool {
 		if chain, ok := c.Node().(*ast.BinaryExpr); ok && (chain.Op == token.LAND || chain.Op == token.LOR) {
@@ -30,7 +34,7 @@ func tidy(source []byte) ([]byte, error) {
 	}, nil)
 	var text bytes.Buffer
 	err = format.Node(&text, positions, tree)
-	return text.Bytes(), err
+	return bytes.TrimPrefix(text.Bytes(), []byte(clause)), err
 }
 
 // withoutRepeats returns a chain without the tests that are in seen, or nil if none is left. A call may change what a test gives.
