@@ -148,7 +148,11 @@ func (w workshop) generate(states int) {
 	var process *os.ProcessState
 	generating := race(5, contender{1e6, func() { process = run(dir, nil, w.fsmgen) }})
 	compiling := race(1, contender{1e9, func() { run(dir, nil, "go", "build") }})
-	output, err := os.ReadFile(filepath.Join(dir, "ring_fsm.go"))
-	check(err)
-	fmt.Printf("| %d states | %.0f | %.0f | %d | %.1f |\n", states, generating[0], peakMegabytes(process), strings.Count(string(output), "\n"), compiling[0])
+	lines := 0
+	for _, name := range []string{"ring_fsm.go", "fsmgen_fsm.go"} {
+		output, err := os.ReadFile(filepath.Join(dir, name))
+		check(err)
+		lines += strings.Count(string(output), "\n")
+	}
+	fmt.Printf("| %d states | %.0f | %.0f | %d | %.1f |\n", states, generating[0], peakMegabytes(process), lines, compiling[0])
 }

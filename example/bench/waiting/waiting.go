@@ -13,7 +13,7 @@ var Cases = []struct {
 	Entities int
 	New      func(entities int) World
 }{
-	{"`Update` on one machine with regions, for a number of frames", 600, oneTower},
+	{"`Update` on one machine with regions, by frames", 600, oneTower},
 	{"`Update` on regions", 20_000, towers(towerLoop)},
 	{"`crowd` on regions", 20_000, towers(func(all []Tower) { UpdateTowers(all, frame) })},
 	{"`Update` on a flat machine", 100_000, sentries(sentryLoop)},
