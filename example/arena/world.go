@@ -51,7 +51,7 @@ const (
 	Lost
 )
 
-// A World is all of a match. It holds no pointers, so assigning it takes a snapshot, and encoding/json saves it.
+// A World is all of a match. It is a plain value, so assigning it takes a snapshot, and encoding/json saves it.
 type World struct {
 	Match   Match
 	Hero    Hero
