@@ -90,8 +90,11 @@ func need(t *testing.T, program string) string {
 	return path
 }
 
+// testsAll reports whether this is CI's run, which skips nothing.
+func testsAll() bool { return os.Getenv("FSMGEN_TEST_ALL") != "" }
+
 func missing(t *testing.T, reason string) {
-	if os.Getenv("FSMGEN_TEST_ALL") != "" {
+	if testsAll() {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,7 +19,7 @@ func TestPruningChangesNothing(t *testing.T) {
 		t.Fatal("there are no fixtures")
 	}
 	for i, path := range scripts {
-		if i%8 > 0 && os.Getenv("FSMGEN_TEST_ALL") == "" {
+		if i%8 > 0 && !testsAll() {
 			continue // checking the standard library whole is slow
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {

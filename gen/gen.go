@@ -18,6 +18,7 @@ package gen
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/emit"
@@ -95,4 +96,5 @@ func (u *unit) emit() {
 	for _, f := range files {
 		u.add(f.For.Pos, File{filepath.Join(u.pkg.Dir, f.Name), f.Content})
 	}
+	u.machines = slices.DeleteFunc(u.machines, func(m validated) bool { return len(m.Diagrams) == 0 }) // nothing more needs the others
 }

@@ -80,6 +80,9 @@ func TestLimits(t *testing.T) {
 		"a stack that others bound":  {regions(30, "", "on E1 -> push S2", "on E0 if fsm.In(S5) || !fsm.In(S5) -> pop"), diag.Limit},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if usesUpTheBudget := c.want == diag.Limit && strings.Contains(c.source, "parallel"); usesUpTheBudget && !testsAll() {
+				t.Skip("it is slow, and left to CI")
+			}
 			dir := t.TempDir()
 			writeFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.21\n", "m.go": c.source})
 			result, err := Generate(Config{Dir: dir})

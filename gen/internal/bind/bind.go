@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,7 @@ type Result struct {
 // Package binds a root package.
 func (b *Binder) Package(pkg *load.Package) Result {
 	p := b.declare(pkg)
+	defer p.release()
 	p.checkUnclaimed()
 	for _, m := range p.machines {
 		m.bind()
@@ -63,6 +65,15 @@ func (b *Binder) Package(pkg *load.Package) Result {
 	return result
 }
 
+// release forgets a package that no other has asked for. Should one do so later, it is declared again.
+func (p *pkgBinder) release() {
+	if !p.shared {
+		delete(p.packages, p.pkg)
+		delete(p.byTypes, p.types)
+		maps.DeleteFunc(p.generators, func(f *types.Func, _ generatedMethod) bool { return f.Pkg() == p.types })
+	}
+}
+
 func setOf(lists ...[]string) map[string]bool {
 	set := map[string]bool{}
 	for _, name := range slices.Concat(lists...) {
@@ -78,6 +89,7 @@ type pkgBinder struct {
 	types    *types.Package
 	info     *types.Info
 	checker  *checker
+	shared   bool // another package may refer to its types
 	problems diag.List
 	said     map[string]bool           // messages that are not to be repeated
 	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
@@ -105,6 +117,7 @@ type annotated struct {
 // generated API. That is all that a dependency needs.
 func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	if p := b.packages[pkg]; p != nil {
+		p.shared = true
 		return p
 	}
 	p := &pkgBinder{
