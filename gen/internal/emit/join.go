@@ -60,3 +60,6 @@ func addTerm(terms block, term *jen.Statement) block {
 	}
 	return append(terms, jen.Line().Add(term))
 }
+
+// Owes reports whether a machine can be loaded with a done rule still to take.
+func (l *layout) Owes() bool { return l.HasJoins && l.Save }

@@ -82,7 +82,7 @@ func (g *generator) unusual(leaf *machine.State) *jen.Statement {
 	if g.Settles {
 		tests = append(tests, g.field("busy"))
 	}
-	if g.HasJoins && g.Save {
+	if g.Owes() {
 		tests = append(tests, g.field("joining"))
 	}
 	if g.OneTimer && (leaf == nil || isZero(leaf.Value)) {

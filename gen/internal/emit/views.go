@@ -87,10 +87,7 @@ func (v *machineView) Started() string {
 	return v.expand("fsm.?started")
 }
 
-// Owes reports whether a machine can be loaded with a done rule still to take.
-func (v *machineView) Owes() bool { return v.HasJoins && v.Save }
-
-// OwesMethod returns the method that tells whether it has been.
+// OwesMethod returns the method that tells whether a loaded machine has a done rule still to take.
 func (v *machineView) OwesMethod() string {
 	if slices.ContainsFunc(v.Joins, mayPassOver) {
 		return v.member("owes")

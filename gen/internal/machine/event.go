@@ -53,9 +53,6 @@ func (set *EventSet) AddSet(other *EventSet) { set.bits.Or(&set.bits, &other.bit
 // Has reports whether e is in the set.
 func (set *EventSet) Has(e *Event) bool { return set.bits.Bit(e.Index) == 1 }
 
-// IsEmpty reports whether the set has no members.
-func (set *EventSet) IsEmpty() bool { return set.bits.Sign() == 0 }
-
 // In returns those of the events that are in the set.
 func (set *EventSet) In(events []*Event) []*Event {
 	return slices.DeleteFunc(slices.Clone(events), func(e *Event) bool { return !set.Has(e) })

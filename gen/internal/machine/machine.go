@@ -124,11 +124,6 @@ func (m *Machine) HasNesting() bool {
 	return m.Root.Parallel || slices.ContainsFunc(m.States, func(s *State) bool { return !s.IsLeaf() })
 }
 
-// HasParallel reports whether the machine or any state is parallel.
-func (m *Machine) HasParallel() bool {
-	return m.Root.Parallel || slices.ContainsFunc(m.States, func(s *State) bool { return s.Parallel })
-}
-
 // Code returns all the Go in the machine's directives.
 func (m *Machine) Code() []*Code {
 	all := []*Code{m.Observe}
