@@ -39,6 +39,7 @@ type Brain struct {
 	since              time.Duration          // the youngest timer
 	offsets            [8]time.Duration       // how much older each timer is
 	wake               uint64                 // until then, Update has nothing to do
+	quiet              uint64                 // until then, it need only try when rules
 	wait               time.Duration          // for Windup, Recovery
 	burningPeriodStart time.Duration
 	state, previous    State
@@ -98,6 +99,26 @@ func (fsm *Brain) offer(b *Boss, e Event, args *fsmEventArgs) bool {
 
 // update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
 func (fsm *Brain) update(b *Boss, dt time.Duration) {
+	// A frame in which no rule applies ends here, before the cost of a step.
+	if uint64(fsm.since+dt>>9) < fsm.quiet && !fsm.busy {
+		if fsm.inMoves() { // in Fighting
+			if b.HP <= 0 { // when b.HP <= 0 -> Dying
+				goto walk
+			}
+			switch fsm.temper {
+			case Calm:
+				if b.HP <= 200 { // when b.HP <= 200 -> Angry
+					goto walk
+				}
+			case Angry:
+				if b.HP <= 100 { // when b.HP <= 100 -> Desperate
+					goto walk
+				}
+			}
+		}
+		return
+	}
+walk:
 	if fsm.busy || uint64(dt|fsm.since) >= brainLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(b, dt)
 	}
@@ -241,7 +262,7 @@ func (fsm *Brain) can(b *Boss, e Event, args *fsmEventArgs) bool {
 func (fsm *Brain) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Stalking, Stunned, Windup, Strike, Recovery, Recovered: // in Fighting
-		next.polls = true
+		next.watches = true
 		switch fsm.state {
 		case Stalking:
 			next = next.at(500*time.Millisecond, fsm.timeInStalking())

@@ -184,7 +184,7 @@ func (fsm *Brain) prepare(b *Boss, dt time.Duration) {
 	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
 	fsm.Start(b)
 	fsmShift(&fsm.since, fsm.offsets[:], dt, brainLimit)
-	fsm.wake, fsm.polling = 0, false
+	fsm.wake, fsm.polling, fsm.quiet = 0, false, 0
 }
 
 func (fsm *Brain) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
@@ -210,7 +210,7 @@ func (fsm *Brain) fold() {
 	fsm.offsets[5] += since
 	fsm.offsets[6] += since
 	fsm.offsets[7] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
+	fsm.since, fsm.wake, fsm.polling, fsm.quiet = 0, 0, false, 0
 }
 
 func (fsm *Brain) doze() {
@@ -219,7 +219,11 @@ func (fsm *Brain) doze() {
 	}
 }
 
-func (fsm *Brain) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.since) }
+func (fsm *Brain) schedule() {
+	next := fsm.alarm()
+	fsm.quiet, fsm.polling = fsmWake[uint64](next, fsm.since)
+	fsm.wake = fsmIf(next.watches, 0, fsm.quiet)
+}
 
 // activate makes s active, without hooks, and changes as little else as it can.
 func (fsm *Brain) activate(s State) {
@@ -698,7 +702,13 @@ type fsmAlarm[T fsmNumber] struct {
 	left    T // until the first is
 	set     bool
 	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
+	fsmWork
+}
+
+// fsmWork is what there is to do in every frame. With a fifth field, fsmAlarm would not stay in registers.
+type fsmWork struct {
+	watches bool // when rules that call nothing
+	polls   bool // anything else
 }
 
 // at adds a rule that is due when the timer reaches end.

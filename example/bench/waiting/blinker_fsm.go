@@ -25,6 +25,19 @@ func (fsm *Blinker) Update(l *Lamp, dt float32) {
 	if !fsm.advance(dt) {
 		fsm.prepare(l, dt)
 	}
+	// A frame in which no rule applies ends here, before the cost of a step.
+	switch fsm.state {
+	case Off:
+		if fsmAddFloat(fsm.elapsed, float64(dt)/1000) >= float64(float32(2)) { // after 2 -> On do l.count(1)
+			goto walk
+		}
+	case On:
+		if fsmAddFloat(fsm.elapsed, float64(dt)/1000) >= float64(float32(0.5)) { // after 0.5 -> Off
+			goto walk
+		}
+	}
+	return
+walk:
 	fsm.busy = true
 	defer fsm.finish()
 

@@ -24,6 +24,7 @@ func (c pendingCode) describe() {
 	var edits []edit
 	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
 		code.Reenters = code.Reenters || c.reenters(n)
+		code.Acts = code.Acts || code.Reenters || c.role == statements || c.acts(n)
 		code.Copies = code.Copies || c.needsVariables(n)
 		switch n := n.(type) {
 		case *ast.LabeledStmt:

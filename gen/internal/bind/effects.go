@@ -2,6 +2,7 @@ package bind
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -32,6 +33,18 @@ func (c pendingCode) reenters(n ast.Node) bool {
 		}
 	}
 	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.mayHoldMachine(m.info.TypeOf(x)) })
+}
+
+// acts reports whether n, in an expression, changes anything without calling the user's code.
+func (c pendingCode) acts(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.UnaryExpr:
+		return n.Op == token.ARROW
+	case *ast.CallExpr:
+		builtin, ok := typeutil.Callee(c.owner.info, n).(*types.Builtin)
+		return ok && slices.Contains([]string{"append", "copy", "recover"}, builtin.Name())
+	}
+	return false
 }
 
 // mayHoldMachine reports whether a value of the type has the machine inside it, or in a slice.

@@ -105,11 +105,26 @@ func (g *generator) needsSlack(r *plan.Rule) bool {
 	return r.Kind == machine.After && (g.FloatClock || r.Wait != nil || machine.Before(constant.MakeInt64(slackDivisor), r.Time.Value))
 }
 
-// due returns the condition that an after rule's time has come.
+// waking returns the assignments after which the next Update walks the rules.
+func (g *generator) waking() (places, values block) {
+	if g.Sleeps {
+		places, values = block{g.field("wake"), g.field("polling")}, block{jen.Lit(0), jen.False()}
+	}
+	if g.Watches {
+		places, values = append(places, g.field("quiet")), append(values, jen.Lit(0))
+	}
+	return places, values
+}
+
+// due returns the condition that an after rule's time has come, or that the period of an every rule has ended.
 func (g *generator) due(r *plan.Rule) *jen.Statement {
 	timer, slack := g.timer(r.Owner), g.step().Op("/").Lit(slackDivisor)
 	half := constant.Shift(constant.MakeInt64(1), token.SHL, uint(max(32, g.Clock.Bits)-2))
 	switch {
+	case r.Kind == machine.Every && g.FloatClock:
+		return g.generic("EndedFloat").Call(g.slot(r.Start), g.wait(r), timer, g.step())
+	case r.Kind == machine.Every:
+		return g.generic("Ended").Call(g.slot(r.Start), g.wait(r), timer, g.step())
 	case !g.needsSlack(r):
 		return timer.Op(">=").Add(g.wait(r))
 	case g.Clock.Kind == machine.Signed && r.Wait == nil && machine.Before(r.Time.Value, half):
@@ -124,17 +139,22 @@ func (g *generator) alarm() block {
 		return nil
 	}
 	name := g.member("alarm")
-	body := append(g.alarmIn(g.Root, !g.Sleeps), jen.Return(g.variable("next")))
+	body := append(g.alarmIn(g.Root, ""), jen.Return(g.variable("next")))
 	return block{g.method(comment("%s tells when an Update next has anything to do.", name), name).
 		Params(g.variable("next").Add(g.generic("Alarm")).Types(g.timerType())).Block(body...)}
 }
 
-// alarmIn returns the statements for s and the active states inside it. If restless is set, no more need be said about that.
-func (g *generator) alarmIn(s *machine.State, restless bool) block {
-	n, next := g.Of(s), g.variable("next")
+// alarmIn returns the statements for s and the active states inside it. said is the flag that those around it have set, or "".
+func (g *generator) alarmIn(s *machine.State, said string) block {
+	n, flag := g.Of(s), "polls"
+	if g.Watches && !works(n) {
+		flag = "watches"
+	}
 	var own, inner block
-	if n.Restless() && !restless {
-		own, restless = block{jen.Add(next).Dot("polls").Op("=").True()}, len(n.SilencedBy) == 0
+	if g.Sleeps && n.Restless() && said != "polls" && said != flag {
+		if own = (block{g.variable("next").Dot(flag).Op("=").True()}); len(n.SilencedBy) == 0 {
+			said = flag
+		}
 	}
 	for _, r := range n.Polls {
 		if r.IsTimed() {
@@ -142,10 +162,10 @@ func (g *generator) alarmIn(s *machine.State, restless bool) block {
 		}
 	}
 	if !s.Parallel {
-		inner = g.switchChild(s, func(child *machine.State) block { return g.alarmIn(child, restless) })
+		inner = g.switchChild(s, func(child *machine.State) block { return g.alarmIn(child, said) })
 	}
 	for i := 0; s.Parallel && i < len(s.Children); i++ {
-		inner = append(inner, g.alarmIn(s.Children[i], restless)...)
+		inner = append(inner, g.alarmIn(s.Children[i], said)...)
 	}
 	return slices.Concat(g.unlessSilenced(s, g.laneField, own), inner)
 }

@@ -48,6 +48,7 @@ type features struct {
 	Timed, FloatClock bool
 	OneTimer          bool
 	Sleeps            bool // Update returns at once until a rule is due
+	Watches           bool // it returns after a glance while only when rules keep it awake
 }
 
 // An argument is the event parameters that can share a field.
@@ -78,20 +79,10 @@ func (l *layout) findFeatures() {
 	l.Settles = l.Queues || l.Buffers || l.HasJoins
 	if l.Timed = l.Clock != nil; l.Timed {
 		l.FloatClock, l.OneTimer = l.Clock.Kind == machine.Float, l.Timers == 1 && !l.Nested
-		l.Sleeps = !l.FloatClock && !alwaysUpdates(l.Root)
+		l.Sleeps = !l.FloatClock && !l.always(l.Root, func(n *plan.Node) bool { return n.Update != nil })
+		l.Watches = l.Sleeps && len(l.Crowds) == 0 && l.gainsByGlance() // a crowd has no defer to spare
 	}
 	l.planFilter()
-}
-
-// alwaysUpdates reports whether an update hook runs whichever states inside s are active.
-func alwaysUpdates(s *machine.State) bool {
-	switch {
-	case s.Update != nil && len(s.Finals()) == 0:
-		return true
-	case s.Parallel:
-		return slices.ContainsFunc(s.Children, alwaysUpdates)
-	}
-	return !s.IsLeaf() && !slices.ContainsFunc(s.Children, func(child *machine.State) bool { return !alwaysUpdates(child) })
 }
 
 // maxFilteredLanes bounds the fields that each transition joins into the filter.

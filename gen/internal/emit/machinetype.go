@@ -30,6 +30,7 @@ func (g *generator) machineType() jen.Code {
 	field(&wide, g.hasOffsets(), "offsets", array(g.Timers, g.timerType), "how much older each timer is")
 	field(&wide, g.FloatClock && !g.OneTimer, "timers", array(g.Timers, g.timerType), "")
 	field(&wide, g.Sleeps, "wake", func() *jen.Statement { return jen.Id(unsigned(g.Clock.Bits)) }, "until then, Update has nothing to do")
+	field(&wide, g.Watches, "quiet", func() *jen.Statement { return jen.Id(unsigned(g.Clock.Bits)) }, "until then, it need only try when rules")
 	times, marks := g.slotDeclarations(g.Slots)
 
 	narrow = block{jen.List(jen.Id(g.laneFields[0]), jen.Id(g.member("previous"))).Add(g.stateType())}

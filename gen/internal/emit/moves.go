@@ -54,10 +54,8 @@ func (g *generator) restartTimers(span plan.Span) block {
 	var b, places, values block
 	switch {
 	case g.OneTimer:
-		places, values = block{g.field("elapsed")}, block{jen.Lit(0)}
-		if g.Sleeps {
-			places, values = append(places, g.field("wake"), g.field("polling")), append(values, jen.Lit(0), jen.False())
-		}
+		places, values = g.waking()
+		places, values = append(block{g.field("elapsed")}, places...), append(block{jen.Lit(0)}, values...)
 	case g.Timed:
 		b = block{g.call("restart", jen.Lit(span.First), jen.Lit(span.End))}
 	}

@@ -17,7 +17,7 @@ var (
 	sharedHelpers = strings.Fields(`
 		Add AddFloat Alarm AppendWord DuringStep Enum If Load LoadStates Must Name NoState Parse Unsaved Value Wake AppendTime Dequeue Empty Endless Overwritten Ended EndedFloat Enqueue Expire File InStep Keep Kept KeptAgain Lift LoadWord
 		Mark Memory Most Moved Number Offered ParseSave ParseTime ParseWords Remove Reoffered Request Resting Save Seal Shift Spill Status
-		Waiting Word`)
+		Waiting Word Work`)
 
 	// ownHelpers are declared for one machine, as in heroFrame.
 	ownHelpers = strings.Fields(`
@@ -28,7 +28,7 @@ var (
 	fixedMembers = strings.Fields(`
 		abandon activate admit advance alarm align appendPath appendStates appendWord buffer busy can canJoin checkRoom conclude
 		depth doze elapsed emptyStack finish fire fold force handle hears ignored join joining lane load loadStates loadWord
-		marks memories observe offer offering offsets owes place polling prepare previous push queue queued ready refresh
+		marks memories observe offer offering offsets owes place polling prepare previous push queue queued quiet ready refresh
 		reoffer resetHistory restart resume schedule settle since spill stack start started state timer timers unprepared update
 		wake`)
 

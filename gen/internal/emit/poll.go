@@ -141,11 +141,7 @@ const maxPeriods = "10_000"
 // every returns the loop that runs the periods which have ended.
 func (p *poller) every(r *plan.Rule) jen.Code {
 	n, start, length, timer := p.variable("n"), p.slot(r.Start), p.wait(r), p.timer(r.Owner)
-	ended := p.generic("Ended")
-	if p.FloatClock {
-		ended = p.generic("EndedFloat")
-	}
-	tests := block{jen.Add(n).Op("<").Id(maxPeriods), ended.Call(start, length, timer, p.step())}
+	tests := block{jen.Add(n).Op("<").Id(maxPeriods), p.due(r)}
 	if deadline := p.node.Deadline; deadline != nil {
 		limit := p.siteOf(deadline).time()
 		if p.FloatClock {

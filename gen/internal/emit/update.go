@@ -36,7 +36,13 @@ func (g *generator) update() block {
 	if g.Sleeps {
 		name, doc, head = g.member("update"), "%s is the rest of Update, once %s has been added.", g.unusual(nil)
 	}
+	taken := labels{}
 	opening := block{jen.If(head).Block(g.call("prepare", g.args(dt)...))}
+	if g.FloatClock {
+		opening = append(opening, g.glance(taken)...)
+	} else {
+		opening = append(g.glance(taken), opening...)
+	}
 	if g.HasRule(g.needsSlack) {
 		doc += fmt.Sprintf(" A rule is due %s/%d early, for rounding.", g.local("dt"), slackDivisor)
 	}
@@ -55,7 +61,7 @@ func (g *generator) update() block {
 	if g.Settles {
 		closing = onlyIf(joined("||", g.pending()...), block{g.call("settle", g.args()...)})
 	}
-	declarations, walk := g.walkStates(nil, end, labels{})
+	declarations, walk := g.walkStates(nil, end, taken)
 	body := paragraphs(slices.Concat(opening, g.ageBuffer()), append(declarations, walk...), append(end.place(), closing...))
 	return block{g.method(comment(doc, name, g.local("dt")), name, g.params(g.variable("dt").Add(g.named(g.Clock.Go)))...).Block(body...)}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dave/jennifer/jen"
+
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
@@ -126,20 +128,32 @@ func (v *machineView) DueNow() string {
 func (v *machineView) FilterMask() int { return v.FilterSize - 1 }
 
 // Awake returns the condition that an Update has more to do, once it has added dt. It holds after an overflow too.
-func (v *machineView) Awake() string { return v.beforeWake(v.Running(), ">=", " || ") }
+func (v *machineView) Awake() string { return v.compareTime(v.Running(), ">= fsm.?wake", " || ") }
+
+// Quiet returns the condition that it has no more to do than to try when rules.
+func (v *machineView) Quiet() string { return v.compareTime(v.Running(), "< fsm.?quiet", " && !") }
+
+// Waking returns an assignment, together with those after which the next Update walks the rules.
+func (v *machineView) Waking(place, value string) string {
+	places, values := v.waking()
+	if place != "" {
+		places, values = append(block{jen.Id(v.expand(place))}, places...), append(block{jen.Id(v.expand(value))}, values...)
+	}
+	return jen.List(places...).Op("=").List(values...).GoString()
+}
 
 // Asleep returns the opposite, before dt is added.
 func (v *machineView) Asleep() string {
-	return v.beforeWake(v.Running()+v.expand("+$dt"), "<", " && !")
+	return v.compareTime(v.Running()+v.expand("+$dt"), "< fsm.?wake", " && !")
 }
 
-// beforeWake compares a time with the one to wake at. dt>>9 is more than the slack of an after rule, and cheaper.
-func (v *machineView) beforeWake(time, comparison, andBusy string) string {
+// compareTime compares a time with one that is scheduled. dt>>9 is more than the slack of an after rule, and cheaper.
+func (v *machineView) compareTime(time, comparison, andBusy string) string {
 	test := "+$dt>>9"
 	if !v.SignedClock() {
 		test += "|$dt"
 	}
-	if test += ") " + comparison + " fsm.?wake"; v.Settles {
+	if test += ") " + comparison; v.Settles {
 		test += andBusy + "fsm.?busy"
 	}
 	return v.Unsigned() + "(" + time + v.expand(test)
@@ -376,7 +390,7 @@ type groupView struct {
 
 	Settles, Queues, Requests, Buffers, Expires bool
 	Timed, Integers, Floats, Offsets            bool
-	Sleeps, Repeats, RepeatsInFloats            bool
+	Sleeps, Watches, Repeats, RepeatsInFloats   bool
 	Saves, SavesTime, SavesHistory              bool
 	Chooses, Unsaved, ListsNames                bool
 	Clocks                                      map[string]bool // the kinds that are saved
@@ -388,7 +402,7 @@ func (gr *group) view(f *file) *groupView {
 		for need, has := range map[*bool]bool{
 			&v.Settles: l.Settles, &v.Queues: l.Queues, &v.Requests: l.Queues && l.EventType != nil, &v.Buffers: l.Buffers, &v.Expires: l.Expires,
 			&v.Timed: l.Timed, &v.Integers: l.Timed && !l.FloatClock, &v.Floats: l.FloatClock, &v.Offsets: l.hasOffsets(),
-			&v.Sleeps: l.Sleeps, &v.Repeats: l.Repeats && !l.FloatClock, &v.RepeatsInFloats: l.Repeats && l.FloatClock,
+			&v.Sleeps: l.Sleeps, &v.Watches: l.Watches, &v.Repeats: l.Repeats && !l.FloatClock, &v.RepeatsInFloats: l.Repeats && l.FloatClock,
 			&v.Chooses: l.Timed || l.Queues || l.API["Leaf"] || !l.startsAtZero(), &v.Unsaved: !l.Save,
 			&v.ListsNames: slices.ContainsFunc(l.enums(), func(e enum) bool { return e.provides() && e.isList() }),
 			&v.Saves:      l.Save, &v.SavesTime: l.Save && l.Timed, &v.SavesHistory: l.Save && l.Remembers,

@@ -53,6 +53,7 @@ type Code struct {
 	Value  constant.Value // if it is a constant expression
 
 	Reenters bool     // it may fire events at the machine, or move or overwrite it
+	Acts     bool     // running it twice may differ from running it once
 	Fires    bool     // it evidently fires at a machine of its type
 	Forces   []*Force // of its own machine, in the order written
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 // A Chart is a random machine.
@@ -137,8 +138,24 @@ func Random(seed, size int) *Chart {
 			}
 		}
 	}
+	if seed%4 == 3 {
+		c.calm()
+	}
 	c.Never, c.Home = []*State{pick(c, c.States...), pick(c, c.States...)}, pick(c, c.States...)
 	return c.Chart
+}
+
+// calm leaves most states with nothing to do in a frame but to test conditions that call nothing.
+func (c chooser) calm() {
+	c.Crowd = false
+	for _, s := range append([]*State{c.Root}, c.States...) {
+		s.Update = s.Update && s.isLeaf() && c.percent(40)
+		for _, r := range s.Rules {
+			if r.Verb == "when" && strings.Contains(r.Cond, "?") && c.percent(90) {
+				r.Cond, r.Late = "late", 1+c.IntN(5)
+			}
+		}
+	}
 }
 
 // grow gives s children, and shares out the rest of the budget among them.
