@@ -1,95 +1,43 @@
 package gen
 
 import (
-	"fmt"
-	"path/filepath"
-	"runtime"
-	"slices"
+	"cmp"
+	"context"
 	"sync"
 
-	"github.com/fsmgen/fsmgen/gen/diag"
-	"github.com/fsmgen/fsmgen/gen/internal/bind"
-	"github.com/fsmgen/fsmgen/gen/internal/check"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
-	"github.com/fsmgen/fsmgen/gen/internal/plan"
+	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
 
-// A unit is one package on its way through the stages.
+// A unit is a package with the files that it is to have.
 type unit struct {
-	pkg      *load.Package
-	machines []validated
-	problems diag.List
+	*pipeline.Unit
 	diagrams []keptDiagram
 	files    []File
-	err      error
-}
-
-type validated struct {
-	*plan.Plan
-	check.Report
 }
 
 // analyze binds and validates each package, and passes it to then.
-func analyze(config Config, patterns []string, then func(*unit)) ([]*unit, error) {
-	dir, err := filepath.Abs(config.Dir)
-	if err != nil {
-		return nil, err
+func analyze(config Config, patterns []string, then func(*unit, context.Context)) ([]*unit, error) {
+	ctx := config.Context
+	if ctx == nil {
+		ctx = context.Background()
 	}
-	if len(patterns) == 0 {
-		patterns = []string{"."}
+	var made sync.Map
+	reading := load.Config{Dir: config.Dir, Tags: config.Tags, Target: config.Target, Extent: config.extent, Overlay: config.Overlay, Cache: config.Cache}
+	bound, err := pipeline.Run(reading, patterns, func(bound *pipeline.Unit) {
+		defer bound.Release()
+		u := &unit{Unit: bound}
+		made.Store(bound, u)
+		u.Validate(ctx)
+		then(u, ctx)
+	})
+	if err != nil || ctx.Err() != nil {
+		return nil, cmp.Or(err, ctx.Err())
 	}
-	reading := load.Config{Dir: dir, Tags: config.Tags, Target: config.Target, Extent: config.extent}
-	units, unsure, err := analyzeOnce(reading, patterns, then)
-	if len(unsure) == 0 || err != nil {
-		return units, err
+	units := make([]*unit, len(bound))
+	for i := range bound {
+		u, _ := made.Load(bound[i])
+		units[i] = u.(*unit)
 	}
-	// Leaving out what no directive names is what makes a run quick. Where that may have mattered, read more.
-	reading.Extent = load.AllMembers
-	closer, _, err := analyzeOnce(reading, unsure, then)
-	for i, u := range units {
-		if j := slices.IndexFunc(closer, func(c *unit) bool { return c.pkg.Dir == u.pkg.Dir && c.pkg.Path == u.pkg.Path }); j >= 0 && slices.Contains(unsure, u.pkg.Dir) {
-			units[i] = closer[j]
-		}
-	}
-	return units, err
-}
-
-// analyzeOnce also returns the folders of the packages that need more to be read. Packages
-// share their dependencies, so they are bound one by one, while the rest runs alongside.
-func analyzeOnce(config load.Config, patterns []string, then func(*unit)) (units []*unit, unsure []string, err error) {
-	prog, err := load.Load(config, patterns)
-	if err != nil {
-		return nil, nil, err
-	}
-	binder := bind.New(prog)
-	var working sync.WaitGroup
-	defer working.Wait()
-	running := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for _, pkg := range prog.Roots {
-		bound := binder.Package(pkg)
-		u := &unit{pkg: pkg, problems: bound.Problems}
-		if units = append(units, u); bound.Unsure {
-			unsure = append(unsure, pkg.Dir)
-			continue
-		}
-		running <- struct{}{}
-		working.Go(func() {
-			defer func() { <-running }()
-			defer blameSelf(&u.err)
-			for _, m := range bound.Machines {
-				lowered := plan.New(m)
-				report := check.Machine(lowered)
-				u.machines, u.problems = append(u.machines, validated{lowered, report}), append(u.problems, report.Problems...)
-			}
-			then(u)
-		})
-	}
-	return units, unsure, nil
-}
-
-// blameSelf, when deferred, turns a panic into an error.
-func blameSelf(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal error: %v\n\tthis is a bug in fsmgen: please report it, with the package that caused it", cause)
-	}
+	return units, nil
 }

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -99,16 +100,16 @@ func generateCharts(t *testing.T, dir string, charts []*oracle.Chart) map[string
 		files[chart.Name+".go"], _ = chart.Source(false)
 	}
 	writeFiles(t, dir, files)
-	units, err := analyze(Config{Dir: dir}, nil, func(*unit) {})
-	if err != nil || units[0].err != nil {
-		t.Fatal(err, units[0].err)
+	units, err := analyze(Config{Dir: dir}, nil, func(*unit, context.Context) {})
+	if err != nil {
+		t.Fatal(err)
 	}
-	if len(units[0].machines) != len(charts) {
-		t.Fatalf("some random machines are malformed: %v", slices.DeleteFunc(units[0].problems, isAboutGraph))
+	if len(units[0].Machines) != len(charts) {
+		t.Fatalf("some random machines are malformed: %v", slices.DeleteFunc(units[0].Problems, isAboutGraph))
 	}
 	var sized []emit.Machine
 	sizes := map[string]int{}
-	for _, m := range units[0].machines {
+	for _, m := range units[0].Machines {
 		if slices.ContainsFunc(m.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Structure }) { // its done rules never end
 			os.Remove(filepath.Join(dir, m.Name+".go"))
 			continue

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"go/token"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/diagram"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
@@ -19,24 +21,21 @@ import (
 // The format is "mermaid", "dot", "md" or "json". A machine whose only faults
 // are in its graph is drawn too, with those marked.
 func Draw(config Config, format, name string, patterns ...string) (diagrams [][]byte, problems diag.List, err error) {
-	defer blameSelf(&err)
+	defer pipeline.BlameSelf(&err)
 	i := slices.IndexFunc(diagram.Formats, func(f diagram.Format) bool { return f.Name == format })
 	if i < 0 {
 		return nil, nil, fmt.Errorf("unknown diagram format %q: use mermaid, dot, md or json", format)
 	}
-	units, err := analyze(config, patterns, func(*unit) {})
+	units, err := analyze(config, patterns, func(u *unit, ctx context.Context) { u.FollowRenames(ctx) })
 	if err != nil {
 		return nil, nil, err
 	}
 	var names []string
 	for _, u := range units {
-		if u.err != nil {
-			return nil, nil, u.err
-		}
-		problems = append(problems, u.problems...)
-		for _, m := range u.machines {
+		problems = append(problems, u.Problems...)
+		for _, m := range u.Machines {
 			if names = append(names, m.Name); name == "" || name == m.Name {
-				diagrams = append(diagrams, m.draw(diagram.Formats[i], m.Pos, &problems))
+				diagrams = append(diagrams, draw(m, diagram.Formats[i], m.Pos, &problems))
 			} else {
 				problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool { return slices.Contains(m.Problems, d) })
 			}
@@ -54,7 +53,7 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 }
 
 // draw returns the machine's diagram, and reports at pos if it is too large to be shown.
-func (m validated) draw(format diagram.Format, pos token.Position, problems *diag.List) []byte {
+func draw(m pipeline.Machine, format diagram.Format, pos token.Position, problems *diag.List) []byte {
 	drawing := diagram.Drawing{Plan: m.Plan, StackSize: m.Stack.Size, Unreachable: m.Unreachable, DeadEnd: m.DeadEnd, Missing: m.Missing}
 	content := format.Draw(drawing)
 	if size := format.MermaidSize(content); size > diagram.MaxMermaidSize {
@@ -67,7 +66,7 @@ func (m validated) draw(format diagram.Format, pos token.Position, problems *dia
 // A keptDiagram is an //fsm:diagram with its file and format worked out.
 type keptDiagram struct {
 	machine.Diagram
-	machine validated
+	machine pipeline.Machine
 	file    string
 	format  diagram.Format
 }
@@ -76,17 +75,17 @@ type keptDiagram struct {
 func claimDiagrams(units []*unit) {
 	owners := map[string]string{}
 	for _, u := range units {
-		for _, m := range u.machines {
+		for _, m := range u.Machines {
 			for _, d := range m.Diagrams {
 				file, inside := u.resolve(d.Path)
 				i := slices.IndexFunc(diagram.Formats, func(f diagram.Format) bool { return strings.EqualFold(f.Extension, filepath.Ext(file)) })
 				switch {
 				case i < 0:
-					u.problems.Add(d.Pos, diag.Syntax, "the extension of %s names no diagram format: use .mmd, .dot, .md or .json", d.Path)
+					u.Problems.Add(d.Pos, diag.Syntax, "the extension of %s names no diagram format: use .mmd, .dot, .md or .json", d.Path)
 				case !inside:
-					u.problems.Add(d.Pos, diag.Structure, "%s is outside the module: give a path inside it, relative to this file, with / between folders", d.Path)
+					u.Problems.Add(d.Pos, diag.Structure, "%s is outside the module: give a path inside it, relative to this file, with / between folders", d.Path)
 				case owners[file] != "":
-					u.problems.Add(d.Pos, diag.Structure, "%s is a diagram of %s already", d.Path, owners[file])
+					u.Problems.Add(d.Pos, diag.Structure, "%s is a diagram of %s already", d.Path, owners[file])
 				default:
 					owners[file], u.diagrams = m.Name, append(u.diagrams, keptDiagram{d, m, file, diagram.Formats[i]})
 				}
@@ -97,11 +96,11 @@ func claimDiagrams(units []*unit) {
 
 // addDiagram adds a diagram, unless that would overwrite the one that a machine outside this run keeps in the file.
 func (u *unit) addDiagram(d keptDiagram, others keepers) {
-	content := d.machine.draw(d.format, d.Pos, &u.problems)
+	content := draw(d.machine, d.format, d.Pos, &u.Problems)
 	if old, err := stored(d.file); err == nil && !bytes.Equal(old, content) {
 		if rival, found := others.other(u.module(), d.file, d.Pos); found {
 			path, _ := filepath.Rel(u.module(), rival.Filename) // both are absolute
-			u.problems.Add(d.Pos, diag.Structure, "%s is the diagram of another machine too, at %s:%d: give each a file of its own", d.Path, filepath.ToSlash(path), rival.Line)
+			u.Problems.Add(d.Pos, diag.Structure, "%s is the diagram of another machine too, at %s:%d: give each a file of its own", d.Path, filepath.ToSlash(path), rival.Line)
 		}
 	}
 	u.add(d.Pos, File{d.file, content})
@@ -109,10 +108,10 @@ func (u *unit) addDiagram(d keptDiagram, others keepers) {
 
 // module returns the folder that diagrams must stay in.
 func (u *unit) module() string {
-	if u.pkg.Module != nil && u.pkg.Module.Dir != "" {
-		return u.pkg.Module.Dir
+	if u.Package.Module != nil && u.Package.Module.Dir != "" {
+		return u.Package.Module.Dir
 	}
-	return u.pkg.Dir
+	return u.Package.Dir
 }
 
 func (u *unit) keeps(file string) bool {
@@ -121,7 +120,7 @@ func (u *unit) keeps(file string) bool {
 
 // resolve returns the file that a diagram's path names, and whether that is in the module once links are followed.
 func (u *unit) resolve(path string) (file string, inside bool) {
-	file, root := filepath.Join(u.pkg.Dir, filepath.FromSlash(path)), u.module()
+	file, root := filepath.Join(u.Package.Dir, filepath.FromSlash(path)), u.module()
 	if strings.HasPrefix(path, "/") || strings.ContainsAny(path, `\:`) {
 		return file, false
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
 
 // TestPruningChangesNothing reads each fixture as usual, and then with all its declarations and dependencies.
@@ -54,7 +55,7 @@ func outcome(dir string, extent load.Extent) string {
 
 func TestAPanicIsAnError(t *testing.T) {
 	err := func() (err error) {
-		defer blameSelf(&err)
+		defer pipeline.BlameSelf(&err)
 		panic("oops")
 	}()
 	if err == nil || !strings.HasPrefix(err.Error(), "internal error: oops") || strings.Contains(err.Error(), "goroutine") {

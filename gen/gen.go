@@ -13,16 +13,17 @@
 //	}
 //	_, err = result.Write()
 //
-// [Draw] returns diagrams instead.
+// [Fix] mends directives first, and [Draw] returns diagrams instead.
 package gen
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
-	"github.com/fsmgen/fsmgen/gen/internal/emit"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
 
 // A Config says how to find packages. The zero value works as the go command does in the current folder.
@@ -31,8 +32,15 @@ type Config struct {
 	Tags   string // build tags, separated by commas
 	Target string // the build's GOOS/GOARCH, such as js/wasm, if it is not the go command's own
 
+	Overlay map[string]string // texts that stand in for the user's files, by absolute path
+	Cache   *Cache            // may be nil
+	Context context.Context   // ends a long proof early; may be nil
+
 	extent load.Extent
 }
+
+// A Cache speeds up further calls with the same Dir, Tags and Target. The zero value is ready.
+type Cache = load.Cache
 
 // A File is a generated Go file or diagram.
 type File struct {
@@ -46,55 +54,54 @@ type Result struct {
 	Orphans  []string  // generated files that no longer belong to a machine
 	Problems diag.List // sorted, with absolute paths
 
-	folders []string // of the packages
+	Sources []Source // that Fix has mended
+	Changes []Change // by which it has
+
+	folders []string          // of the packages
+	texts   map[string]string // of the files that mends would change
 }
 
 // Generate validates the machines in the packages that match the patterns, "." if there are none,
 // and generates their files. It is an error if a pattern has no machine and no generated file.
 func Generate(config Config, patterns ...string) (result *Result, err error) {
-	defer blameSelf(&err)
+	defer pipeline.BlameSelf(&err)
 	units, err := analyze(config, patterns, (*unit).emit)
 	if err != nil {
 		return nil, err
 	}
 	claimDiagrams(units)
-	result, others := new(Result), keepers{}
+	result, others := &Result{texts: map[string]string{}}, keepers{}
 	for _, u := range units {
 		for _, d := range u.diagrams {
 			u.addDiagram(d, others)
 		}
-		if u.err != nil {
-			return nil, u.err
+		if u.Err != nil {
+			return nil, u.Err
 		}
 		var orphans []string
-		if len(u.problems) == 0 {
+		if len(u.Problems) == 0 {
 			if orphans = u.orphans(others); len(orphans) > 0 {
-				u.problems = u.pkg.Unread() // what seems to be gone may only be hidden
+				u.Problems = u.Package.Unread() // what seems to be gone may only be hidden
 			}
 		}
-		if result.Problems = append(result.Problems, u.problems...); len(u.problems) == 0 {
+		u.Problems.Place(func(path string) string {
+			result.texts[path] = u.Program.Source(path)
+			return result.texts[path]
+		})
+		if result.Problems = append(result.Problems, u.Problems...); len(u.Problems) == 0 {
 			result.Files, result.Orphans = append(result.Files, u.files...), append(result.Orphans, orphans...)
 		}
-		result.folders = append(result.folders, u.pkg.Dir)
+		result.folders = append(result.folders, u.Package.Dir)
 	}
 	result.Problems.Sort()
 	return result, nil
 }
 
-func (u *unit) emit() {
-	if len(u.problems) > 0 {
-		return
+func (u *unit) emit(ctx context.Context) {
+	u.Emit()
+	u.FollowRenames(ctx)
+	for _, f := range u.Output {
+		u.add(f.For.Pos, File{filepath.Join(u.Package.Dir, f.Name), f.Content})
 	}
-	var machines []emit.Machine
-	for _, m := range u.machines {
-		machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack})
-	}
-	files, err := emit.Package(machines)
-	if err != nil {
-		u.err = err
-	}
-	for _, f := range files {
-		u.add(f.For.Pos, File{filepath.Join(u.pkg.Dir, f.Name), f.Content})
-	}
-	u.machines = slices.DeleteFunc(u.machines, func(m validated) bool { return len(m.Diagrams) == 0 }) // nothing more needs the others
+	u.Machines = slices.DeleteFunc(u.Machines, func(m pipeline.Machine) bool { return len(m.Diagrams) == 0 }) // nothing more needs the others
 }

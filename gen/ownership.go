@@ -26,11 +26,11 @@ func (u *unit) add(directive token.Position, file File) {
 	}
 	switch {
 	case err != nil:
-		u.err = err
+		u.Err = err
 	case info.Mode().IsRegular() && (header.Marks(file.Path, string(old)) || strings.TrimSpace(string(old)) == ""):
 		u.files = append(u.files, file)
 	default:
-		u.problems.Add(directive, diag.Name, "cannot generate %s: a file by that name exists, and fsmgen did not write it", filepath.Base(file.Path)).
+		u.Problems.Add(directive, diag.Name, "cannot generate %s: a file by that name exists, and fsmgen did not write it", filepath.Base(file.Path)).
 			Detail("rename or remove it")
 	}
 }
@@ -38,7 +38,7 @@ func (u *unit) add(directive token.Position, file File) {
 // orphans returns the package's old output, and the diagrams that it records, as far as no machine still claims them.
 func (u *unit) orphans(others keepers) []string {
 	var orphans []string
-	for _, path := range u.pkg.Outputs {
+	for _, path := range u.Package.Outputs {
 		old, _ := os.ReadFile(path) // it was read a moment ago
 		for _, recorded := range header.Diagrams(string(old)) {
 			file, inside := u.resolve(recorded)

@@ -3,12 +3,10 @@ package gen
 import (
 	"go/parser"
 	"go/token"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
@@ -30,24 +28,7 @@ func (k keepers) other(module, file string, own token.Position) (token.Position,
 
 func findKeepers(module string) map[string][]token.Position {
 	found := map[string][]token.Position{}
-	// What cannot be read is in no build, so errors are passed over.
-	_ = filepath.WalkDir(module, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == module {
-			return nil
-		}
-		if name := entry.Name(); strings.ContainsAny(name[:1], "._") || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name) {
-			if entry.IsDir() {
-				return filepath.SkipDir
-			}
-			return nil
-		}
-		if filepath.Ext(path) != ".go" {
-			return nil
-		}
-		source, _ := os.ReadFile(path)
-		if !parse.Likely(string(source)) {
-			return nil
-		}
+	for path, source := range load.Overlay(nil).Annotated(module) {
 		fset := token.NewFileSet()
 		file, _ := parser.ParseFile(fset, path, source, parser.ParseComments|parser.SkipObjectResolution)
 		for _, decl := range parse.Directives(fset, file).Decls {
@@ -56,7 +37,6 @@ func findKeepers(module string) map[string][]token.Position {
 				found[named] = append(found[named], fset.PositionFor(d.Pos, false))
 			}
 		}
-		return nil
-	})
+	}
 	return found
 }

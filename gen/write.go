@@ -13,7 +13,7 @@ import (
 	"slices"
 )
 
-// Write stores the files that differ and removes the orphans. It returns the paths of both.
+// Write stores the mended sources and the files that differ, and removes the orphans. It returns the paths of all.
 // Each file is written beside its place and then renamed, so none is ever seen half written,
 // and none is replaced until all have been written.
 func (r *Result) Write() (changed []string, err error) {
@@ -28,10 +28,16 @@ func (r *Result) Write() (changed []string, err error) {
 			os.Remove(d.name) // it is gone already unless something failed
 		}
 	}()
+	files, err := r.mended()
+	if err != nil {
+		return nil, err
+	}
 	for _, f := range r.Files {
-		if old, err := stored(f.Path); err == nil && bytes.Equal(old, f.Content) {
-			continue
+		if old, err := stored(f.Path); err != nil || !bytes.Equal(old, f.Content) {
+			files = append(files, f)
 		}
+	}
+	for _, f := range files {
 		// The go command ignores a name that starts with a dot.
 		d := draft{f, filepath.Join(filepath.Dir(f.Path), ".fsmgen-"+rand.Text())}
 		drafts = append(drafts, d)
@@ -56,6 +62,21 @@ func (r *Result) Write() (changed []string, err error) {
 		changed = append(changed, orphan)
 	}
 	return changed, nil
+}
+
+// mended returns the sources to write, unless one has changed since it was read. A link stays a link.
+func (r *Result) mended() (files []File, err error) {
+	for _, s := range r.Sources {
+		path, err := filepath.EvalSymlinks(s.Path)
+		if err != nil {
+			return nil, err
+		}
+		if now, _ := os.ReadFile(path); string(now) != s.Before {
+			return nil, fmt.Errorf("%s changed while it was being mended, so nothing was written", s.Path)
+		}
+		files = append(files, File{path, []byte(s.After)})
+	}
+	return files, nil
 }
 
 var draftName = regexp.MustCompile(`^\.fsmgen-[A-Z2-7]{26}$`)

@@ -39,9 +39,9 @@ func main() {
 
 type options struct {
 	gen.Config
-	check, verbose, version bool
-	diagram, machine        string
-	patterns                []string
+	check, fix, verbose, version bool
+	diagram, machine             string
+	patterns                     []string
 }
 
 func run(args []string) int {
@@ -76,6 +76,7 @@ func parseFlags(args []string) (o options, err error) {
 	flags := flag.NewFlagSet("fsmgen", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.BoolVar(&o.check, "check", false, "")
+	flags.BoolVar(&o.fix, "fix", false, "")
 	flags.BoolVar(&o.verbose, "v", false, "")
 	flags.BoolVar(&o.version, "version", false, "")
 	flags.StringVar(&o.diagram, "diagram", "", "")
@@ -91,6 +92,8 @@ func parseFlags(args []string) (o options, err error) {
 		err = fmt.Errorf("%s must come before the packages", o.patterns[i])
 	case o.check && o.diagram != "":
 		err = errors.New("-check and -diagram cannot be combined")
+	case o.fix && (o.check || o.diagram != ""):
+		err = errors.New("-fix writes files, so it cannot be combined with -check or -diagram")
 	case o.machine != "" && o.diagram == "":
 		err = errors.New("-machine needs -diagram")
 	}
@@ -106,7 +109,11 @@ func (o options) draw() (diag.List, error) {
 }
 
 func (o options) generate() (diag.List, error) {
-	result, err := gen.Generate(o.Config, o.patterns...)
+	generate := gen.Generate
+	if o.fix {
+		generate = gen.Fix
+	}
+	result, err := generate(o.Config, o.patterns...)
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +128,11 @@ func (o options) generate() (diag.List, error) {
 	}
 	signal.Ignore(os.Interrupt, syscall.SIGTERM) // writing takes a moment, and is best finished
 	changed, err := result.Write()
+	for i := 0; i < len(result.Changes) && err == nil; i++ {
+		c := result.Changes[i]
+		c.Pos.Filename = relative(c.Pos.Filename)
+		fmt.Printf("%s: %s\n", c.Pos, c.Title)
+	}
 	for _, path := range changed {
 		if slices.Contains(result.Orphans, path) {
 			o.log("removed", path)

@@ -2,6 +2,11 @@ package main
 
 import (
 	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/gotooltest"
@@ -13,11 +18,42 @@ var update = flag.Bool("update", false, "rewrite the golden output")
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"fsmgen": main}) }
 
 func params(t *testing.T, dir string) testscript.Params {
-	p := testscript.Params{Dir: dir, UpdateScripts: *update}
+	p := testscript.Params{Dir: dir, UpdateScripts: *update, Cmds: commands}
+	p.Setup = func(env *testscript.Env) error {
+		env.Values["T"] = env.T()
+		env.Setenv("GOPLSCACHE", filepath.Join(env.WorkDir, ".gopls"))
+		return nil
+	}
 	if err := gotooltest.Setup(&p); err != nil {
 		t.Fatal(err)
 	}
 	return p
+}
+
+var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
+	// only-in-ci skips a script that is slow, or needs a program that CI installs.
+	"only-in-ci": func(ts *testscript.TestScript, _ bool, _ []string) {
+		if os.Getenv("FSMGEN_TEST_ALL") == "" {
+			ts.Value("T").(testscript.T).Skip("FSMGEN_TEST_ALL is not set")
+		}
+	},
+	// swap exchanges two identifiers in all Go files, as three renames in an editor do.
+	"swap": func(ts *testscript.TestScript, _ bool, args []string) {
+		paths, _ := filepath.Glob(ts.MkAbs("*.go"))
+		for _, path := range paths {
+			text := regexp.MustCompile(`//.*|"[^"]*"|\w+`).ReplaceAllStringFunc(ts.ReadFile(path), func(word string) string {
+				if i := slices.Index(args, word); i >= 0 {
+					return args[1-i]
+				}
+				return word
+			})
+			ts.Check(os.WriteFile(path, []byte(text), 0o666))
+		}
+	},
+	// windows gives a file a byte order mark and CRLF line ends.
+	"windows": func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\ufeff"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
+	},
 }
 
 func TestScripts(t *testing.T) { testscript.Run(t, params(t, "../../testdata/script")) }

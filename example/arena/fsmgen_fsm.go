@@ -87,10 +87,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 	}
 	var groups [8][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
-		block := crowd
-		if len(block) > 256 {
-			block = block[:256]
-		}
+		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
 		crowd = crowd[len(block):]
 
 		var sizes [len(groups)]int
@@ -1147,12 +1144,15 @@ func ParseScene(name string) (Scene, error) {
 	return fsmParse[Scene](name, "Scene", "Playing", "Paused", "Won", "Lost")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Living-0], x[Wandering-1], x[Hunting-2], x[Rearing-3], x[Panting-4], x[Dying-5], x[Gone-6], x[Alarm-0], x[Struck-1],
-		x[Alive-0], x[Legs-1], x[Grounded-2], x[Airborne-3], x[Coyote-4], x[Rising-5], x[Falling-6], x[Reeling-7], x[Sword-8],
-		x[Sheathed-9], x[Slashing-10], x[Skin-11], x[Exposed-12], x[Blinking-13], x[Fallen-14], x[Jump-0], x[Slash-1], x[Hurt-2],
-		x[Playing-0], x[Paused-1], x[Won-2], x[Lost-3]}
+	_ = []interface{}{x[Living-0], x[Wandering-1], x[Hunting-2], x[Rearing-3], x[Panting-4], x[Dying-5], // Living Wandering Hunting Rearing Panting Dying
+		x[Gone-6], x[Alarm-0], x[Struck-1], x[Alive-0], x[Legs-1], x[Grounded-2], x[Airborne-3], x[Coyote-4], // Gone Alarm Struck Alive Legs Grounded Airborne Coyote
+		x[Rising-5], x[Falling-6], x[Reeling-7], x[Sword-8], x[Sheathed-9], x[Slashing-10], x[Skin-11], // Rising Falling Reeling Sword Sheathed Slashing Skin
+		x[Exposed-12], x[Blinking-13], x[Fallen-14], x[Jump-0], x[Slash-1], x[Hurt-2], x[Playing-0], // Exposed Blinking Fallen Jump Slash Hurt Playing
+		x[Paused-1], x[Won-2], x[Lost-3], updateEnemies, []EnemyBrain{}, []EnemyState{}, []EnemyEvent{}, // Paused Won Lost updateEnemies EnemyBrain EnemyState EnemyEvent
+		[]*Enemy{}, []*World{}, []Frames{}, []HeroBody{}, []HeroState{}, []HeroEvent{}, []*Hero{}, []Match{}, // Enemy World Frames HeroBody HeroState HeroEvent Hero Match
+		[]Scene{}} // Scene
 }
 
 // These end the messages of panics.

@@ -563,12 +563,13 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Hit", "Ignite", "Spoke")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Fighting-0], x[Moves-1], x[Stalking-2], x[Stunned-3], x[Attacking-4], x[Windup-5], x[Strike-6], x[Recovery-7],
-		x[Recovered-8], x[Temper-9], x[Calm-10], x[Angry-11], x[Desperate-12], x[Skin-13], x[Unburnt-14], x[Burning-15], x[Dying-16],
-		x[Animation-17], x[Falling-18], x[Fallen-19], x[Speech-20], x[Speaking-21], x[Silent-22], x[Dead-23], x[Hit-0], x[Ignite-1],
-		x[Spoke-2]}
+	_ = []interface{}{x[Fighting-0], x[Moves-1], x[Stalking-2], x[Stunned-3], x[Attacking-4], // Fighting Moves Stalking Stunned Attacking
+		x[Windup-5], x[Strike-6], x[Recovery-7], x[Recovered-8], x[Temper-9], x[Calm-10], x[Angry-11], // Windup Strike Recovery Recovered Temper Calm Angry
+		x[Desperate-12], x[Skin-13], x[Unburnt-14], x[Burning-15], x[Dying-16], x[Animation-17], // Desperate Skin Unburnt Burning Dying Animation
+		x[Falling-18], x[Fallen-19], x[Speech-20], x[Speaking-21], x[Silent-22], x[Dead-23], x[Hit-0], // Falling Fallen Speech Speaking Silent Dead Hit
+		x[Ignite-1], x[Spoke-2], []Brain{}, []State{}, []Event{}, []*Boss{}} // Ignite Spoke Brain State Event Boss
 }
 
 // These end the messages of panics.

@@ -337,10 +337,11 @@ func ParseButton(name string) (Button, error) {
 	return fsmParse[Button](name, "Button", "Up", "Down", "Punch")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Legs-0], x[Upright-1], x[Crouching-2], x[Leaping-3], x[Arms-4], x[Ready-5], x[Jab-6], x[Cross-7], x[Uppercut-8], x[Up-0],
-		x[Down-1], x[Punch-2]}
+	_ = []interface{}{x[Legs-0], x[Upright-1], x[Crouching-2], x[Leaping-3], x[Arms-4], x[Ready-5], // Legs Upright Crouching Leaping Arms Ready
+		x[Jab-6], x[Cross-7], x[Uppercut-8], x[Up-0], x[Down-1], x[Punch-2], []Body{}, []State{}, []Button{}, // Jab Cross Uppercut Up Down Punch Body State Button
+		[]*Fighter{}} // Fighter
 }
 
 // These end the messages of panics.

@@ -195,9 +195,10 @@ func ParseMood(name string) (Mood, error) {
 	return fsmParse[Mood](name, "Mood", "Calm", "Patrolling", "Resting", "Searching", "Chasing", "Arresting")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Calm-0], x[Patrolling-1], x[Resting-2], x[Searching-3], x[Chasing-4], x[Arresting-5]}
+	_ = []interface{}{x[Calm-0], x[Patrolling-1], x[Resting-2], x[Searching-3], x[Chasing-4], // Calm Patrolling Resting Searching Chasing
+		x[Arresting-5], []Brain{}, []Mood{}, []*Guard{}, []*Thief{}} // Arresting Brain Mood Guard Thief
 }
 
 // These end the messages of panics.

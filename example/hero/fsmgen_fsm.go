@@ -190,9 +190,10 @@ func ParseInput(name string) (Input, error) {
 	return fsmParse[Input](name, "Input", "Jump", "Down", "Attack", "Land")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Standing-0], x[Ducking-1], x[Jumping-2], x[Diving-3], x[Attacking-4], x[Jump-0], x[Down-1], x[Attack-2], x[Land-3]}
+	_ = []interface{}{x[Standing-0], x[Ducking-1], x[Jumping-2], x[Diving-3], x[Attacking-4], x[Jump-0], // Standing Ducking Jumping Diving Attacking Jump
+		x[Down-1], x[Attack-2], x[Land-3], []Hero{}, []State{}, []Input{}, []*Player{}} // Down Attack Land Hero State Input Player
 }
 
 // These end the messages of panics.

@@ -603,9 +603,11 @@ func ParseStage(name string) (Stage, error) {
 	return 0, errors.New("unknown Stage " + strconv.Quote(name))
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Watching-0], x[Thinking-1], x[Out-2], x[Prompt-0], x[Take-1], x[Lobby-0], x[Playing-1], x[Turn-2], x[Decided-3], x[Closed-4]}
+	_ = []interface{}{x[Watching-0], x[Thinking-1], x[Out-2], x[Prompt-0], x[Take-1], x[Lobby-0], // Watching Thinking Out Prompt Take Lobby
+		x[Playing-1], x[Turn-2], x[Decided-3], x[Closed-4], []Seat{}, []Status{}, []Action{}, []*Player{}, // Playing Turn Decided Closed Seat Status Action Player
+		[]*Room{}, []Flow{}, []Stage{}} // Room Flow Stage
 }
 
 // These end the messages of panics.

@@ -297,9 +297,10 @@ func (e Key) String() string { return fsmName(e, "Key", "Confirm", "Back", "Menu
 // ParseKey returns the Key constant that has the given name.
 func ParseKey(name string) (Key, error) { return fsmParse[Key](name, "Key", "Confirm", "Back", "Menu") }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Title-0], x[Playing-1], x[Paused-2], x[Options-3], x[TimeUp-4], x[Confirm-0], x[Back-1], x[Menu-2]}
+	_ = []interface{}{x[Title-0], x[Playing-1], x[Paused-2], x[Options-3], x[TimeUp-4], x[Confirm-0], // Title Playing Paused Options TimeUp Confirm
+		x[Back-1], x[Menu-2], []Flow{}, []Screen{}, []Key{}, []*Game{}} // Back Menu Flow Screen Key Game
 }
 
 // These end the messages of panics.

@@ -543,10 +543,11 @@ func ParseTemperature(name string) (Temperature, error) {
 	return fsmParse[Temperature](name, "Temperature", "Cool", "Venting")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Scanning-0], x[Tracking-1], x[Spotted-0], x[Lost-1], x[Engage-2], x[Hold-3], x[Overheated-4], x[Cooled-5], x[Safe-0],
-		x[Firing-1], x[Cool-0], x[Venting-1]}
+	_ = []interface{}{x[Scanning-0], x[Tracking-1], x[Spotted-0], x[Lost-1], x[Engage-2], x[Hold-3], // Scanning Tracking Spotted Lost Engage Hold
+		x[Overheated-4], x[Cooled-5], x[Safe-0], x[Firing-1], x[Cool-0], x[Venting-1], []Radar{}, []Sight{}, // Overheated Cooled Safe Firing Cool Venting Radar Sight
+		[]Signal{}, []*Turret{}, []Gun{}, []Trigger{}, []Cooler{}, []Temperature{}} // Signal Turret Gun Trigger Cooler Temperature
 }
 
 // These end the messages of panics.

@@ -25,15 +25,30 @@ const (
 	Never       Code = "never"
 	Home        Code = "home"
 	Limit       Code = "limit"
+	Renamed     Code = "renamed"
 	Stale       Code = "stale"
 )
 
 // A Diagnostic is one problem at one place.
 type Diagnostic struct {
+	Pos, End token.Position
+	Code     Code
+	Message  string
+	Details  []string // a path, a suggestion or a line to paste
+	Related  []Place
+	Mends    []Mend
+}
+
+// A Place is somewhere else that has to do with a problem.
+type Place struct {
 	Pos     token.Position
-	Code    Code
 	Message string
-	Details []string // a path, a suggestion or a line to paste
+}
+
+// See adds a related place.
+func (d *Diagnostic) See(pos token.Position, format string, args ...any) *Diagnostic {
+	d.Related = append(d.Related, Place{pos, fmt.Sprintf(format, args...)})
+	return d
 }
 
 // Detail adds a line below the message.
@@ -56,6 +71,19 @@ func (l *List) Add(pos token.Position, code Code, format string, args ...any) *D
 	d := &Diagnostic{Pos: pos, Code: code, Message: fmt.Sprintf(format, args...)}
 	*l = append(*l, d)
 	return d
+}
+
+// Clone returns a copy that can be added to and placed without changing the original.
+func (l List) Clone() List {
+	clone := make(List, len(l))
+	for i, d := range l {
+		clone[i] = new(*d)
+		clone[i].Details, clone[i].Related, clone[i].Mends = slices.Clone(d.Details), slices.Clone(d.Related), slices.Clone(d.Mends)
+		for j, m := range d.Mends {
+			clone[i].Mends[j].Edits = slices.Clone(m.Edits)
+		}
+	}
+	return clone
 }
 
 // Sort orders the list by position and drops repeats.

@@ -144,10 +144,7 @@ func UpdateAll(crowd []Player, dt time.Duration) {
 	}
 	var groups [16][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
-		block := crowd
-		if len(block) > 256 {
-			block = block[:256]
-		}
+		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
 		crowd = crowd[len(block):]
 
 		var sizes [len(groups)]int
@@ -772,10 +769,12 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Next", "Back", "Quit", "Jump", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Title-0], x[Play-1], x[Body-2], x[Free-3], x[Idle-4], x[Walking-5], x[Stunned-6], x[Hiding-7], x[Torch-8], x[Lit-9], x[Burnt-10],
-		x[Cutscene-11], x[Over-12], x[Shop-13], x[Browsing-14], x[Paid-15], x[Next-0], x[Back-1], x[Quit-2], x[Jump-3], x[Hit-4]}
+	_ = []interface{}{x[Title-0], x[Play-1], x[Body-2], x[Free-3], x[Idle-4], x[Walking-5], x[Stunned-6], // Title Play Body Free Idle Walking Stunned
+		x[Hiding-7], x[Torch-8], x[Lit-9], x[Burnt-10], x[Cutscene-11], x[Over-12], x[Shop-13], // Hiding Torch Lit Burnt Cutscene Over Shop
+		x[Browsing-14], x[Paid-15], x[Next-0], x[Back-1], x[Quit-2], x[Jump-3], x[Hit-4], UpdateAll, // Browsing Paid Next Back Quit Jump Hit UpdateAll
+		[]Game{}, []State{}, []Event{}, []*Player{}} // Game State Event Player
 }
 
 // These end the messages of panics.

@@ -96,10 +96,11 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Push", "Pull", "Arrive", "Lock", "Unlock", "Kick", "Mend")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Closed-0], x[Opening-1], x[Open-2], x[Closing-3], x[Locked-4], x[Broken-5], x[Push-0], x[Pull-1], x[Arrive-2], x[Lock-3],
-		x[Unlock-4], x[Kick-5], x[Mend-6]}
+	_ = []interface{}{x[Closed-0], x[Opening-1], x[Open-2], x[Closing-3], x[Locked-4], x[Broken-5], // Closed Opening Open Closing Locked Broken
+		x[Push-0], x[Pull-1], x[Arrive-2], x[Lock-3], x[Unlock-4], x[Kick-5], x[Mend-6], []Door{}, []State{}, // Push Pull Arrive Lock Unlock Kick Mend Door State
+		[]Event{}} // Event
 }
 
 // These end the messages of panics.

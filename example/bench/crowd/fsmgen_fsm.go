@@ -74,10 +74,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 	}
 	var groups [8][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
-		block := crowd
-		if len(block) > 256 {
-			block = block[:256]
-		}
+		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
 		crowd = crowd[len(block):]
 
 		var sizes [len(groups)]int
@@ -168,9 +165,10 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Idle", "Patrol", "Chase", "Attack", "Flee", "Hide")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Idle-0], x[Patrol-1], x[Chase-2], x[Attack-3], x[Flee-4], x[Hide-5]}
+	_ = []interface{}{x[Idle-0], x[Patrol-1], x[Chase-2], x[Attack-3], x[Flee-4], x[Hide-5], // Idle Patrol Chase Attack Flee Hide
+		UpdateEnemies, []Brain{}, []State{}, []*Enemy{}} // UpdateEnemies Brain State Enemy
 }
 
 // These end the messages of panics.

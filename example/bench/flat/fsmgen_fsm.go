@@ -180,10 +180,11 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Sprint", "Stop", "Jump", "Land", "Strike", "Duck", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Idle-0], x[Walking-1], x[Running-2], x[Rising-3], x[Falling-4], x[Striking-5], x[Ducking-6], x[Hurt-7], x[Move-0], x[Sprint-1],
-		x[Stop-2], x[Jump-3], x[Land-4], x[Strike-5], x[Duck-6], x[Hit-7]}
+	_ = []interface{}{x[Idle-0], x[Walking-1], x[Running-2], x[Rising-3], x[Falling-4], x[Striking-5], // Idle Walking Running Rising Falling Striking
+		x[Ducking-6], x[Hurt-7], x[Move-0], x[Sprint-1], x[Stop-2], x[Jump-3], x[Land-4], x[Strike-5], // Ducking Hurt Move Sprint Stop Jump Land Strike
+		x[Duck-6], x[Hit-7], []Fighter{}, []State{}, []Event{}, []*Player{}} // Duck Hit Fighter State Event Player
 }
 
 // These end the messages of panics.

@@ -321,10 +321,11 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Stop", "Duck", "Jump", "Land", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Able-0], x[Ground-1], x[Standing-2], x[Walking-3], x[Ducking-4], x[Air-5], x[Rising-6], x[Falling-7], x[Diving-8],
-		x[Stunned-9], x[Move-0], x[Stop-1], x[Duck-2], x[Jump-3], x[Land-4], x[Hit-5]}
+	_ = []interface{}{x[Able-0], x[Ground-1], x[Standing-2], x[Walking-3], x[Ducking-4], x[Air-5], // Able Ground Standing Walking Ducking Air
+		x[Rising-6], x[Falling-7], x[Diving-8], x[Stunned-9], x[Move-0], x[Stop-1], x[Duck-2], x[Jump-3], // Rising Falling Diving Stunned Move Stop Duck Jump
+		x[Land-4], x[Hit-5], []Knight{}, []State{}, []Event{}, []*Player{}} // Land Hit Knight State Event Player
 }
 
 // These end the messages of panics.

@@ -734,12 +734,13 @@ func ParseInput(name string) (Input, error) {
 	return fsmParse[Input](name, "Input", "Jump", "JumpUp", "Dash", "Attack", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Alive-0], x[Move-1], x[Control-2], x[Ground-3], x[Air-4], x[Coyote-5], x[Rising-6], x[Falling-7], x[WallSlide-8], x[Dashing-9],
-		x[Stunned-10], x[Arms-11], x[Idle-12], x[Swing-13], x[Slash1-14], x[Slash2-15], x[Slash3-16], x[AirSlash-17], x[Cool-18],
-		x[DashReady-19], x[DashCooling-20], x[Skin-21], x[Vulnerable-22], x[Blinking-23], x[Dead-24], x[Jump-0], x[JumpUp-1],
-		x[Dash-2], x[Attack-3], x[Hit-4]}
+	_ = []interface{}{x[Alive-0], x[Move-1], x[Control-2], x[Ground-3], x[Air-4], x[Coyote-5], // Alive Move Control Ground Air Coyote
+		x[Rising-6], x[Falling-7], x[WallSlide-8], x[Dashing-9], x[Stunned-10], x[Arms-11], x[Idle-12], // Rising Falling WallSlide Dashing Stunned Arms Idle
+		x[Swing-13], x[Slash1-14], x[Slash2-15], x[Slash3-16], x[AirSlash-17], x[Cool-18], x[DashReady-19], // Swing Slash1 Slash2 Slash3 AirSlash Cool DashReady
+		x[DashCooling-20], x[Skin-21], x[Vulnerable-22], x[Blinking-23], x[Dead-24], x[Jump-0], x[JumpUp-1], // DashCooling Skin Vulnerable Blinking Dead Jump JumpUp
+		x[Dash-2], x[Attack-3], x[Hit-4], []Hero{}, []State{}, []Input{}, []*Player{}} // Dash Attack Hit Hero State Input Player
 }
 
 // These end the messages of panics.

@@ -350,10 +350,11 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Stop", "Jump", "Shoot", "Reload", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Legs-0], x[Standing-1], x[Running-2], x[Leaping-3], x[Arms-4], x[Ready-5], x[Firing-6], x[Skin-7], x[Exposed-8], x[Blinking-9],
-		x[Move-0], x[Stop-1], x[Jump-2], x[Shoot-3], x[Reload-4], x[Hit-5]}
+	_ = []interface{}{x[Legs-0], x[Standing-1], x[Running-2], x[Leaping-3], x[Arms-4], x[Ready-5], // Legs Standing Running Leaping Arms Ready
+		x[Firing-6], x[Skin-7], x[Exposed-8], x[Blinking-9], x[Move-0], x[Stop-1], x[Jump-2], x[Shoot-3], // Firing Skin Exposed Blinking Move Stop Jump Shoot
+		x[Reload-4], x[Hit-5], []Soldier{}, []State{}, []Event{}, []*Player{}} // Reload Hit Soldier State Event Player
 }
 
 // These end the messages of panics.

@@ -201,10 +201,7 @@ func UpdateSentries(crowd []Sentry, dt int32) {
 	}
 	var groups [4][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
-		block := crowd
-		if len(block) > 256 {
-			block = block[:256]
-		}
+		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
 		crowd = crowd[len(block):]
 
 		var sizes [len(groups)]int
@@ -398,10 +395,7 @@ func UpdateTowers(crowd []Tower, dt time.Duration) {
 	}
 	var groups [2][256]uint8 // indexes into a block
 	for len(crowd) > 0 {
-		block := crowd
-		if len(block) > 256 {
-			block = block[:256]
-		}
+		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
 		crowd = crowd[len(block):]
 
 		var sizes [len(groups)]int
@@ -662,10 +656,12 @@ func (e Event) String() string { return fsmName(e, "Event", "Shoot") }
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) { return fsmParse[Event](name, "Event", "Shoot") }
 
-// A compile error here means that a constant has a new value: run go generate.
+// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
 func _(x [1]struct{}) {
-	_ = []struct{}{x[Off-0], x[On-1], x[Standing-0], x[Looking-1], x[Resting-2], x[Pacing-3], x[Gun-0], x[Loaded-1], x[Reloading-2], x[Shield-3],
-		x[Up-4], x[Down-5], x[Beacon-6], x[Dark-7], x[Lit-8], x[Shoot-0]}
+	_ = []interface{}{x[Off-0], x[On-1], x[Standing-0], x[Looking-1], x[Resting-2], x[Pacing-3], // Off On Standing Looking Resting Pacing
+		x[Gun-0], x[Loaded-1], x[Reloading-2], x[Shield-3], x[Up-4], x[Down-5], x[Beacon-6], x[Dark-7], // Gun Loaded Reloading Shield Up Down Beacon Dark
+		x[Lit-8], x[Shoot-0], []Blinker{}, []Glow{}, []*Lamp{}, UpdateSentries, []Watch{}, []Duty{}, // Lit Shoot Blinker Glow Lamp UpdateSentries Watch Duty
+		[]*Sentry{}, UpdateTowers, []Works{}, []Part{}, []Event{}, []*Tower{}} // Sentry UpdateTowers Works Part Event Tower
 }
 
 // These end the messages of panics.

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
@@ -122,9 +121,9 @@ func (m *machineBinder) usersMethods() map[string]token.Pos {
 	for method := range m.typ.Methods() {
 		written[method.Name()] = method.Pos()
 	}
-	for name := range m.pkg.Folder().Declarations() {
-		if method, ok := strings.CutPrefix(name, m.Name+"."); ok && m.declaration(name).IsValid() {
-			written[method] = m.declaration(name)
+	for _, method := range m.pkg.Folder().MethodsOf(m.Name) {
+		if pos := m.declaration(m.Name + "." + method); pos.IsValid() {
+			written[method] = pos
 		}
 	}
 	for name := range written {

@@ -39,7 +39,8 @@ func New(prog *load.Program) *Binder {
 type Result struct {
 	Machines []*machine.Machine
 	Problems diag.List
-	Unsure   bool // it may come out otherwise with load.AllMembers
+	Index    *Index
+	Unsure   bool // it may come out otherwise with load.AllFields
 }
 
 // Package binds a root package.
@@ -53,7 +54,7 @@ func (b *Binder) Package(pkg *load.Package) Result {
 	p.checkCode()
 	p.checkImportsAreUsed()
 	names := p.packageNames()
-	var result Result
+	result := Result{Index: &Index{p}}
 	for _, m := range p.machines {
 		m.Names.Package = names
 		if m.finish() {
@@ -61,7 +62,7 @@ func (b *Binder) Package(pkg *load.Package) Result {
 		}
 	}
 	result.Problems = p.withSyntaxErrors()
-	result.Unsure = b.prog.Partial && (p.usesUnread || slices.ContainsFunc(result.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Type }))
+	result.Unsure = b.prog.Partial && p.usesUnread
 	return result
 }
 
@@ -101,10 +102,11 @@ type pkgBinder struct {
 	params          map[*parse.Decl]*fragment
 	scratch         []*scratchFile
 	aliases         map[types.Type]string
-	suggestions     int                 // searched for so far
-	hints           []func()            // to add to problems once the checker is done
-	lacking         map[types.Type]bool // which types have a part whose type is unknown
-	usesUnread      bool                // a directive uses a whole value of such a type
+	listed          map[token.Pos]types.Object // what the names outside Go code stand for
+	suggestions     int                        // searched for so far
+	hints           []func()                   // to add to problems once the checker is done
+	lacking         map[types.Type]bool        // which types have a part whose type is unknown
+	usesUnread      bool                       // a directive uses a whole value of such a type
 }
 
 // annotated is a declaration with directives, and the file that it is in.
@@ -122,7 +124,7 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	}
 	p := &pkgBinder{
 		Binder: b, pkg: pkg, types: types.NewPackage(pkg.Path, pkg.Name), info: &types.Info{},
-		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{},
+		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{}, listed: map[token.Pos]types.Object{},
 		generated: map[string]token.Pos{}, earlierMachines: map[string]string{}, said: map[string]bool{}, echoes: map[*diag.Diagnostic]bool{},
 	}
 	b.packages[pkg], b.byTypes[p.types] = p, p
@@ -219,8 +221,12 @@ func (p *pkgBinder) checkImportsAreUsed() {
 	for _, f := range p.pkg.Files {
 		for _, i := range f.Imports {
 			if f.DirectivesUse(i) && !f.Uses(i) {
-				p.report(i.Pos, diag.Name, "only directives use the import %q, and Go rejects an import that its file does not use", i.Path).
-					Detail("remove it, and put this above the state type:").Detail("//fsm:import %s", strings.TrimSpace(i.Name+" "+strconv.Quote(i.Path)))
+				spec := strings.TrimSpace(i.Name + " " + strconv.Quote(i.Path))
+				problem := p.report(i.Pos, diag.Name, "only directives use the import %q, and Go rejects an import that its file does not use", i.Path).
+					Detail("remove it, and put this above the state type:").Detail("//fsm:import %s", spec)
+				for _, decl := range f.Types() { // the editor removes the import itself, as it does any that is unused
+					problem.OfferAbove(decl.Name.Name, p.position(decl.Name.Pos()), "import "+spec)
+				}
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ func (m *machineBinder) checkFileName(name parse.Name) {
 
 // declarations returns where the package declares a name, or a Type.Method, in any of the machine's builds.
 func (m *machineBinder) declarations(name string) []load.Declaration {
-	return slices.DeleteFunc(slices.Clone(m.pkg.Folder().Declarations()[name]), func(d load.Declaration) bool {
+	return slices.DeleteFunc(m.pkg.Folder().Declarations(name), func(d load.Declaration) bool {
 		return !d.File.Builds().Overlaps(m.Builds)
 	})
 }
@@ -106,7 +105,7 @@ func (f *fragment) checkVisible(root ast.Node) {
 func (m *machineBinder) checkMemberBuilds(e *enum) {
 	needed := m.Builds
 	if e.source != m.pkgBinder { // where the type itself is missing, so is the machine's own import
-		if declared := e.source.pkg.Folder().Declarations()[e.named.Name()]; len(declared) == 1 {
+		if declared := e.source.pkg.Folder().Declarations(e.named.Name()); len(declared) == 1 {
 			needed = needed.And(declared[0].File.Builds())
 		}
 	}
@@ -124,7 +123,7 @@ func (m *machineBinder) checkMemberBuilds(e *enum) {
 			report(c.Name(), c.Pos(), f)
 		}
 	}
-	if !e.source.isEditable() {
+	if !e.source.pkg.IsEditable() {
 		return
 	}
 	for _, f := range e.source.pkg.Folder().Outside {
@@ -156,13 +155,16 @@ func evidentConstants(f *load.File, typeName string) func(func(*ast.Ident) bool)
 
 // packageNames returns the names that generated code must keep clear of, in any build.
 func (p *pkgBinder) packageNames() *machine.PackageNames {
-	declared := setOf(slices.Collect(maps.Keys(p.pkg.Folder().Declarations())), p.types.Scope().Names())
+	folder, declared := p.pkg.Folder(), setOf(p.types.Scope().Names())
 	for decl := range p.folderTypes {
 		for _, d := range slices.Concat(decl.All("machine"), decl.All("crowd")) {
 			declared[d.Names[0].Name] = true
 		}
 	}
-	return &machine.PackageNames{Declared: declared, Imported: setOf(p.pkg.ImportNames())}
+	return &machine.PackageNames{
+		Declares: func(name string) bool { return declared[name] || folder.Declarations(name) != nil },
+		Imported: setOf(p.pkg.ImportNames()),
+	}
 }
 
 // helperPrefix returns how the names of the machine's helpers start. Door and door, in different builds, must differ.

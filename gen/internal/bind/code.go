@@ -27,10 +27,9 @@ const (
 // pendingCode is Go that waits for the type checker, with the model's Code to fill in.
 type pendingCode struct {
 	*fragment
-	role  role
-	scope []variable
-	code  *machine.Code
-	rule  *machine.Rule
+	role role
+	code *machine.Code
+	rule *machine.Rule
 }
 
 // hook returns the code of all the lines with this verb, or nil if there are none.
@@ -54,9 +53,7 @@ func (m *machineBinder) addRuleCode(r *machine.Rule, d *parse.Directive, file *l
 	r.Cond = m.queue(file, condition, r, scope, d.Cond)
 	r.Time = m.queue(file, period, r, scope, d.Time)
 	r.Do = m.queue(file, statements, r, scope, d.Go)
-	if d.Target != nil {
-		r.Pick = m.queue(file, choice, r, scope, d.Target.Pick)
-	}
+	r.Pick = m.queue(file, choice, r, scope, d.Picks())
 }
 
 // commonParams returns the parameters that all the events have, with one name and type.
@@ -86,7 +83,8 @@ func (m *machineBinder) queue(file *load.File, role role, rule *machine.Rule, sc
 	opening := [...]string{statements: "", condition: "var _ = ", period: "var _ " + m.spell(m.clock) + " = ", choice: "var _ " + m.spell(m.states.typ) + " = "}[role]
 	f := m.scratchFor[file].add(m, fmt.Sprintf("func _(%s) {{\n%s", strings.Join(params, ", "), opening), "\n}}", snippets...)
 	code := &machine.Code{}
-	m.pending = append(m.pending, pendingCode{f, role, scope, code, rule})
+	f.scope = scope
+	m.pending = append(m.pending, pendingCode{f, role, code, rule})
 	return code
 }
 
@@ -111,8 +109,10 @@ func (p *pkgBinder) checkCode() {
 				c.checkValid(c.body())
 				c.checkVisible(c.body())
 			}
-			if !c.failed {
+			if c.decl != nil {
 				c.noteUnread()
+			}
+			if !c.failed {
 				c.vet()
 				c.describe()
 			}

@@ -50,7 +50,8 @@ func (p *pkgBinder) addMachine(decl annotated) {
 	if d == nil {
 		if !decl.Broken && !decl.file.Directives.Strays {
 			p.report(decl.Directives[0].Pos, diag.Structure, "type %s has directives, but no //fsm:machine", decl.Name.Name).
-				Detail("add //fsm:machine Name, where Name is the type to generate")
+				Detail("add //fsm:machine Name, where Name is the type to generate").
+				OfferAbove(decl.Name.Name, p.position(decl.Name.Pos()), "machine "+decl.Name.Name+"Machine")
 		}
 		return
 	}

@@ -73,9 +73,6 @@ func (p *pkgBinder) mayImport(pkg *types.Package) bool {
 	return pkg == nil || pkg == p.types || p.pkg.MayImport(pkg.Path())
 }
 
-// isEditable reports whether the package is the user's, and not a library's.
-func (p *pkgBinder) isEditable() bool { return p.pkg.Module != nil && p.pkg.Module.Main }
-
 func (m *machineBinder) findMembers(e *enum) {
 	var synonyms []*types.Const
 	for spec := range e.source.constants {
@@ -152,9 +149,10 @@ func (p *pkgBinder) addMember(e *enum, c *types.Const) {
 	case twin == nil:
 		e.byValue[value] = c
 		e.members = append(e.members, c)
-	case e.source == e.home && e.home.isEditable(): // in a library, which the user cannot mend, it is another name
+	case e.source == e.home && e.home.pkg.IsEditable(): // in a library, which the user cannot mend, it is another name
 		p.report(c.Pos(), diag.Structure, "%s has the same value as %s (%s), so the machine cannot tell them apart", c.Name(), twin.Name(), value).
-			Detail("give it a value of its own, or write %s = %s to make it another name", c.Name(), twin.Name())
+			Detail("give it a value of its own, or write %s = %s to make it another name", c.Name(), twin.Name()).
+			See(p.position(twin.Pos()), "%s is declared here", twin.Name())
 		e.unsound = true
 	}
 }

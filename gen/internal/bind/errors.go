@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -17,7 +19,24 @@ func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnos
 	if f.owner != nil {
 		f.owner.unsound = true
 	}
-	return f.scratch.binder.report(f.origin(pos), diag.Type, format, args...)
+	if f.scope == nil && !strings.Contains(fmt.Sprintf(format, args...), phraseUndefined) { // a type may be unfit only for lack of a field's
+		f.scratch.binder.usesUnread = true
+	}
+	problem := f.scratch.binder.report(f.origin(pos), diag.Type, format, args...)
+	if f.decl != nil { // it is about the largest piece of Go there that it quotes
+		for n := range ast.Preorder(f.decl) {
+			if n.Pos() == pos && strings.Contains(problem.Message, f.source(n)) {
+				problem.End = f.scratch.binder.position(f.origin(n.End()))
+				break
+			}
+		}
+	}
+	return problem
+}
+
+// offer offers to replace a node of the fragment.
+func (f *fragment) offer(problem *diag.Diagnostic, n ast.Node, text string) {
+	problem.Offer("write "+text, diag.Replace(f.scratch.binder.position(f.origin(n.Pos())), len(f.source(n)), text))
 }
 
 // typeError reports an error of go/types if it lies in a directive.
@@ -48,11 +67,11 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 		switch n := n.(type) {
 		case *ast.ExprStmt:
 			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, phraseUnused) {
-				problem.Detail("to call it, write %s()", f.source(n.X))
+				f.offer(problem.Detail("to call it, write %s()", f.source(n.X)), n.X, f.source(n.X)+"()")
 			}
 		case *ast.BasicLit:
 			if n.Pos() == pos && strings.HasSuffix(problem.Message, phraseTruncated) {
-				problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value)
+				f.offer(problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value), n, n.Value+"s")
 			}
 		case *ast.SelectorExpr:
 			if x, ok := n.X.(*ast.Ident); ok {
@@ -114,20 +133,56 @@ func (f *fragment) selectable(x ast.Expr) []string {
 	if typ == nil {
 		return nil
 	}
-	typ = deref(typ)
 	var names []string
-	for _, receiver := range []types.Type{typ, types.NewPointer(typ)} {
-		for method := range types.NewMethodSet(receiver).Methods() {
-			names = append(names, method.Obj().Name())
-		}
-	}
-	if s, ok := typ.Underlying().(*types.Struct); ok {
-		for field := range s.Fields() {
-			names = append(names, field.Name())
-		}
+	for _, member := range p.membersOf(typ) {
+		names = append(names, member.Name())
 	}
 	return names
 }
+
+// membersOf returns the fields and methods that can be selected from a variable of the type, promoted ones too.
+// A method that no directive selects has not been type-checked, and has a stand-in with no parameters.
+func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
+	var members []types.Object
+	seen, visited := map[string]bool{"_": true}, map[types.Type]bool{}
+	add := func(obj types.Object) {
+		if !seen[obj.Name()] && (obj.Exported() || obj.Pkg() == p.types) {
+			members, seen[obj.Name()] = append(members, obj), true
+		}
+	}
+	for parts := []types.Type{typ}; len(parts) > 0; parts = parts[1:] {
+		part := types.Unalias(deref(parts[0]))
+		if visited[part] {
+			continue
+		}
+		visited[part] = true
+		switch under := part.Underlying().(type) {
+		case *types.Interface:
+			for method := range under.Methods() {
+				add(method)
+			}
+		case *types.Struct:
+			for field := range under.Fields() {
+				if add(field); field.Embedded() {
+					parts = append(parts, field.Type())
+				}
+			}
+		}
+		if named, ok := part.(*types.Named); ok && named.Obj().Pkg() != nil {
+			for method := range named.Methods() {
+				add(method)
+			}
+			home, blank := p.homeOf(named.Obj()), types.NewSignatureType(vars(named)[0], nil, nil, nil, nil, false)
+			for _, name := range home.pkg.MethodsOf(named.Obj().Name()) {
+				add(types.NewFunc(name.Pos(), home.types, name.Name, blank))
+			}
+		}
+	}
+	return members
+}
+
+// homeOf returns the binder of the package that declares an object.
+func (p *pkgBinder) homeOf(obj types.Object) *pkgBinder { return cmp.Or(p.byTypes[obj.Pkg()], p) }
 
 // maxSuggestions bounds the searches for a near name, each of which goes through all names.
 const maxSuggestions = 100
@@ -139,7 +194,7 @@ func (p *pkgBinder) suggest(problem *diag.Diagnostic, typo string, candidates fu
 	}
 	nearest := words.Nearest(typo, candidates())
 	if nearest != "" {
-		problem.Detail("did you mean %s?", nearest)
+		problem.Detail("did you mean %s?", nearest).OfferText(len(typo), nearest)
 	}
 	return nearest != ""
 }

@@ -15,6 +15,7 @@ type fragment struct {
 	offset  int
 	pieces  []piece
 	decl    ast.Decl
+	scope   []variable // the names that its code is given
 	failed  bool
 }
 

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -38,6 +39,7 @@ type variable struct {
 	name string
 	role machine.Given
 	typ  types.Type
+	pos  token.Pos // of a parameter, in its directive
 }
 
 // scope returns the names that a directive with the verb sees, given its event parameters. The first of a name hides the others.
@@ -48,16 +50,16 @@ func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
 			all = append(all, v)
 		}
 	}
-	add(variable{"fsm", machine.Self, m.pointer})
+	add(variable{"fsm", machine.Self, m.pointer, token.NoPos})
 	for _, v := range m.context {
-		add(variable{v.Name(), machine.ContextParam, v.Type()})
+		add(variable{v.Name(), machine.ContextParam, v.Type(), v.Pos()})
 	}
 	for _, v := range params {
-		add(variable{v.Name(), machine.EventParam, v.Type()})
+		add(variable{v.Name(), machine.EventParam, v.Type(), v.Pos()})
 	}
 	for _, g := range givens {
 		if slices.Contains(g.verbs, verb) {
-			add(variable{g.name, g.role, g.typ(m)})
+			add(variable{g.name, g.role, g.typ(m), token.NoPos})
 		}
 	}
 	return all

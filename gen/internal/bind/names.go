@@ -22,10 +22,10 @@ func (m *machineBinder) claimName(name parse.Name) bool {
 	switch {
 	case name.Name == m.decl.Name.Name:
 		m.fail(name.Pos, diag.Name, "%s is the state type, and fsmgen needs a new name for what it generates", name.Name).
-			Detail("for example: //fsm:machine %sMachine", name.Name)
+			Detail("for example: //fsm:machine %sMachine", name.Name).OfferText(len(name.Name), name.Name+"Machine")
 	case pos.IsValid():
 		at := m.position(pos)
-		m.fail(name.Pos, diag.Name, "cannot generate %s: the name is taken at %s:%d", name.Name, filepath.Base(at.Filename), at.Line)
+		m.fail(name.Pos, diag.Name, "cannot generate %s: the name is taken at %s:%d", name.Name, filepath.Base(at.Filename), at.Line).See(at, "%s is declared here", name.Name)
 	case strings.Trim(name.Name, "_") == "" || name.Name == "init" || name.Name == "main" || slices.Contains(reserved, name.Name) || types.Universe.Lookup(name.Name) != nil:
 		m.fail(name.Pos, diag.Name, "cannot generate %s: the name has a meaning of its own", name.Name)
 	case slices.Contains(m.pkg.ImportNames(), name.Name):
@@ -101,8 +101,9 @@ func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
 		m.unreadable = true
 	}
 	if m.holdsMachine(v.Type()) {
-		m.fail(v.Pos(), diag.Type, "%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
+		problem := m.fail(v.Pos(), diag.Type, "%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
 			Detail("pass a pointer: %s *%s", v.Name(), m.relative(v.Type()))
+		m.offerPointer(problem, v.Name(), v.Pos())
 	}
 	if name := m.unnameable(v.Type()); name != nil {
 		m.fail(v.Pos(), diag.Type, "package %s cannot name %s, in the type of %s", m.pkg.Name, name.Name(), v.Name())

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"fmt"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -64,7 +65,7 @@ func (m *machineBinder) checkFallback(r *machine.Rule, e *machine.Event, name pa
 		case other.Kind != r.Kind:
 			m.fail(name.Pos, diag.Structure, "%s cannot both ignore and buffer %s", r.Owner.Name, name)
 		case r.Kind == machine.Buffer:
-			m.fail(name.Pos, diag.Structure, "%s buffers %s already, on line %d", r.Owner.Name, name, other.Pos.Line)
+			m.fail(name.Pos, diag.Structure, "%s buffers %s already, on line %d", r.Owner.Name, name, other.Pos.Line).See(other.Pos, "here")
 		}
 	}
 }
@@ -72,6 +73,7 @@ func (m *machineBinder) checkFallback(r *machine.Rule, e *machine.Event, name pa
 // state resolves a name to a state, or reports why it is none.
 func (m *machineBinder) state(name parse.Name) *machine.State {
 	obj := m.lookup(m.decl.file, name)
+	m.note(name, obj)
 	if s := m.stateOf[m.states.member(obj)]; s != nil {
 		return s
 	}
@@ -86,6 +88,7 @@ func (m *machineBinder) state(name parse.Name) *machine.State {
 // event resolves a name to an event, or reports why it is none.
 func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
 	obj := m.lookup(file, name)
+	m.note(name, obj)
 	if e := m.eventOf[m.events.member(obj)]; e != nil {
 		return e
 	}
@@ -100,8 +103,11 @@ func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
 		if c, ok := obj.(*types.Const); ok {
 			typeName = m.relative(c.Type())
 		}
-		m.fail(name.Pos, diag.Name, "%s is no event, because %s has no event type", name, m.Name).
+		problem := m.fail(name.Pos, diag.Name, "%s is no event, because %s has no event type", name, m.Name).
 			Detail("add //fsm:events %s above type %s", typeName, m.StateType.Name)
+		if obj != nil {
+			problem.OfferAbove(m.StateType.Name, m.Pos, "events "+typeName)
+		}
 	}
 	return nil
 }
@@ -118,9 +124,10 @@ func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string
 	case isConst:
 		problem.Detail("the constant %s is of type %s, not %s", name, m.relative(c.Type()), m.relative(e.typ))
 	case name.Qualifier != "" && obj == nil && slices.Contains(members(), name.String()):
-		problem.Detail("this file does not import %s: add //fsm:import %q", name.Qualifier, e.source.pkg.Path)
+		problem.Detail("this file does not import %s: add //fsm:import %q", name.Qualifier, e.source.pkg.Path).
+			OfferAbove(m.StateType.Name, m.Pos, fmt.Sprintf("import %q", e.source.pkg.Path))
 	case unqualified != nil:
-		problem.Detail("did you mean %s?", unqualified.Source)
+		problem.Detail("did you mean %s?", unqualified.Source).OfferText(int(name.End-name.Pos), unqualified.Source)
 	default:
 		m.suggest(problem, name.String(), members)
 	}

@@ -75,9 +75,8 @@ func (s *scratchFile) typeName(name *parse.Snippet, owner *machineBinder) *fragm
 }
 
 func (s *scratchFile) parse() *ast.File {
-	fset := s.binder.prog.Fset
-	file, err := parser.ParseFile(fset, "", s.text.String(), parser.SkipObjectResolution|parser.AllErrors)
-	s.file, file.GoVersion = fset.File(file.FileStart), s.version
+	file, err := s.binder.prog.Parse("", s.text.String(), 0)
+	s.file, file.GoVersion = s.binder.prog.Fset.File(file.FileStart), s.version
 	if err != nil {
 		// Each snippet parses alone, so one is the wrong kind of thing here, such as a value for a type.
 		return s.withoutBadFragments()

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
@@ -37,21 +38,29 @@ func (m *machineBinder) declaredBy(s *machine.State) string { return m.declOf[s]
 // checkTargets reports whether the rule can lead to each of its targets.
 func (m *machineBinder) checkTargets(r *machine.Rule) bool {
 	for _, target := range r.Targets {
-		scope := machine.ScopeOf(r.Owner, target)
-		switch around := scope.Around; {
-		case around != r.Owner && !scope.Covers(r.Owner):
-			m.failRule(r, "this rule leads from the region %s into its sibling %s", around.Toward(r.Owner).Name, around.Toward(target).Name).
-				Detail("let %s take the event itself, or watch with //fsm:when fsm.In(…)", around.Toward(target).Name)
-		case r.History != machine.Afresh && target.IsLeaf():
-			m.failRule(r, "%s has no children, so it has no history", target.Name)
-		case r.Stack != machine.Plain && target.Region() != r.Owner.Region():
-			m.failRule(r, "a stack rule stays in one region, but %s lies %s and %s lies %s", r.Owner.Name, where(r.Owner), target.Name, where(target))
-		default:
-			continue
+		if fault := TargetFault(r, target); fault != nil {
+			m.failRule(r, "%s", fault[0]).Details = fault[1:]
+			return false
 		}
-		return false
 	}
 	return true
+}
+
+// TargetFault returns the lines of a message that says why the rule cannot lead to the target, or nil if it can.
+func TargetFault(r *machine.Rule, target *machine.State) []string {
+	scope := machine.ScopeOf(r.Owner, target)
+	switch around := scope.Around; {
+	case around != r.Owner && !scope.Covers(r.Owner):
+		return []string{
+			fmt.Sprintf("this rule leads from the region %s into its sibling %s", around.Toward(r.Owner).Name, around.Toward(target).Name),
+			fmt.Sprintf("let %s take the event itself, or watch with //fsm:when fsm.In(…)", around.Toward(target).Name),
+		}
+	case r.History != machine.Afresh && target.IsLeaf():
+		return []string{target.Name + " has no children, so it has no history"}
+	case r.Stack != machine.Plain && target.Region() != r.Owner.Region():
+		return []string{fmt.Sprintf("a stack rule stays in one region, but %s lies %s and %s lies %s", r.Owner.Name, where(r.Owner), target.Name, where(target))}
+	}
+	return nil
 }
 
 // checkDone reports whether a done rule is sound.

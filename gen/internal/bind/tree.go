@@ -155,14 +155,18 @@ func (m *machineBinder) checkState(s *machine.State) {
 		case s.Parallel:
 			m.fail(d.Pos, diag.Structure, "%s cannot be initial: %s is parallel, so all its children start at once", child.Name, s.Name)
 		case s.Initial != nil:
-			m.fail(d.Pos, diag.Structure, "%s and %s are both initial, and %s can start in only one", s.Initial.Name, child.Name, s.Name)
+			m.fail(d.Pos, diag.Structure, "%s and %s are both initial, and %s can start in only one", s.Initial.Name, child.Name, s.Name).
+				See(s.Initial.Pos, "%s is initial too", s.Initial.Name)
 		default:
 			s.Initial = child
 		}
 	}
 	if s.Initial == nil && !s.Parallel && !s.IsLeaf() {
 		m.unsound = true
-		m.problems.Add(s.Pos, diag.Structure, "%s has no initial state", s.Name).
+		problem := m.problems.Add(s.Pos, diag.Structure, "%s has no initial state", s.Name).
 			Detail("put //fsm:initial above the state that it starts in, such as %s", s.Children[0].Name)
+		for _, child := range s.Children[:min(len(s.Children), 8)] {
+			problem.OfferAbove(child.Name, child.Pos, "initial")
+		}
 	}
 }

@@ -52,6 +52,8 @@ func (c pendingCode) vetUnit(x ast.Expr) {
 	if constant.Compare(value, token.GEQ, constant.MakeInt64(1e6)) {
 		return // a millisecond or more: nanoseconds are meant
 	}
-	c.fail(x.Pos(), "%s has no unit, so it would mean %s nanoseconds", c.source(x), value).
+	problem := c.fail(x.Pos(), "%s has no unit, so it would mean %s nanoseconds", c.source(x), value).
 		Detail("write %sms or %ss; to count frames, add //fsm:clock int32", value, value)
+	c.offer(problem, x, value.String()+"ms")
+	c.offer(problem, x, value.String()+"s")
 }

@@ -41,7 +41,7 @@ func (f *fragment) checkValid(root ast.Node) {
 	if at := p.position(cause.Pos); at.Filename == "" {
 		problem.Detail("%s", cause.Msg)
 	} else {
-		problem.Detail("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, cause.Msg)
+		problem.Detail("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, cause.Msg).See(at, "%s", cause.Msg)
 	}
 	problem.Details = append(problem.Details, p.tooNew()...)
 }

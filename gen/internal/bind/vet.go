@@ -6,9 +6,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
@@ -44,7 +46,7 @@ func (c pendingCode) vet() {
 			if name := c.given(c.variableOf(target)); name != "" {
 				problem := c.fail(target.Pos(), "cannot assign to %s: %s is a copy, and the change would be lost", c.source(target), name)
 				if c.given(target) == "" {
-					problem.Detail("declare %s as a pointer", name)
+					c.askForPointer(problem, name)
 				}
 			}
 		}
@@ -62,9 +64,9 @@ func (c pendingCode) vetCondition(x ast.Expr) {
 	}
 	problem := c.fail(x.Pos(), "a condition is a bool, but %s is of type %s", c.source(x), c.owner.relative(typ))
 	if _, isFunc := typ.Underlying().(*types.Signature); isFunc {
-		problem.Detail("to call it, write %s()", c.source(x))
+		c.offer(problem.Detail("to call it, write %s()", c.source(x)), x, c.source(x)+"()")
 	} else if types.Identical(typ, c.owner.states.typ) {
-		problem.Detail("to test for a state, write fsm.In(%s)", c.source(x))
+		c.offer(problem.Detail("to test for a state, write fsm.In(%s)", c.source(x)), x, "fsm.In("+c.source(x)+")")
 	}
 }
 
@@ -90,8 +92,9 @@ func (c pendingCode) vetDroppedError(x ast.Expr) {
 			for range results.Len() - 1 {
 				blanks += ", _"
 			}
-			c.fail(call.Pos(), "the error that %s returns is dropped", c.source(call.Fun)).
+			problem := c.fail(call.Pos(), "the error that %s returns is dropped", c.source(call.Fun)).
 				Detail("handle it, or discard it on purpose: %s = %s", blanks, c.source(call))
+			c.offer(problem, call, blanks+" = "+c.source(call))
 			return
 		}
 	}
@@ -108,8 +111,22 @@ func (c pendingCode) vetChangeToCopy(x ast.Expr) {
 		return
 	}
 	if v := c.variable(c.variableOf(method.X)); v.role == machine.ContextParam || v.role == machine.EventParam {
-		c.fail(call.Pos(), "%s has a pointer receiver, but %s is a copy, and what it changes would be lost", c.source(method), v.name).
-			Detail("declare %s as a pointer", v.name)
+		c.askForPointer(c.fail(call.Pos(), "%s has a pointer receiver, but %s is a copy, and what it changes would be lost", c.source(method), v.name), v.name)
+	}
+}
+
+func (c pendingCode) askForPointer(problem *diag.Diagnostic, name string) {
+	problem.Detail("declare %s as a pointer", name)
+	if i := slices.IndexFunc(c.scope, func(v variable) bool { return v.name == name }); c.scope[i].pos.IsValid() {
+		c.owner.offerPointer(problem, name, c.scope[i].pos)
+	}
+}
+
+// offerPointer offers to make a pointer of the parameter that is declared at pos, if it has a type to itself.
+func (p *pkgBinder) offerPointer(problem *diag.Diagnostic, name string, pos token.Pos) {
+	at := p.position(pos)
+	if rest := p.prog.Source(at.Filename)[at.Offset+len(name):]; strings.HasPrefix(rest, " ") {
+		problem.Offer("declare "+name+" as a pointer", diag.Replace(diag.Shift(at, len(name)+1), 0, "*"))
 	}
 }
 
@@ -121,8 +138,9 @@ func (c pendingCode) vetContext(x *ast.CallExpr) {
 	}
 	for i, own := range c.owner.context {
 		if v := c.variable(x.Args[i]); own.Name() != "_" && (v.role != machine.ContextParam || v.name != own.Name()) {
-			c.fail(x.Args[i].Pos(), "this %s waits for the running step, and then runs with its %s and not with %s", call.name, own.Name(), c.source(x.Args[i])).
+			problem := c.fail(x.Args[i].Pos(), "this %s waits for the running step, and then runs with its %s and not with %s", call.name, own.Name(), c.source(x.Args[i])).
 				Detail("pass %s; data for one event belongs in //fsm:params", own.Name())
+			c.offer(problem, x.Args[i], own.Name())
 		}
 	}
 }

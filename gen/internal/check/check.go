@@ -7,6 +7,8 @@
 package check
 
 import (
+	"context"
+
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
@@ -40,18 +42,19 @@ func newFacts(m *plan.Plan) facts {
 
 type checker struct {
 	Report
+	ctx      context.Context
 	m        *plan.Plan
 	index    *ruleIndex
 	stepwise *explorer // without shortcuts, once a path needs it
 }
 
-// Machine validates a plan.
-func Machine(m *plan.Plan) Report {
-	return validate(m, quickBudget(m))
+// Machine validates a plan. If ctx ends first, the report is of no use.
+func Machine(ctx context.Context, m *plan.Plan) Report {
+	return validate(ctx, m, quickBudget(m))
 }
 
-func validate(m *plan.Plan, quick int) Report {
-	c := &checker{m: m, index: indexRules(m)}
+func validate(ctx context.Context, m *plan.Plan, quick int) Report {
+	c := &checker{ctx: ctx, m: m, index: indexRules(m)}
 	c.Unreachable, c.DeadEnd, c.Missing = map[*machine.State]bool{}, map[*machine.State]bool{}, map[*machine.State][]*machine.Event{}
 	if c.reportEndlessJoins() {
 		return c.Report

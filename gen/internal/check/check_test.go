@@ -65,7 +65,7 @@ func TestAgainstBruteForce(t *testing.T) {
 	for _, m := range bindFiles(t, files) {
 		chart := charts[m.Name]
 		lowered := plan.New(m)
-		report := Machine(lowered)
+		report := Machine(t.Context(), lowered)
 		if slices.ContainsFunc(report.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Structure }) {
 			seen[diag.Structure]++ // its done rules never end
 			continue
@@ -103,10 +103,10 @@ func TestAgainstBruteForce(t *testing.T) {
 		// Without claims the explorer may stop early, and with no budget it leaves all to the survey.
 		m.Claims = nil
 		maps.DeleteFunc(want, func(fault string, _ bool) bool { return strings.HasPrefix(fault, "claim") })
-		if report = Machine(lowered); !maps.Equal(found(chart, report), want) {
+		if report = Machine(t.Context(), lowered); !maps.Equal(found(chart, report), want) {
 			fail("without claims, found %v\nwant %v", found(chart, report), want)
 		}
-		report = validate(lowered, 0)
+		report = validate(t.Context(), lowered, 0)
 		if slices.ContainsFunc(report.Problems, isLeakReport) || m.StackRegion != nil && report.Stack.Size < truths.StackDepth {
 			fail("the survey is wrong about a stack of %d", truths.StackDepth)
 		}
@@ -226,7 +226,7 @@ func BenchmarkClaim(b *testing.B) {
 			m := bindFiles(b, map[string]string{"m.go": source.String()})[0]
 			b.ReportAllocs()
 			for b.Loop() {
-				if problems := Machine(plan.New(m)).Problems; slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != diag.Home }) {
+				if problems := Machine(b.Context(), plan.New(m)).Problems; slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != diag.Home }) {
 					b.Fatal(problems)
 				}
 			}

@@ -73,7 +73,7 @@ func (c *checker) explore(how search) *explorer {
 		}
 		x.starts = append(x.starts, int32(len(x.edges)))
 		x.expand(x.from)
-		if x.work > x.maxWork || x.configs.len() > min(MaxConfigurations, maxWords/x.words) || len(x.edges) > maxEdges {
+		if x.work > x.maxWork || x.configs.len() > min(MaxConfigurations, maxWords/x.words) || len(x.edges) > maxEdges || x.from%256 == 255 && c.ctx.Err() != nil {
 			return x
 		}
 	}

@@ -28,14 +28,18 @@ func (c *checker) reportUnreachable(f facts) {
 		problem := c.Problems.Add(s.Pos, diag.Unreachable, "%s is unreachable: no run enters it", s.Name)
 		switch r := leadsInto[s]; {
 		case r == nil:
-			problem.Detail("add a rule with -> %s; or mark it //fsm:external if Force enters it, or //fsm:skip if it is no state", s.Name)
+			problem.Detail("add a rule with -> %s; or mark it //fsm:external if Force enters it, or //fsm:skip if it is no state", s.Name).OfferAbove(s.Name, s.Pos, "external")
+			if len(s.Rules) == 0 && s.IsLeaf() && s.Parent == c.m.Root {
+				problem.OfferAbove(s.Name, s.Pos, "skip")
+			}
 		case !f.entered[r.Owner.Index]:
-			problem.Detail("%s leads here, but is unreachable itself", r.Owner.Name)
+			problem.Detail("%s leads here, but is unreachable itself", r.Owner.Name).See(r.Pos, "this rule leads there")
 		case c.index.overruns[r.ID].deadline != nil:
 			problem.Message = s.Name + " is unreachable: " + c.index.overruns[r.ID].explain(c.m.Clock)
-			problem.Detail("the rule of %s on line %d leads here: shorten the wait, or lengthen the after rule on line %d", r.Owner.Name, r.Pos.Line, c.index.overruns[r.ID].deadline.Pos.Line)
+			problem.Detail("the rule of %s on line %d leads here: shorten the wait, or lengthen the after rule on line %d", r.Owner.Name, r.Pos.Line, c.index.overruns[r.ID].deadline.Pos.Line).
+				See(r.Pos, "this rule leads there").See(c.index.overruns[r.ID].deadline.Pos, "this one is due first")
 		default:
-			problem.Detail("the rule of %s on line %d leads here, but is never taken", r.Owner.Name, r.Pos.Line)
+			problem.Detail("the rule of %s on line %d leads here, but is never taken", r.Owner.Name, r.Pos.Line).See(r.Pos, "this rule leads there")
 		}
 	}
 }
@@ -51,7 +55,8 @@ func (c *checker) reportUntaken(f facts) map[*machine.State]bool {
 			continue
 		case c.index.overruns[r.ID].deadline != nil:
 			c.Problems.Add(r.Pos, diag.Shadowed, "this rule of %s is never taken: %s", r.Owner.Name, c.index.overruns[r.ID].explain(c.m.Clock)).
-				Detail("shorten the wait, or lengthen the after rule on line %d", c.index.overruns[r.ID].deadline.Pos.Line)
+				Detail("shorten the wait, or lengthen the after rule on line %d", c.index.overruns[r.ID].deadline.Pos.Line).
+				See(c.index.overruns[r.ID].deadline.Pos, "this rule is due first")
 		case r.Stack == machine.Pop && !f.stacked[r.ID] && !pushIsReported:
 			problem := c.Problems.Add(r.Pos, diag.Stack, "this pop never finds anything: the stack is empty whenever %s is active", r.Owner.Name)
 			if !pushes || r.Owner != c.m.Root {
@@ -78,7 +83,8 @@ func (c *checker) explainShadow(problem *diag.Diagnostic, r *plan.Rule, f facts)
 	for _, earlier := range siblings[:slices.Index(siblings, r)] {
 		competes := slices.ContainsFunc(r.Events, earlier.Covers) || r.Kind != machine.On && earlier.Moves() && (earlier.Kind == machine.When || r.Kind != machine.When)
 		if competes && f.taken[earlier.ID] && !earlier.Formula.Allows(false) {
-			problem.Detail("line %d comes first: //fsm:%s", earlier.Pos.Line, earlier.Source).Detail("rules are tried in the order written")
+			problem.Detail("line %d comes first: //fsm:%s", earlier.Pos.Line, earlier.Source).Detail("rules are tried in the order written").
+				See(earlier.Pos, "this rule comes first")
 			return
 		}
 	}
@@ -117,7 +123,8 @@ func (c *checker) reportDeadEnds(f facts, faultyOwners map[*machine.State]bool) 
 			problem.Detail("to repeat an action without leaving the state, write //fsm:every in place of after")
 			fallthrough
 		default:
-			problem.Detail("add a rule with a target; or mark it //fsm:final if it is the end, or //fsm:external if Force leaves it")
+			problem.Detail("add a rule with a target; or mark it //fsm:final if it is the end, or //fsm:external if Force leaves it").
+				OfferAbove(s.Name, s.Pos, "final").OfferAbove(s.Name, s.Pos, "external")
 		}
 	}
 }

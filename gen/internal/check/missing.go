@@ -43,7 +43,8 @@ func (c *checker) reportMissing(f facts) {
 		}
 		c.Problems.Add(s.Pos, diag.Missing, "%s does not say what to do on %s", s.Name, words.List(machine.Spellings(events), "and")).
 			Detail("add an on rule, or this line above %s:", s.Name).
-			Detail("//fsm:ignore %s", machine.Spell(events))
+			Detail("//fsm:ignore %s", machine.Spell(events)).
+			OfferAbove(s.Name, s.Pos, "ignore "+machine.Spell(events)).OfferAbove(s.Name, s.Pos, "partial")
 	}
 }
 

@@ -90,6 +90,9 @@ func (c *checker) show(problem *diag.Diagnostic, path []hop) {
 		if !h.queued || h.force != nil {
 			problem.Detail("%s", h)
 		}
+		for _, r := range h.rules {
+			problem.See(r.Pos, "%s", h)
+		}
 	}
 }
 

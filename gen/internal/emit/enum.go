@@ -3,7 +3,6 @@ package emit
 import (
 	"go/constant"
 	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -175,39 +174,4 @@ func (g *generator) parser(doc *jen.Statement, name string, e enum, takesValues 
 	}
 	failure := g.imported("errors").Dot("New").Call(jen.Lit("unknown " + e.Name + " ").Op("+").Add(g.imported("strconv")).Dot("Quote").Call(text))
 	return head.Block(append(switchOn(text, choices...), jen.Return(zero, failure))...)
-}
-
-// pins collects statements that do not compile once a constant has another value.
-type pins struct {
-	numbers []string // differences that must be 0
-	texts   block
-	covered map[string]bool
-}
-
-func (p *pins) add(g *generator) {
-	for _, e := range g.enums() {
-		for _, m := range e.members {
-			name, value := g.spell(m.code), m.value.ExactString()
-			switch {
-			case p.covered[name]:
-			case e.Kind == machine.String:
-				p.texts = append(p.texts, jen.Id("_").Op("=").Map(jen.Bool()).Int().Values(jen.False().Op(":").Lit(0), jen.Id(name).Op("==").Id(value).Op(":").Lit(0)))
-			case strings.HasPrefix(value, "-"):
-				p.numbers = append(p.numbers, name+" - ("+value+")")
-			default:
-				p.numbers = append(p.numbers, name+"-"+value)
-			}
-			p.covered[name] = true
-		}
-	}
-}
-
-func (p *pins) declaration(f *file) jen.Code {
-	body, params := p.texts, block(nil)
-	if len(p.numbers) > 0 {
-		x := claim(map[string]bool{}, []string{"x"}, func(name string) bool { return p.covered[name] || f.taken[name] })
-		indexes := wrapped(p.numbers, func(difference string) *jen.Statement { return jen.Id(x).Index(jen.Id(difference)) })
-		body, params = append(body, jen.Id("_").Op("=").Index().Struct().Values(indexes...)), block{jen.Id(x).Index(jen.Lit(1)).Struct()}
-	}
-	return function(comment("A compile error here means that a constant has a new value: run go generate."), "_", params...).Block(body...)
 }

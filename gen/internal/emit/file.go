@@ -68,7 +68,7 @@ func (f *file) importName(path string) string {
 			wish = f.declaredName(path).Alias
 		}
 		f.imports[path] = claim(f.taken, []string{wish, wish + "pkg"}, func(name string) bool {
-			return f.owner.Names.Package.Declared[name] || isReserved(name) || slices.ContainsFunc(f.layouts, func(l *layout) bool {
+			return f.owner.Names.Package.Declares(name) || isReserved(name) || slices.ContainsFunc(f.layouts, func(l *layout) bool {
 				return l.Names.Used[name] || l.paramNames[name] || f.hasUsersCode && l.Names.InCode[name]
 			})
 		})

@@ -66,7 +66,7 @@ func newHelperNames(prefix string, suffixes []string, taken map[string]bool, use
 	names := users[0].Names.Package
 	h := &helperNames{chosen: map[string]string{}, choose: func(suffix string) string {
 		return claim(taken, []string{prefix + suffix}, func(name string) bool {
-			return names.Declared[name] || names.Imported[name] || slices.ContainsFunc(users, func(m Machine) bool {
+			return names.Declares(name) || names.Imported[name] || slices.ContainsFunc(users, func(m Machine) bool {
 				return m.Names.Used[name] || m.Names.InCode[name] || paramNames(m)[name]
 			})
 		})

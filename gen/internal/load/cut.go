@@ -31,12 +31,14 @@ func (pkg *Package) Reached() (early, late []*ast.File) {
 }
 
 func (pkg *Package) findLateVariables() {
-	for _, d := range pkg.all {
-		d.late = d.is(token.VAR)
+	for _, f := range pkg.Files {
+		for _, d := range f.kept {
+			d.late = d.is(token.VAR)
+		}
 	}
 	var need func(parse.Name)
 	need = func(name parse.Name) {
-		for _, d := range pkg.declared[name.Name] {
+		for _, d := range pkg.find(declared, name.Name) {
 			if d.late {
 				d.late = false
 				mentions(d.node, need, func(string) {})
@@ -79,28 +81,24 @@ func (f *File) cut(late bool) *ast.File {
 	return &cut
 }
 
-// withoutUnread returns a copy of the declaration with placeholders for the field types and the signature that were not followed.
+// withoutUnread returns a copy of the declaration with placeholders for the field types that were not followed.
 func (f *File) withoutUnread(decl ast.Decl) ast.Decl {
-	switch decl := decl.(type) {
-	case *ast.FuncDecl:
-		if f.unread[decl.Type] {
-			return &ast.FuncDecl{Recv: decl.Recv, Name: decl.Name, Type: &ast.FuncType{Func: decl.Pos(), Params: &ast.FieldList{}}, Body: decl.Body}
-		}
-	case *ast.GenDecl:
-		spec, s := plainStruct(decl)
-		if s == nil {
-			break
-		}
-		fields := slices.Clone(s.Fields.List)
-		for i, field := range fields {
-			if f.unread[field.Type] {
-				fields[i] = &ast.Field{Names: field.Names, Type: &ast.BadExpr{From: field.Type.Pos(), To: field.Type.End()}, Tag: field.Tag}
-			}
-		}
-		s = &ast.StructType{Struct: s.Struct, Fields: &ast.FieldList{List: fields}}
-		return &ast.GenDecl{TokPos: decl.TokPos, Tok: token.TYPE, Specs: []ast.Spec{&ast.TypeSpec{Name: spec.Name, Type: s}}}
+	group, ok := decl.(*ast.GenDecl)
+	if !ok {
+		return decl
 	}
-	return decl
+	spec, s := plainStruct(group)
+	if s == nil {
+		return decl
+	}
+	fields := slices.Clone(s.Fields.List)
+	for i, field := range fields {
+		if f.unread[field.Type] {
+			fields[i] = &ast.Field{Names: field.Names, Type: &ast.BadExpr{From: field.Type.Pos(), To: field.Type.End()}, Tag: field.Tag}
+		}
+	}
+	s = &ast.StructType{Struct: s.Struct, Fields: &ast.FieldList{List: fields}}
+	return &ast.GenDecl{TokPos: group.TokPos, Tok: token.TYPE, Specs: []ast.Spec{&ast.TypeSpec{Name: spec.Name, Type: s}}}
 }
 
 // plainStruct returns the struct that a declaration defines, unless it is generic or an alias.

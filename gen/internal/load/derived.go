@@ -28,36 +28,56 @@ func (pkg *Package) Derivations(name string) []Derivation {
 	for i := 0; i < len(names); i++ {
 		target := names[i]
 		for _, f := range target.possibleUsers() {
-			ast.PreorderStack(f.AST, nil, func(n ast.Node, around []ast.Node) bool {
-				switch n := n.(type) {
-				case *ast.StructType:
-					for _, field := range n.Fields.List {
-						if field.Names == nil && f.denotes(field.Type, around, target) {
-							found = append(found, Derivation{field.Pos(), true})
-						}
-					}
-				case *ast.TypeSpec:
-					_, pointer := ast.Unparen(n.Type).(*ast.StarExpr)
-					switch alias := (typeName{f.Package, n.Name.Name}); {
-					case !f.denotes(n.Type, append(around, n), target):
-					case !n.Assign.IsValid() && !pointer:
-						found = append(found, Derivation{n.Name.Pos(), false})
-					case n.Assign.IsValid() && len(around) == 2 && !slices.Contains(names, alias):
-						names = append(names, alias)
-					}
+			for _, b := range f.borrowers() {
+				if !f.denotes(b.typ, b.around, target) {
+					continue
 				}
-				return true
-			})
+				_, pointer := ast.Unparen(b.typ).(*ast.StarExpr)
+				switch {
+				case b.spec == nil:
+					found = append(found, Derivation{b.typ.Pos(), true})
+				case !b.spec.Assign.IsValid() && !pointer:
+					found = append(found, Derivation{b.spec.Name.Pos(), false})
+				case b.spec.Assign.IsValid() && len(b.around) == 3 && !slices.Contains(names, typeName{f.Package, b.spec.Name.Name}):
+					names = append(names, typeName{f.Package, b.spec.Name.Name})
+				}
+			}
 		}
 	}
 	return found
+}
+
+// A borrower is an embedded field, or a type that is declared from another.
+type borrower struct {
+	typ    ast.Expr
+	spec   *ast.TypeSpec // nil for a field
+	around []ast.Node
+}
+
+func borrowersIn(file *ast.File) (all []borrower) {
+	ast.PreorderStack(file, nil, func(n ast.Node, around []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.StructType:
+			for _, field := range n.Fields.List {
+				if field.Names == nil {
+					all = append(all, borrower{field.Type, nil, slices.Clone(around)})
+				}
+			}
+		case *ast.TypeSpec:
+			if _, isStruct := n.Type.(*ast.StructType); !isStruct {
+				all = append(all, borrower{n.Type, n, append(slices.Clone(around), n)})
+			}
+		}
+		return true
+	})
+	return all
 }
 
 // possibleUsers returns the parsed files that can refer to the name. Any that does must spell it.
 func (t typeName) possibleUsers() []*File {
 	var files []*File
 	for _, user := range t.pkg.prog.matched {
-		imports := func(f *File) bool { return strings.Contains(f.source, strconv.Quote(t.pkg.Path)) }
+		imports := func(f *File) bool { return strings.Contains(f.Source, strconv.Quote(t.pkg.Path)) }
 		if user != t.pkg && !slices.ContainsFunc(user.Files, imports) {
 			continue
 		}
@@ -66,7 +86,7 @@ func (t typeName) possibleUsers() []*File {
 			candidates = slices.Concat(candidates, user.Folder().Outside)
 		}
 		for _, f := range candidates {
-			if strings.Contains(f.source, t.name) {
+			if strings.Contains(f.Source, t.name) {
 				user.parse()
 				files = append(files, f)
 			}

@@ -6,7 +6,6 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,46 +19,41 @@ import (
 type File struct {
 	Path       string
 	Package    *Package
+	Source     string
 	AST        *ast.File
 	SyntaxErrs scanner.ErrorList
 	Directives parse.File
 	Imports    []Import
 	Cgo        bool // it imports "C"
 
-	source            string
 	mayHaveDirectives bool // judged by the text alone, which is much quicker than parsing
-	kept              []*declaration
-	usedImports       map[string]bool
-	unread            map[ast.Node]bool // the types of fields and methods that nothing selects
-	builds            *builds.Set
+	*syntax
+	declarations map[ast.Decl]*declaration
+	kept         []*declaration
+	usedImports  map[string]bool
+	unread       map[ast.Node]bool // the types of fields that nothing selects
+	builds       *builds.Set
 }
 
-func readFile(path string) (*File, error) {
-	content, err := os.ReadFile(path)
-	source := string(content)
-	return &File{Path: path, mayHaveDirectives: parse.Likely(source), source: source, usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
+func (prog *Program) readFile(path string) (*File, error) {
+	source, err := prog.config.Overlay.Read(path)
+	return &File{Path: path, mayHaveDirectives: parse.Likely(source), Source: source, declarations: map[ast.Decl]*declaration{}, usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
 }
 
 // isOutput reports whether fsmgen wrote the file.
-func (f *File) isOutput() bool { return header.Marks(f.Path, f.source) }
+func (f *File) isOutput() bool { return header.Marks(f.Path, f.Source) }
 
 // HasPackageClause reports whether the parser got as far as that. If not, it read nothing else.
 func (f *File) HasPackageClause() bool { return f.AST.Name.Name != "" }
 
 // parse reads the file's Go, and its directives too if its package may have any.
 func (f *File) parse(annotated bool) {
-	fset, mode := f.Package.prog.Fset, parser.SkipObjectResolution|parser.AllErrors
-	if annotated {
-		mode |= parser.ParseComments
-	}
-	var err error
-	if f.AST, err = parser.ParseFile(fset, f.Path, f.source, mode); strings.TrimSpace(f.source) != "" {
-		f.SyntaxErrs, _ = err.(scanner.ErrorList)
-	}
+	s := f.Package.prog.syntaxOf(f, annotated)
+	f.syntax = s
+	f.Source, f.AST, f.SyntaxErrs, f.Directives = s.source, s.tree, s.errors, s.directives
+	f.Directives.Problems, f.Directives.Suspects = s.directives.Problems.Clone(), s.directives.Suspects.Clone()
 	f.readImports()
-	if annotated {
-		f.Directives = *parse.Directives(fset, f.AST)
-	}
+	f.Package.prog.files.Store(f.Path, f)
 }
 
 // Types returns the file's types that have directives.
@@ -71,7 +65,7 @@ func (f *File) Types() []*parse.Decl {
 func (f *File) Builds() builds.Set {
 	if f.builds == nil {
 		fset := token.NewFileSet()
-		top, _ := parser.ParseFile(fset, f.Path, f.source, parser.ImportsOnly|parser.ParseComments) // errors are in SyntaxErrs
+		top, _ := parser.ParseFile(fset, f.Path, f.Source, parser.ImportsOnly|parser.ParseComments) // errors are in SyntaxErrs
 		f.builds = new(builds.Of(fset, f.Path, top))
 		f.builds.Since = f.Package.GoVersion()
 	}
@@ -88,7 +82,7 @@ func (f *File) Lost() string {
 		return ""
 	}
 	if !f.HasPackageClause() {
-		return f.source
+		return f.Source
 	}
 	read := map[int]bool{}
 	for _, decl := range f.AST.Decls {
@@ -96,14 +90,14 @@ func (f *File) Lost() string {
 		read[int(decl.Pos()-f.AST.FileStart)] = !bad
 	}
 	var lost strings.Builder
-	starts := topLevel.FindAllStringSubmatchIndex(f.source, -1)
+	starts := topLevel.FindAllStringSubmatchIndex(f.Source, -1)
 	for i, at := range starts {
-		start, keyword, end := at[0], at[2], len(f.source)
+		start, keyword, end := at[0], at[2], len(f.Source)
 		if i+1 < len(starts) {
 			end = starts[i+1][0]
 		}
 		broken := slices.ContainsFunc(f.SyntaxErrs, func(e *scanner.Error) bool { return start <= e.Pos.Offset && e.Pos.Offset <= end })
-		if text := f.source[start:end]; !read[keyword] || broken && (f.source[keyword:at[3]] != "func" || parse.Likely(text)) {
+		if text := f.Source[start:end]; !read[keyword] || broken && (f.Source[keyword:at[3]] != "func" || parse.Likely(text)) {
 			lost.WriteString(text)
 		}
 	}

@@ -1,18 +1,18 @@
 package load
 
 import (
-	"go/ast"
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A Folder is all the hand-written Go files beside a package's, whatever their builds.
 // Generated code must fit each build that it is in, and one run type-checks only one.
 type Folder struct {
-	Files    []*File // by name; those of other packages too
-	Outside  []*File // those of the package that this build leaves out
-	declared map[string][]Declaration
+	Files   []*File // by name; those of other packages too
+	Outside []*File // those of the package that this build leaves out
+	own     []*File // those of the package, in any build
 }
 
 // A Declaration is the place where a file declares a name.
@@ -26,7 +26,7 @@ func (pkg *Package) Folder() *Folder {
 	if pkg.folder != nil {
 		return pkg.folder
 	}
-	names := goFilesIn(pkg.Dir)
+	names := pkg.prog.config.Overlay.GoFilesIn(pkg.Dir)
 	files := make([]*File, len(names))
 	for _, f := range pkg.Files {
 		if i, found := slices.BinarySearch(names, filepath.Base(f.Path)); found {
@@ -39,13 +39,13 @@ func (pkg *Package) Folder() *Folder {
 		if files[i] != nil || slices.Contains(pkg.Outputs, path) {
 			return
 		}
-		if f, err := readFile(path); err == nil && !f.isOutput() { // no build can use a file that cannot be read
+		if f, err := pkg.prog.readFile(path); err == nil && !f.isOutput() { // no build can use a file that cannot be read
 			f.Package = pkg
 			f.parse(true)
 			files[i], outside[i] = f, true
 		}
 	})
-	pkg.folder = &Folder{declared: map[string][]Declaration{}}
+	pkg.folder = new(Folder)
 	for i, f := range files {
 		if f == nil {
 			continue
@@ -54,39 +54,36 @@ func (pkg *Package) Folder() *Folder {
 		if outside[i] && f.AST.Name.Name != pkg.Name {
 			continue
 		}
-		if pkg.folder.index(f); outside[i] {
+		if pkg.folder.own = append(pkg.folder.own, f); outside[i] {
 			pkg.folder.Outside = append(pkg.folder.Outside, f)
 		}
 	}
 	return pkg.folder
 }
 
-func (folder *Folder) index(f *File) {
-	add := func(prefix string, names ...*ast.Ident) {
-		for _, name := range names {
-			folder.declared[prefix+name.Name] = append(folder.declared[prefix+name.Name], Declaration{f, name.Pos()})
+// Declarations returns where the package declares a top-level name, or a Type.Method, in all its builds.
+func (folder *Folder) Declarations(name string) (all []Declaration) {
+	for _, f := range folder.own {
+		found := f.outline.declared[name]
+		typeName, method, isMethod := strings.Cut(name, ".")
+		if isMethod {
+			found = f.outline.methods[typeName]
 		}
-	}
-	for _, decl := range f.AST.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			if receiver := receiverName(decl); receiver != "" {
-				add(receiver+".", decl.Name)
-			} else {
-				add("", decl.Name)
-			}
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				switch spec := spec.(type) {
-				case *ast.ValueSpec:
-					add("", spec.Names...)
-				case *ast.TypeSpec:
-					add("", spec.Name)
-				}
+		for _, n := range found {
+			if !isMethod || n.name.Name == method {
+				all = append(all, Declaration{f, n.name.Pos()})
 			}
 		}
 	}
+	return all
 }
 
-// Declarations returns the package's top-level names in all its builds. A method's is Type.Method.
-func (folder *Folder) Declarations() map[string][]Declaration { return folder.declared }
+// MethodsOf returns the names of a type's methods in all the package's builds.
+func (folder *Folder) MethodsOf(typeName string) (names []string) {
+	for _, f := range folder.own {
+		for _, method := range f.outline.methods[typeName] {
+			names = append(names, method.name.Name)
+		}
+	}
+	return names
+}

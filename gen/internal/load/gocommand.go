@@ -40,9 +40,9 @@ func (c Config) flags() []string {
 	return []string{"-tags=" + c.Tags}
 }
 
-func (c Config) list(tests bool, patterns []string) ([]*packages.Package, error) {
+func (c Config) runList(tests bool, patterns []string) ([]*packages.Package, error) {
 	listed, err := packages.Load(&packages.Config{
-		Dir: c.Dir, Env: c.environment(), BuildFlags: c.flags(), Tests: tests,
+		Dir: c.Dir, Env: c.environment(), BuildFlags: c.flags(), Tests: tests, Overlay: c.Overlay.bytes(),
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedForTest,
 	}, patterns...)
 	if err != nil {
@@ -52,8 +52,8 @@ func (c Config) list(tests bool, patterns []string) ([]*packages.Package, error)
 	return listed, nil
 }
 
-// context asks the go command what it builds for, which go env -w and GOFLAGS have a say in.
-func (c Config) context() (build.Context, error) {
+// askContext asks the go command what it builds for, which go env -w and GOFLAGS have a say in.
+func (c Config) askContext() (build.Context, error) {
 	const format = `{{with context}}{{.GOROOT}}
 {{.GOOS}}
 {{.GOARCH}}
@@ -98,35 +98,26 @@ func (prog *Program) isStandard(path string) bool {
 // findStandard adds a package of the standard library without running the go command.
 // It returns nil if there is none at that path.
 func (prog *Program) findStandard(path string) *Package {
-	if !prog.isStandard(path) {
-		return nil
-	}
 	dir := filepath.Join(prog.Context.GOROOT, "src", path)
-	var files []string
-	for _, name := range goFilesIn(dir) {
-		if strings.HasSuffix(name, "_test.go") {
-			continue
+	listed, known := prog.config.Cache.listing(listKey{patterns: dir})
+	if !known && !prog.isStandard(path) {
+		return nil
+	} else if !known {
+		listed = []*packages.Package{{PkgPath: path, Name: guessName(path), Dir: dir}}
+		for _, name := range prog.config.Overlay.GoFilesIn(dir) {
+			if strings.HasSuffix(name, "_test.go") {
+				continue
+			}
+			if match, _ := prog.Context.MatchFile(dir, name); match {
+				listed[0].GoFiles = append(listed[0].GoFiles, filepath.Join(dir, name))
+			}
 		}
-		if match, _ := prog.Context.MatchFile(dir, name); match {
-			files = append(files, filepath.Join(dir, name))
-		}
+		prog.config.Cache.remember(prog.config, listKey{patterns: dir}, listed)
 	}
-	if len(files) == 0 {
+	if len(listed[0].GoFiles) == 0 {
 		return nil
 	}
-	pkg := prog.add(&packages.Package{PkgPath: path, Name: guessName(path), Dir: dir, GoFiles: files})
+	pkg := prog.add(listed[0])
 	pkg.standard = true
 	return pkg
-}
-
-// goFilesIn returns the names of the Go files in a folder that some build can have.
-func goFilesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir) // a missing folder has none
-	var names []string
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".go") && !entry.IsDir() && !strings.ContainsAny(name[:1], "._") {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -24,18 +24,22 @@ import (
 
 // A Config says which build to read, and how much of it.
 type Config struct {
-	Dir    string // where patterns are resolved; absolute
-	Tags   string
-	Target string // GOOS/GOARCH, or "" for the go command's own
-	Extent Extent
+	Dir     string // where patterns are resolved; absolute
+	Tags    string
+	Target  string // GOOS/GOARCH, or "" for the go command's own
+	Extent  Extent
+	Overlay Overlay
+	Cache   *Cache // may be nil
+
+	once bool // no other Load will use the cache
 }
 
 // An Extent is how much of the packages is kept.
 type Extent uint8
 
 const (
-	Selected   Extent = iota // what directives reach, with only those foreign-typed fields and methods that something selects
-	AllMembers               // what directives reach, with all fields and methods
+	Selected   Extent = iota // what directives reach, with only those foreign-typed fields that something selects
+	AllFields                // what directives reach, with all fields
 	Everything               // every declaration of every dependency, for tests to compare with
 )
 
@@ -45,15 +49,20 @@ type Program struct {
 	Context build.Context
 	Roots   []*Package // those matched by the patterns that have directives or old output
 	Time    *Package   // of the standard library
-	Partial bool       // some field or method was kept without its type
+	Partial bool       // some field was kept without its type
 
 	config  Config
 	matched []*Package
 	byPath  map[string]*Package
+	files   sync.Map // those that were parsed, by path
 }
 
 // Load reads the packages that match the patterns.
 func Load(config Config, patterns []string) (*Program, error) {
+	if config.Cache == nil {
+		config.Cache, config.once = new(Cache), true
+	}
+	config.Cache.refresh(config)
 	prog := &Program{Fset: token.NewFileSet(), config: config, byPath: map[string]*Package{}}
 	if err := config.check(patterns); err != nil {
 		return nil, err
@@ -68,6 +77,7 @@ func Load(config Config, patterns []string) (*Program, error) {
 	if types.SizesFor(prog.Context.Compiler, prog.Context.GOARCH) == nil {
 		return nil, fmt.Errorf("%s is no architecture that Go knows", prog.Context.GOARCH)
 	}
+	prog.Context.OpenFile = config.Overlay.open
 	for _, l := range listed {
 		pkg := prog.add(l)
 		if l.Dir == "" {
@@ -84,6 +94,21 @@ func Load(config Config, patterns []string) (*Program, error) {
 		}
 	}
 	return prog, prog.reach()
+}
+
+// File returns the parsed file at a path, or nil.
+func (prog *Program) File(path string) *File {
+	f, _ := prog.files.Load(path)
+	file, _ := f.(*File)
+	return file
+}
+
+// Source returns the text of a parsed file, or "".
+func (prog *Program) Source(path string) string {
+	if f := prog.File(path); f != nil {
+		return f.Source
+	}
+	return ""
 }
 
 func (c Config) check(patterns []string) error {
@@ -105,17 +130,20 @@ func (c Config) absolute(path string) string {
 	return filepath.Join(c.Dir, path)
 }
 
+// ErrNoMachine is in the error for a pattern that has no directives and no old output.
+var ErrNoMachine = errors.New("no machine")
+
 func (prog *Program) noMachine(pattern string, matches func(*Package) bool) error {
 	for _, pkg := range prog.matched {
 		if matches(pkg) && pkg.listErr != nil {
-			return fmt.Errorf("no machine in %s: %w", pattern, pkg.listErr)
+			return fmt.Errorf("%w in %s: %w", ErrNoMachine, pattern, pkg.listErr)
 		}
 	}
-	return fmt.Errorf("no machine in %s: a machine is a type with //fsm:machine above it, in a file of this build", pattern)
+	return fmt.Errorf("%w in %s: a machine is a type with //fsm:machine above it, in a file of this build", ErrNoMachine, pattern)
 }
 
 func (prog *Program) add(l *packages.Package) *Package {
-	pkg := &Package{Path: l.PkgPath, Name: l.Name, Dir: l.Dir, Module: l.Module, listedAs: cmp.Or(l.ForTest, l.PkgPath), paths: l.GoFiles, prog: prog}
+	pkg := &Package{Path: l.PkgPath, Name: l.Name, Dir: l.Dir, Module: l.Module, listedAs: cmp.Or(l.ForTest, l.PkgPath), paths: slices.Sorted(slices.Values(l.GoFiles)), prog: prog}
 	if len(l.Errors) > 0 {
 		pkg.listErr = errors.New(strings.TrimPrefix(l.Errors[0].Error(), "-: "))
 	}
@@ -134,7 +162,7 @@ func (prog *Program) findRoots() error {
 	inParallel(len(prog.matched), func(i int) {
 		pkg := prog.matched[i]
 		pkg.read()
-		if inTests[i] = testsMatter(pkg.Dir); !inTests[i] && pkg.mayBeRoot() {
+		if inTests[i] = prog.testsMatter(pkg.Dir); !inTests[i] && pkg.mayBeRoot() {
 			pkg.parse()
 		}
 	})
@@ -169,12 +197,12 @@ func (pkg *Package) mayBeRoot() bool {
 	return len(pkg.Outputs) > 0 || slices.ContainsFunc(pkg.Files, func(f *File) bool { return f.mayHaveDirectives })
 }
 
-func testsMatter(dir string) bool {
-	return slices.ContainsFunc(goFilesIn(dir), func(name string) bool {
+func (prog *Program) testsMatter(dir string) bool {
+	return slices.ContainsFunc(prog.config.Overlay.GoFilesIn(dir), func(name string) bool {
 		if !strings.HasSuffix(name, "_test.go") {
 			return false
 		}
-		file, err := readFile(filepath.Join(dir, name))
+		file, err := prog.readFile(filepath.Join(dir, name))
 		return err == nil && (file.mayHaveDirectives || file.isOutput())
 	})
 }

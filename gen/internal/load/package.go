@@ -31,8 +31,8 @@ type Package struct {
 	readErr  error
 	listErr  error // what the go command found wrong with it
 	parsed   bool
-	index
-	folder *Folder
+	reached  map[string]bool
+	folder   *Folder
 }
 
 // GoVersion returns the language version of the package, or "" for the latest.
@@ -45,6 +45,9 @@ func (pkg *Package) GoVersion() string {
 	}
 	return version.Lang("go" + pkg.Module.GoVersion)
 }
+
+// IsEditable reports whether the package is the user's, and not a library's.
+func (pkg *Package) IsEditable() bool { return pkg.Module != nil && pkg.Module.Main }
 
 // Import returns the package that an import path leads to from this one, or nil if no directive reaches it.
 func (pkg *Package) Import(path string) *Package { return pkg.prog.byPath[pkg.resolve(path)] }
@@ -78,9 +81,8 @@ func (pkg *Package) Types() []*parse.Decl {
 }
 
 func (pkg *Package) read() {
-	slices.Sort(pkg.paths)
 	for _, path := range pkg.paths {
-		switch file, err := readFile(path); {
+		switch file, err := pkg.prog.readFile(path); {
 		case err != nil:
 			pkg.readErr = err
 		case file.isOutput():
@@ -105,7 +107,6 @@ func (pkg *Package) parse() {
 		if f.HasPackageClause() && (pkg.Name == "" || len(pkg.Outputs) > 0) {
 			pkg.Name = f.AST.Name.Name // old output may have misled the go command
 		}
-		pkg.indexFile(f)
 	}
 }
 
@@ -131,12 +132,17 @@ func inParallel(n int, do func(int)) {
 	}
 }
 
+const notGo = "this file is not valid Go: "
+
+// IsAboutGo reports whether a problem is a syntax error of Go's own.
+func IsAboutGo(problem *diag.Diagnostic) bool { return strings.HasPrefix(problem.Message, notGo) }
+
 // SyntaxErrors returns the first syntax error of each file that has any.
 func (pkg *Package) SyntaxErrors() diag.List {
 	var problems diag.List
 	for _, f := range pkg.Files {
 		if len(f.SyntaxErrs) > 0 {
-			problem := problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErrs[0].Msg)
+			problem := problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, notGo+"%s", f.SyntaxErrs[0].Msg)
 			if reason := f.TooNew(); reason != "" {
 				problem.Detail("%s", reason)
 			}
@@ -153,7 +159,7 @@ func (pkg *Package) Unread() diag.List {
 		if _, err := pkg.prog.Context.MatchFile(pkg.Dir, filepath.Base(f.Path)); err != nil && len(f.Directives.Decls) > 0 {
 			problems.Add(token.Position{Filename: f.Path, Line: 1, Column: 1}, diag.Syntax, "the go command cannot read this file: %v", err)
 		} else if len(f.SyntaxErrs) > 0 && f.mayHaveDirectives && !slices.Contains(pkg.Files, f) {
-			problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, "this file is not valid Go: %s", f.SyntaxErrs[0].Msg)
+			problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, notGo+"%s", f.SyntaxErrs[0].Msg)
 		}
 	}
 	return problems

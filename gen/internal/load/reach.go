@@ -13,7 +13,7 @@ import (
 )
 
 // A reacher keeps every declaration that directives mention, and all that those mention in turn.
-// A field or method leads into other packages only once something selects it by name:
+// A method is kept, and a field leads into other packages, only once something selects it by name:
 // a player that holds an image does not make fsmgen read the graphics engine.
 type reacher struct {
 	prog     *Program
@@ -23,17 +23,19 @@ type reacher struct {
 
 	selected map[string]bool
 	dormant  map[string][]*member // by name
+	methods  map[string][]member  // those of kept types that nothing has selected yet, by name
 }
 
-// A member is the type of a struct field, or the signature of a method.
+// A member is the type of a struct field, or a method.
 type member struct {
 	file *File
 	node ast.Node
 }
 
 func (prog *Program) reach() error {
-	r := &reacher{prog: prog, unlisted: map[string]bool{}, selected: map[string]bool{}, dormant: map[string][]*member{}}
-	time := r.find(prog.Roots[0], "time") // the default clock needs it, whatever the package calls time
+	r := &reacher{prog: prog, unlisted: map[string]bool{}, dormant: map[string][]*member{}, methods: map[string][]member{}}
+	r.selected = map[string]bool{"Error": true, "String": true} // by Go itself, and by generated code
+	time := r.find(prog.Roots[0], "time")                       // the default clock needs it, whatever the package calls time
 	if time == nil {
 		return fmt.Errorf("%s has no standard library", prog.Context.GOROOT)
 	}
@@ -45,7 +47,7 @@ func (prog *Program) reach() error {
 	for r.drain(); len(r.unlisted) > 0; r.drain() {
 		paths, waiting := slices.Sorted(maps.Keys(r.unlisted)), r.waiting
 		r.unlisted, r.waiting = map[string]bool{}, nil
-		listed, err := prog.config.list(false, paths)
+		listed, err := prog.config.listImports(paths)
 		if err != nil {
 			return err
 		}
@@ -53,9 +55,7 @@ func (prog *Program) reach() error {
 			prog.byPath[path] = &Package{Path: path, Err: errors.New("not found"), prog: prog}
 		}
 		for _, l := range listed {
-			if slices.Contains(paths, l.PkgPath) {
-				prog.add(l)
-			}
+			prog.add(l)
 		}
 		for _, resume := range waiting {
 			resume()
@@ -90,13 +90,7 @@ func (r *reacher) drain() {
 }
 
 func (r *reacher) visit(d *declaration) {
-	switch node := d.node.(type) {
-	case *ast.FuncDecl:
-		if node.Recv != nil {
-			r.visitMember(&member{d.file, node.Type}, node.Name)
-			return
-		}
-	case *ast.GenDecl:
+	if node, ok := d.node.(*ast.GenDecl); ok {
 		if spec, ok := node.Specs[0].(*ast.TypeSpec); ok && spec.Assign.IsValid() && importsInternal(d.file) {
 			r.keepConstants(d.file.Package) // they may be the only names that others have for the members of an enum
 		}
@@ -147,6 +141,10 @@ func (r *reacher) visitAll(f *File, node ast.Node) {
 // selects notes that something may use the fields and methods of that name.
 func (r *reacher) selects(name string) {
 	r.selected[name] = true
+	for _, m := range r.methods[name] {
+		r.keepAll([]*declaration{m.file.declaration(m.node.(ast.Decl))})
+	}
+	delete(r.methods, name)
 	members := r.dormant[name]
 	delete(r.dormant, name)
 	for _, m := range members {
@@ -164,7 +162,7 @@ func (r *reacher) open(pkg *Package) {
 	pkg.reached = map[string]bool{}
 	pkg.parse()
 	if r.prog.config.Extent == Everything {
-		r.keepAll(pkg.all)
+		r.keepAll(pkg.all())
 	}
 	types := pkg.Types()
 	for _, f := range pkg.Files {
@@ -242,20 +240,29 @@ func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 	}
 }
 
-// keep keeps what declares the name, its methods, and the constants and aliases built on it.
+// keep keeps what declares the name, its selected methods, and the constants and aliases built on it.
 func (r *reacher) keep(pkg *Package, name string) {
 	if r.open(pkg); pkg.reached[name] {
 		return
 	}
 	pkg.reached[name] = true
-	r.keepAll(slices.Concat(pkg.declared[name], pkg.methods[name]))
+	r.keepAll(pkg.find(declared, name))
+	for _, f := range pkg.Files {
+		for _, method := range f.outline.methods[name] {
+			if r.selected[method.name.Name] {
+				r.keepAll([]*declaration{f.declaration(method.Decl)})
+			} else {
+				r.methods[method.name.Name] = append(r.methods[method.name.Name], member{f, method.Decl})
+			}
+		}
+	}
 	if pkg.Declares(name) {
-		r.keepAll(pkg.derived[name])
+		r.keepAll(pkg.find(derived, name))
 	}
 }
 
 func (r *reacher) keepConstants(pkg *Package) {
-	r.keepAll(slices.DeleteFunc(slices.Clone(pkg.all), func(d *declaration) bool { return d.kept || !d.is(token.CONST) }))
+	r.keepAll(slices.DeleteFunc(pkg.all(), func(d *declaration) bool { return d.kept || !d.is(token.CONST) }))
 }
 
 func (r *reacher) keepAll(declarations []*declaration) {
@@ -270,3 +277,21 @@ func (r *reacher) keepAll(declarations []*declaration) {
 
 // IsReached reports whether any directive leads into the package.
 func (pkg *Package) IsReached() bool { return pkg.reached != nil }
+
+// Prefetch fills the cache with the packages that the roots' files import, which the next edit may reach.
+func (prog *Program) Prefetch() {
+	var paths []string
+	for _, pkg := range prog.Roots {
+		for _, f := range pkg.Files {
+			for _, i := range f.Imports {
+				if pkg.Import(i.Path) == nil && !prog.isStandard(i.Path) && !slices.Contains(paths, i.Path) {
+					paths = append(paths, i.Path)
+				}
+			}
+		}
+	}
+	listed, _ := prog.config.listImports(paths) // an edit that reaches one will report why it failed
+	for _, l := range listed {
+		prog.add(l).parse()
+	}
+}

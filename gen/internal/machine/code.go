@@ -88,7 +88,7 @@ type Names struct {
 
 // PackageNames holds the names that a package's files use in any of its builds.
 type PackageNames struct {
-	Declared map[string]bool // at the top level
+	Declares func(name string) bool // at the top level
 	Imported map[string]bool
 }
 

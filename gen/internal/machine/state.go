@@ -215,6 +215,13 @@ func (s *State) ReadsTimer() bool {
 		slices.ContainsFunc(s.code(), func(c *Code) bool { return c.Reads(Elapsed) })
 }
 
+// Forces reports whether the state's own directives call Force with the target.
+func (s *State) Forces(target *State) bool {
+	return slices.ContainsFunc(s.code(), func(c *Code) bool {
+		return c != nil && slices.ContainsFunc(c.Forces, func(f *Force) bool { return f.Target == target })
+	})
+}
+
 // code returns the Go in the state's own directives. Some entries are nil.
 func (s *State) code() []*Code {
 	code := []*Code{s.Enter, s.Exit, s.Update}

@@ -10,9 +10,9 @@ import (
 
 // A Directive is one //fsm: line. Its verb decides which fields are set.
 type Directive struct {
-	Verb   string
-	Pos    token.Pos
-	Source string // the verb and its arguments, without any remark
+	Verb     string
+	Pos, End token.Pos // End is before any remark
+	Source   string    // the verb and its arguments, without any remark
 
 	Names  []Name   // the states or events listed, or the names declared
 	All    bool     // ignore *
@@ -30,10 +30,13 @@ type Directive struct {
 
 // A Name is an identifier, perhaps qualified by a package.
 type Name struct {
-	Pos       token.Pos
+	Pos, End  token.Pos
 	Qualifier string
 	Name      string
 }
+
+// Start returns where the identifier itself starts, after any qualifier.
+func (n Name) Start() token.Pos { return n.End - token.Pos(len(n.Name)) }
 
 func (n Name) String() string {
 	if n.Qualifier == "" {
@@ -56,6 +59,19 @@ type Snippet struct {
 	Text      string
 	Durations []Duration
 	Braces    bool // it has a brace outside brackets, which an if header cannot hold
+}
+
+// Holds reports whether pos is in the snippet. A nil snippet holds nothing.
+func (s *Snippet) Holds(pos token.Pos) bool {
+	return s != nil && s.Pos <= pos && pos < s.Pos+token.Pos(len(s.Text))
+}
+
+// Picks returns the Go that computes the directive's target, or nil.
+func (d *Directive) Picks() *Snippet {
+	if d.Target == nil {
+		return nil
+	}
+	return d.Target.Pick
 }
 
 // A Duration is a literal such as 400ms, at Text[Start:End] of its snippet.

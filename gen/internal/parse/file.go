@@ -4,13 +4,15 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-const prefix = "//fsm:"
+// Prefix starts each directive.
+const Prefix = "//fsm:"
 
 // A File holds the directives of one Go file.
 type File struct {
@@ -37,13 +39,33 @@ func Directives(fset *token.FileSet, file *ast.File) *File {
 		for _, comment := range group.List {
 			if d, _ := r.comment(comment); d != nil && !reported {
 				reported = true
-				r.report(d.Pos, "%s%s is attached to no type or constant", prefix, d.Verb).
+				problem := r.report(d.Pos, "%s%s is attached to no type or constant", Prefix, d.Verb).
 					Detail("put it directly above %s, at package level, with no blank line between", d.Home())
+				r.offerToAttach(problem, group, file)
 			}
 			r.Strays = r.Strays || isDirective(comment.Text)
 		}
 	}
 	return &r.File
+}
+
+// offerToAttach offers to close the gap between some comments and a type or constant that comes after blank lines.
+func (r *reader) offerToAttach(problem *diag.Diagnostic, group *ast.CommentGroup, file *ast.File) {
+	for n := range ast.Preorder(file) {
+		decl, isDecl := n.(*ast.GenDecl)
+		_, isSpec := n.(ast.Spec)
+		_, isComment := n.(*ast.CommentGroup)
+		if n.Pos() < group.End() {
+			continue
+		}
+		lines := r.fset.File(n.Pos())
+		from, to := lines.PositionFor(group.List[len(group.List)-1].Slash, false).Line+1, lines.PositionFor(n.Pos(), false).Line
+		between := slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool { return group.End() < c.Pos() && c.Pos() < n.Pos() })
+		if (isSpec || isComment || isDecl && !decl.Lparen.IsValid()) && to == from+1 && !between {
+			problem.Offer("remove the blank line", diag.Edit{Pos: lines.PositionFor(lines.LineStart(from), false), End: lines.PositionFor(lines.LineStart(to), false)})
+		}
+		return
+	}
 }
 
 type reader struct {
@@ -109,9 +131,10 @@ func (r *reader) allowed(decl *Decl, d *Directive) bool {
 	}
 	switch {
 	case !d.Fits(place):
-		r.report(d.Pos, "%s%s belongs on %s, not on the %s %s", prefix, d.Verb, d.Home(), kind, decl.Name.Name)
+		r.report(d.Pos, "%s%s belongs on %s, not on the %s %s", Prefix, d.Verb, d.Home(), kind, decl.Name.Name)
 	case verbs[d.Verb].once && decl.First(d.Verb) != nil:
-		r.report(d.Pos, "%s already has %s%s, and can have only one", decl.Name.Name, prefix, d.Verb)
+		r.report(d.Pos, "%s already has %s%s, and can have only one", decl.Name.Name, Prefix, d.Verb).
+			See(r.fset.PositionFor(decl.First(d.Verb).Pos, false), "the first")
 	default:
 		return true
 	}
@@ -148,7 +171,7 @@ func isDirective(comment string) bool {
 	if !colon {
 		return known && strings.HasPrefix(comment, "//fsm")
 	}
-	return known || !gap && word != "" || strings.HasPrefix(comment, prefix)
+	return known || !gap && word != "" || strings.HasPrefix(comment, Prefix)
 }
 
 // comment parses one comment. It returns nil for prose, and for a directive that it reported as broken.
@@ -165,8 +188,8 @@ func (r *reader) comment(comment *ast.Comment) (d *Directive, broken bool) {
 	case !known:
 		r.unknownVerb(comment.Slash+token.Pos(len(head)-len(word)), word)
 		return nil, true
-	case head != prefix+name:
-		r.report(comment.Slash, "%q is not a directive: write %s%s", head, prefix, name)
+	case head != Prefix+name:
+		respell(r.report(comment.Slash, "%q is not a directive: write %s%s", head, Prefix, name), text, head, name)
 		return nil, true
 	}
 	l := &line{
@@ -175,14 +198,26 @@ func (r *reader) comment(comment *ast.Comment) (d *Directive, broken bool) {
 		base:      comment.Slash + token.Pos(len(head)),
 	}
 	if mistake := l.parse(verb); mistake != nil {
-		r.report(l.base+token.Pos(mistake.offset), "%s", mistake.message).Detail("for example: %s%s", prefix, verb.example)
+		problem := r.report(l.base+token.Pos(mistake.offset), "%s", mistake.message)
+		mistake.addMend(problem.Detail("for example: %s%s", Prefix, verb.example), name, text[len(head):])
 		return nil, true
 	}
 	return &l.Directive, false
 }
 
+// respell offers to mend the head of a comment. That is certain if it cannot be prose: the colon touches the verb, or the rest reads as its arguments.
+func respell(problem *diag.Diagnostic, comment, head, verb string) {
+	if !strings.HasPrefix(comment, "//") {
+		return
+	}
+	problem.OfferText(len(head), Prefix+verb)
+	if strings.HasSuffix(strings.ToLower(head), "fsm:"+verb) || mendsFully(verb+comment[len(head):]) {
+		problem.Surely()
+	}
+}
+
 func (r *reader) unknownVerb(pos token.Pos, word string) {
-	problem := r.report(pos, "unknown directive %s%s", prefix, word)
+	problem := r.report(pos, "unknown directive %s%s", Prefix, word)
 	meant := otherWords[strings.ToLower(word)]
 	if meant == "" {
 		meant = words.Nearest(word, Verbs())
@@ -191,5 +226,5 @@ func (r *reader) unknownVerb(pos token.Pos, word string) {
 		problem.Detail("the directives are %s", words.List(Verbs(), "and"))
 		return
 	}
-	problem.Detail("did you mean %s%s?", prefix, meant)
+	problem.Detail("did you mean %s%s?", Prefix, meant).OfferText(len(word), meant)
 }

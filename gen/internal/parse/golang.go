@@ -18,7 +18,7 @@ func (l *line) expression(what string, n int) *Snippet {
 	span := l.take(n)
 	for _, x := range span {
 		if x.depth == 0 && x.kind == token.ASSIGN {
-			l.fail(x.start, "= assigns: compare with ==")
+			l.mend(x.start, x.end, "==", "= assigns: compare with ==")
 		}
 	}
 	s := l.snippet(span)
@@ -33,7 +33,7 @@ func (l *line) statements() {
 
 func (l *line) goType() {
 	if i := slices.IndexFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.COMMA && x.depth == 0 }); i >= 0 {
-		l.fail(l.lexemes[i].start, "%s%s takes the name of one type, not a list", prefix, l.Verb)
+		l.fail(l.lexemes[i].start, "%s%s takes the name of one type, not a list", Prefix, l.Verb)
 	}
 	l.goRest("a type")
 	if l.checkGo(l.Go, "", ""); len(l.Mentions) == 0 {
@@ -55,7 +55,8 @@ func (l *line) parameters() {
 			l.fail(offset, "a parameter cannot be variadic here: use a slice")
 		}
 		for _, name := range field.Names {
-			l.Names = append(l.Names, Name{Pos: l.Go.Pos + name.Pos() - 1 - token.Pos(len(opening)), Name: name.Name})
+			shift := l.Go.Pos - 1 - token.Pos(len(opening))
+			l.Names = append(l.Names, Name{Pos: shift + name.Pos(), End: shift + name.End(), Name: name.Name})
 		}
 	}
 }

@@ -13,6 +13,7 @@ type line struct {
 	text    string    // after the verb
 	base    token.Pos // of text
 	lexemes []lexeme  // not yet read
+	arrow   int       // where the -> is, once it has been read
 }
 
 func (l *line) parse(v verb) (failure *mistake) {
@@ -36,6 +37,7 @@ func (l *line) parse(v verb) (failure *mistake) {
 		l.leftover()
 	}
 	l.Source = strings.TrimSpace(l.Verb + l.text)
+	l.End = l.base + token.Pos(len(l.Source)-len(l.Verb))
 	return nil
 }
 
@@ -45,19 +47,31 @@ func (l *line) leftover() {
 	case x.kind == token.IF && l.Verb == "when":
 		l.fail(x.start, "when takes one condition: join the two with &&")
 	case x.kind == token.IF && l.Target != nil:
-		l.fail(x.start, "the condition goes before the target: the order is if, ->, do")
+		l.misplacedCondition()
 	case x.kind == token.IF && (l.Verb == "ignore" || l.Verb == "buffer"):
 		l.fail(x.start, "%s takes no condition", l.Verb)
 	case x.kind == token.IDENT && l.Target == nil && slices.Contains([]string{"ignore", "buffer", "never", "was"}, l.Verb):
-		l.fail(x.start, "missing comma before %s", x.text)
+		end := len(strings.TrimRight(l.text[:x.start], " \t"))
+		panic(&mistake{offset: x.start, message: "missing comma before " + x.text, patch: &patch{end, end, ","}, certain: x.text != "for" && x.text != "do"})
 	}
-	l.fail(x.start, "unexpected %s in %s%s", x.text, prefix, l.Verb)
+	l.fail(x.start, "unexpected %s in %s%s", x.text, Prefix, l.Verb)
+}
+
+// misplacedCondition fails at an if that follows the target.
+func (l *line) misplacedCondition() {
+	condition := l.take(l.clause())
+	first, end := condition[0].start, condition[len(condition)-1].end
+	failure := &mistake{offset: first, message: "the condition goes before the target: the order is if, ->, do", certain: true}
+	if arrow := l.arrow; l.Cond == nil && l.Go == nil && len(condition) > 1 {
+		failure.patch = &patch{arrow, end, l.text[first:end] + " " + strings.TrimSpace(l.text[arrow:first])}
+	}
+	panic(failure)
 }
 
 // expected fails at the next lexeme.
 func (l *line) expected(what string) {
 	if len(l.lexemes) == 0 {
-		l.fail(len(strings.TrimRight(l.text, " \t")), "%s%s ends where it needs %s", prefix, l.Verb, what)
+		l.fail(len(strings.TrimRight(l.text, " \t")), "%s%s ends where it needs %s", Prefix, l.Verb, what)
 	}
 	l.fail(l.lexemes[0].start, "expected %s, found %s", what, l.lexemes[0].text)
 }
@@ -67,7 +81,9 @@ func (l *line) accept(text string) bool {
 	if len(l.lexemes) == 0 || l.lexemes[0].text != text {
 		return false
 	}
-	l.lexemes = l.lexemes[1:]
+	if x := l.take(1)[0]; x.kind == arrow {
+		l.arrow = x.start
+	}
 	return true
 }
 
@@ -84,12 +100,16 @@ func (l *line) identifier(what string) Name {
 		l.expected(what)
 	}
 	x := l.take(1)[0]
-	return Name{Pos: l.base + token.Pos(x.start), Name: x.text}
+	return l.nameOf(x)
+}
+
+func (l *line) nameOf(x lexeme) Name {
+	return Name{Pos: l.base + token.Pos(x.start), End: l.base + token.Pos(x.end), Name: x.text}
 }
 
 func (l *line) nothing() {
 	if len(l.lexemes) > 0 {
-		l.fail(l.lexemes[0].start, "%s%s takes no arguments", prefix, l.Verb)
+		l.suggest(l.lexemes[0].start, l.lexemes[len(l.lexemes)-1].end, "", "%s%s takes no arguments", Prefix, l.Verb)
 	}
 }
 
@@ -105,7 +125,8 @@ func (l *line) nameList(what string) (names []Name) {
 	for more := true; more; more = l.accept(",") {
 		name := l.identifier(what)
 		if l.accept(".") {
-			name.Qualifier, name.Name = name.Name, l.identifier(what).Name
+			last := l.identifier(what)
+			name.Qualifier, name.Name, name.End = name.Name, last.Name, last.End
 		}
 		names = append(names, name)
 	}

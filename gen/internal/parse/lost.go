@@ -18,8 +18,8 @@ func (r *reader) findLost(decl *Decl, group *ast.CommentGroup, trailing bool) {
 		if isDirective(comment.Text) {
 			continue
 		}
-		before, after, found := strings.Cut(comment.Text, prefix)
-		if found && strings.Trim(before, "/ \t") != "" && strings.HasPrefix(before, "//") && (trailing && !decl.IsType || parseText(after) != nil) {
+		before, after, found := strings.Cut(comment.Text, Prefix)
+		if found && strings.Trim(before, "/ \t") != "" && strings.HasPrefix(before, "//") && (trailing && !decl.IsType || Text(after) != nil) {
 			r.suspect(comment.Slash+token.Pos(len(before)), "this directive is inside a remark").
 				Detail("put the directive first and the remark after it; if it is only mentioned, put it in quotes")
 			lost = true
@@ -27,8 +27,11 @@ func (r *reader) findLost(decl *Decl, group *ast.CommentGroup, trailing bool) {
 		for _, d := range decl.Directives {
 			follows := i > 0 && group.List[i-1].Slash == d.Pos
 			if continues(d, comment.Text, follows) {
-				r.report(comment.Slash, "this comment looks like more of %s%s, but a directive ends with its line", prefix, d.Verb).
+				problem := r.report(comment.Slash, "this comment looks like more of %s%s, but a directive ends with its line", Prefix, d.Verb).
 					Detail("join the two lines; if this is a remark, put it at the end of the directive's line, after //")
+				if follows && d.End == group.List[i-1].End() {
+					r.offerToJoin(problem, d, comment)
+				}
 				lost = true
 				break
 			}
@@ -39,6 +42,14 @@ func (r *reader) findLost(decl *Decl, group *ast.CommentGroup, trailing bool) {
 	} else if lost {
 		r.Strays = true
 	}
+}
+
+func (r *reader) offerToJoin(problem *diag.Diagnostic, d *Directive, comment *ast.Comment) {
+	rest, joint := strings.TrimLeft(comment.Text, "/ \t"), " "
+	if !clauseStart.MatchString(rest) && !joinerStart.MatchString(rest) {
+		joint = "; "
+	}
+	problem.Offer("join the two lines", diag.Edit{Pos: r.fset.PositionFor(d.End, false), End: diag.Shift(problem.Pos, len(comment.Text)-len(rest)), Text: joint})
 }
 
 func (r *reader) suspect(pos token.Pos, format string, args ...any) *diag.Diagnostic {
@@ -55,23 +66,36 @@ func (r *reader) findMisspelt(group *ast.CommentGroup) (found bool) {
 		if m == nil || !words.IsSlip(m[1], "fsm:") || isDirective(comment.Text) {
 			continue
 		}
-		if d := parseText(m[2]); d != nil {
-			r.suspect(comment.Slash, "%q is not a directive: write %s%s", "//"+m[1]+d.Verb, prefix, d.Verb)
+		if d := Text(m[2]); d != nil {
+			problem := r.suspect(comment.Slash, "%q is not a directive: write %s%s", "//"+m[1]+d.Verb, Prefix, d.Verb)
+			problem.OfferText(len(comment.Text)-len(m[2])+len(d.Verb), Prefix+d.Verb).Surely()
 			found = true
 		}
 	}
 	return found
 }
 
-// parseText returns the directive that a verb and its arguments make, or nil.
-func parseText(text string) *Directive {
-	end := strings.IndexAny(text+" ", " \t")
+// Text returns the directive that a verb and its arguments make, or nil. Its positions are offsets in the text, plus 1.
+func Text(text string) *Directive {
+	d, _ := attempt(text)
+	return d
+}
+
+func verbOf(text string) string {
+	return text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz"))]
+}
+
+func attempt(text string) (*Directive, *mistake) {
+	end := len(verbOf(text))
 	verb, known := verbs[text[:end]]
-	l := &line{Directive: Directive{Verb: text[:end]}, text: text[end:], base: 1}
-	if !known || l.parse(verb) != nil {
-		return nil
+	if !known {
+		return nil, new(mistake)
 	}
-	return &l.Directive
+	l := &line{Directive: Directive{Verb: text[:end]}, text: text[end:], base: token.Pos(1 + end)}
+	if failure := l.parse(verb); failure != nil {
+		return nil, failure
+	}
+	return &l.Directive, nil
 }
 
 var (
@@ -86,7 +110,7 @@ func continues(d *Directive, comment string, follows bool) bool {
 	text := strings.TrimSpace(strings.TrimPrefix(comment, "//"))
 	isRule := d.IsRule() && d.Verb != "ignore"
 	fits := func(directive string) bool {
-		joined := parseText(directive)
+		joined := Text(directive)
 		return joined != nil && (joined.Go == nil || joined.SpellsTypes() || areStatements(joined.Go.Masked()))
 	}
 	switch {

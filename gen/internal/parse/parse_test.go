@@ -44,7 +44,7 @@ func TestClauses(t *testing.T) {
 		"when a-1 > b -> B":                               "|a-1 > b|B|",
 		"buffer A, in.B for 08ms":                         "08ms|||",
 	} {
-		file, err := parseLine(prefix + line)
+		file, err := parseLine(Prefix + line)
 		if err != nil || len(file.Problems) > 0 {
 			t.Errorf("%s: %v %v", line, err, file.Problems)
 			continue
@@ -75,7 +75,7 @@ func FuzzDirective(f *testing.F) {
 		f.Add(verb.example)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		line := prefix + text
+		line := Prefix + text
 		file, err := parseLine(line)
 		if err != nil || strings.ContainsAny(text, "\r\n") {
 			return

@@ -14,9 +14,10 @@ func (l *line) on() {
 	if len(l.lexemes) > 0 {
 		switch x := l.lexemes[0]; {
 		case x.kind == token.LPAREN:
-			l.fail(x.start, "a rule does not list the event's parameters: those of its //fsm:params are in scope already")
+			closer := l.lexemes[slices.IndexFunc(l.lexemes, func(y lexeme) bool { return y.kind == token.RPAREN && y.depth == 0 })]
+			l.suggest(x.start, closer.end, "", "a rule does not list the event's parameters: those of its //fsm:params are in scope already")
 		case x.text == "when":
-			l.fail(x.start, "the condition of an on rule starts with if")
+			l.mend(x.start, x.end, "if", "the condition of an on rule starts with if")
 		}
 	}
 	l.outcome()

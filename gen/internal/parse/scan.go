@@ -1,7 +1,7 @@
 package parse
 
 import (
-	"fmt"
+	"cmp"
 	"go/scanner"
 	"go/token"
 	"regexp"
@@ -33,6 +33,7 @@ func (x lexeme) endsOperand() bool {
 var (
 	durationLiteral = regexp.MustCompile(`^(?:(?:\d+\.?\d*|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+\b`)
 	wrongArrow      = regexp.MustCompile(`^(?:=>|-->|->>|==>|- >|[—–−－]>|[→⇒➔➜⟶]|－＞)`)
+	quoted          = regexp.MustCompile(`^(?:[“”]([^"“”]*)["”“]|[‘’]([^'‘’]*)['’‘])`)
 	closers         = map[token.Token]token.Token{token.LPAREN: token.RPAREN, token.LBRACK: token.RBRACK, token.LBRACE: token.RBRACE}
 	operators       = map[string]string{"and": "&&", "or": "||"}
 	lookalikes      = map[rune]rune{'“': '"', '”': '"', '‘': '\'', '’': '\'', '、': ',', '。': '.', '–': '-', '—': '-', '−': '-'}
@@ -45,7 +46,7 @@ func (l *line) scan() {
 	var failure *mistake
 	s.Init(file, []byte(l.text), func(pos token.Position, message string) {
 		if failure == nil {
-			failure = &mistake{pos.Offset, message}
+			failure = &mistake{offset: pos.Offset, message: message}
 		}
 	}, scanner.ScanComments)
 
@@ -67,7 +68,8 @@ func (l *line) scan() {
 		}
 		switch literal := durationLiteral.FindString(rest); {
 		case wrongArrow.MatchString(rest):
-			l.fail(start, "write -> instead of %s", wrongArrow.FindString(rest))
+			wrong := wrongArrow.FindString(rest)
+			l.mend(start, start+len(wrong), "->", "write -> instead of %s", wrong)
 		case strings.HasPrefix(rest, "->"):
 			kind, text = arrow, "->"
 		case literal != "":
@@ -106,20 +108,25 @@ func (l *line) balance(open []lexeme, x *lexeme) []lexeme {
 }
 
 func (l *line) cutRemark(start int) {
-	if strings.HasPrefix(l.text[start:], prefix) {
+	if strings.HasPrefix(l.text[start:], Prefix) {
 		l.fail(start, "each directive needs a line of its own")
 	}
 	l.text = l.text[:start]
 }
 
 func (l *line) illegal(offset int) {
-	r, _ := utf8.DecodeRuneInString(l.text[offset:])
+	r, size := utf8.DecodeRuneInString(l.text[offset:])
 	plain, known := lookalikes[r]
 	switch {
 	case unicode.IsSpace(r):
-		l.fail(offset, "%U only looks like a space: type an ordinary one", r)
+		l.mend(offset, offset+size, " ", "%U only looks like a space: type an ordinary one", r)
 	case r >= '！' && r <= '～':
-		l.fail(offset, "%c is a full-width character: write %c", r, r-'！'+'!')
+		l.mend(offset, offset+size, string(r-'！'+'!'), "%c is a full-width character: write %c", r, r-'！'+'!')
+	case known && quoted.MatchString(l.text[offset:]):
+		match := quoted.FindStringSubmatch(l.text[offset:])
+		l.mend(offset, offset+len(match[0]), string(plain)+match[1]+match[2]+string(plain), "write %c instead of %c", plain, r)
+	case known && plain != '"' && plain != '\'':
+		l.mend(offset, offset+size, string(plain), "write %c instead of %c", plain, r)
 	case known:
 		l.fail(offset, "write %c instead of %c", plain, r)
 	}
@@ -143,12 +150,24 @@ func (l *line) snippet(span []lexeme) *Snippet {
 		case x.kind == token.LBRACE && x.depth == 0:
 			s.Braces = true
 		case operators[x.text] != "" && i > 0 && i+1 < len(span) && span[i-1].endsOperand() && x.depth == 0 && span[i+1].kind != token.ASSIGN && span[i+1].kind != token.SEMICOLON:
-			l.fail(x.start, "write %s instead of %s", operators[x.text], x.text)
+			l.mend(x.start, x.end, operators[x.text], "write %s instead of %s", operators[x.text], x.text)
 		case x.kind == token.IDENT && i > 0 && (span[i-1].kind == token.INT || span[i-1].kind == token.FLOAT):
-			l.fail(span[i-1].start, "%s is not a duration: write the number and its unit together, as in 400ms; the units are ns, us, ms, s, m and h", l.text[span[i-1].start:x.end])
+			l.notDuration(span[i-1], x)
 		}
 	}
 	return s
+}
+
+// longUnits holds what people write for the units of a duration.
+var longUnits = map[string]string{"msec": "ms", "millis": "ms", "sec": "s", "secs": "s", "second": "s", "seconds": "s", "min": "m", "mins": "m", "minute": "m", "minutes": "m", "hour": "h", "hours": "h"}
+
+func (l *line) notDuration(number, unit lexeme) {
+	const message = "%s is not a duration: write the number and its unit together, as in 400ms; the units are ns, us, ms, s, m and h"
+	written, meant := l.text[number.start:unit.end], number.text+cmp.Or(longUnits[unit.text], unit.text)
+	if durationLiteral.FindString(meant) == meant {
+		l.mend(number.start, unit.end, meant, message, written)
+	}
+	l.fail(number.start, message, written)
 }
 
 // Operand is the qualifier of a name that is selected from something other than a plain name.
@@ -161,7 +180,7 @@ func (l *line) mentions() []Name {
 		if x.kind != token.IDENT {
 			continue
 		}
-		name := Name{Pos: l.base + token.Pos(x.start), Name: x.text}
+		name := l.nameOf(x)
 		if i > 1 && l.lexemes[i-1].kind == token.PERIOD {
 			name.Qualifier = l.lexemes[i-2].text
 			if l.lexemes[i-2].kind != token.IDENT || i > 2 && l.lexemes[i-3].kind == token.PERIOD {
@@ -173,12 +192,23 @@ func (l *line) mentions() []Name {
 	return names
 }
 
-// A mistake ends the parsing of a line, by way of a panic that parse recovers.
-type mistake struct {
-	offset  int
-	message string
+// A Token is a word or a sign in a directive's arguments, at text[Start:End].
+type Token struct {
+	Kind       token.Token // an arrow is token.ARROW, and a duration token.INT
+	Start, End int
 }
 
-func (l *line) fail(offset int, format string, args ...any) {
-	panic(&mistake{offset, fmt.Sprintf(format, args...)})
+// Tokens returns those of a directive's arguments, as far as they can be read, and the brackets that would close those that are open.
+func Tokens(arguments string) (tokens []Token, closing string) {
+	l := &line{text: arguments}
+	var scanned []lexeme
+	l.parse(verb{arguments: func(*line) { scanned = l.rest() }})
+	for _, x := range append(scanned, l.lexemes...) {
+		kind := map[token.Token]token.Token{arrow: token.ARROW, duration: token.INT}[x.kind]
+		tokens, closing = append(tokens, Token{cmp.Or(kind, x.kind), x.start, x.end}), closing[len(closing)-x.depth:]
+		if closer, opens := closers[x.kind]; opens {
+			closing = closer.String() + closing
+		}
+	}
+	return tokens, closing
 }

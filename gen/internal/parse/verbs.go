@@ -72,6 +72,17 @@ var otherWords = map[string]string{
 // Verbs lists every verb in alphabetical order.
 func Verbs() []string { return slices.Sorted(maps.Keys(verbs)) }
 
+// Verb returns a directive that has only its verb, and an example of it. It is nil if there is no such verb.
+func Verb(name string) (d *Directive, example string) {
+	if v, known := verbs[name]; known {
+		return &Directive{Verb: name}, Prefix + v.example
+	}
+	return nil, ""
+}
+
+// IsSingle reports whether a declaration can have only one directive with this verb.
+func (d *Directive) IsSingle() bool { return verbs[d.Verb].once }
+
 // Fits reports whether the directive may stand on the given kind of declaration.
 func (d *Directive) Fits(place Place) bool { return verbs[d.Verb].place&place != 0 }
 

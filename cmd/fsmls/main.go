@@ -1,0 +1,42 @@
+// Fsmls is a language server for fsmgen's directives. An editor starts it beside gopls,
+// and talks to it on standard input and output. It answers only about directives and machines.
+//
+// It takes the flags -tags and -target, as fsmgen does. docs/editors.md shows how to set up an editor.
+package main
+
+import (
+	"context"
+	"flag"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/fsmgen/fsmgen/gen/assist"
+)
+
+func main() {
+	workspace := new(assist.Workspace)
+	flag.StringVar(&workspace.Tags, "tags", "", "build tags, separated by commas")
+	flag.StringVar(&workspace.Target, "target", "", "read the build for this GOOS/GOARCH")
+	flag.Bool("stdio", true, "talk on standard input and output, which is the only way")
+	flag.Parse()
+	os.Exit(serve(workspace, struct {
+		io.ReadCloser
+		io.Writer
+	}{os.Stdin, os.Stdout}))
+}
+
+// serve talks to one editor until that leaves, and returns the exit status.
+func serve(workspace *assist.Workspace, stream io.ReadWriteCloser) int {
+	debug.SetGCPercent(300) // most of the heap is cached syntax, which each collection marks again
+	s := newServer(workspace)
+	conn := jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), s)
+	<-conn.DisconnectNotify()
+	s.checks.stop()
+	if s.wasShutDown.Load() {
+		return 0
+	}
+	return 1
+}

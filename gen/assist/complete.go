@@ -1,0 +1,239 @@
+package assist
+
+import (
+	"go/token"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/internal/bind"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// A half-typed directive does not parse. So completion puts a made-up name at the cursor, ends the line in
+// whichever way makes it parse, and binds the package with that line. The parser then says what the name's role is.
+
+// cursor is the made-up name.
+const cursor = "_fsmgenCursor"
+
+// A Choice is a word that can stand at the cursor.
+type Choice struct {
+	Text   string
+	Kind   Kind
+	Detail string // a type, or a few words
+	Help   string // Markdown
+
+	describe func() string // gives Detail, which takes too long for all of a large package
+}
+
+// maxChoices is how many choices are given at once.
+const maxChoices = 300
+
+// Complete returns what can stand in the place of the word at the offset, the likeliest first.
+// If there are too many, it returns some that fit what has been typed, and reports that there are more.
+func (s Snapshot) Complete(path string, offset int) (choices []Choice, word Span, more bool) {
+	text := s.Text(path)
+	word = wordAt(path, text, offset)
+	if c, inDirective := commentAt(text, offset); inDirective {
+		choices = s.choices(text, c, word)
+	}
+	if more = len(choices) > maxChoices; more {
+		typed := strings.ToLower(text[word.Start:offset])
+		choices = slices.DeleteFunc(choices, func(c Choice) bool { return !strings.Contains(strings.ToLower(c.Text), typed) })
+		choices = choices[:min(len(choices), maxChoices)]
+	}
+	for i, c := range choices {
+		if c.describe != nil {
+			choices[i].Detail = c.describe()
+		}
+	}
+	return choices, word, more
+}
+
+func (s Snapshot) choices(text string, c comment, word Span) []Choice {
+	if word.End <= c.verbEnd() {
+		return verbsFor(s.probe(word.Path, c, "was "+cursor), c)
+	}
+	before := text[c.start+len(parse.Prefix) : word.Start]
+	line, parses := finish(before + cursor)
+	if !parses {
+		return keywordsAfter(before)
+	}
+	var names []Choice
+	if v := s.probe(word.Path, c, line); v != nil {
+		names = v.namesAt(v.pos(word.Start))
+	}
+	return append(names, keywordsAfter(before)...)
+}
+
+// finish returns the start of a directive with an end that makes it parse, and with the cursor as a name in it.
+func finish(start string) (string, bool) {
+	_, closing := parse.Tokens(start)
+	for _, header := range []string{"", " {}"} { // of an if or a for
+		for split := 0; split <= len(closing); split++ {
+			for _, end := range []string{"", " -> pop", " do _ = 0", " of _"} {
+				line := start + closing[:split] + header + closing[split:] + end
+				if d := parse.Text(line); d != nil && (!strings.Contains(start, cursor) || slices.ContainsFunc(d.Mentions, isCursor)) {
+					return line, true
+				}
+			}
+		}
+	}
+	return "", false
+}
+
+func isCursor(name parse.Name) bool { return name.Name == cursor }
+
+// probe binds the package with another directive in the place of the comment, and without the file's other broken ones.
+func (s Snapshot) probe(path string, c comment, directive string) *view {
+	text := []byte(s.Text(path))
+	for _, other := range commentsIn(string(text)) {
+		if parse.Text(other.verb+other.arguments) == nil {
+			copy(text[other.start+len("//"):other.end()], strings.Repeat(" ", other.end()-other.start))
+		}
+	}
+	s.Buffers = maps.Collect(maps.All(s.Buffers))
+	s.Buffers[path] = string(text[:c.start]) + parse.Prefix + directive + string(text[c.end():])
+	return s.view(path)
+}
+
+// verbsFor returns the verbs that the comment's declaration can have, or all if it has none yet.
+func verbsFor(v *view, c comment) (choices []Choice) {
+	place, decl := parse.OnType|parse.OnState|parse.OnEvent, (*parse.Decl)(nil)
+	if v != nil {
+		_, decl = v.directiveAt(v.pos(c.start))
+	}
+	if decl != nil {
+		switch _, member := v.member(decl.Name.Pos()); {
+		case decl.IsType:
+			place = parse.OnType
+		case member == nil:
+			place = parse.OnState | parse.OnEvent
+		case member.Event != nil:
+			place = parse.OnEvent
+		default:
+			place = parse.OnState
+		}
+	}
+	for _, verb := range parse.Verbs() {
+		if d, _ := parse.Verb(verb); d.Fits(place) && (!d.IsSingle() || decl.First(verb) == nil) {
+			choices = append(choices, Choice{Text: verb, Kind: Keyword, Detail: help[verb].arguments, Help: explainVerb(verb)})
+		}
+	}
+	return choices
+}
+
+// modifier matches the start of a directive that ends where a state is to follow, though its last word could be one.
+var modifier = regexp.MustCompile(`\b(?:push|clear|deep|history)\s+$`)
+
+// keywordsAfter returns the words of the grammar that can follow the start of a directive.
+func keywordsAfter(start string) (choices []Choice) {
+	for _, k := range []struct{ word, rest, detail string }{
+		{"->", " _", "a target"}, {"if", " " + cursor, "a condition"}, {"do", " " + cursor, "an action"}, {"for", " " + cursor, "a time"}, {"of", " _", "the states that it can be"},
+		{"push", " _", "remembers where it came from"}, {"clear", " _", "empties the stack"}, {"pop", "", "returns to what push remembered"},
+		{"history", " _", "the child that was last active"}, {"deep history", " _", "the leaves that were last active"},
+	} {
+		line, parses := finish(start + k.word + k.rest)
+		if !parses || modifier.MatchString(start) && (k.word == "do" || k.word == "of") {
+			continue
+		}
+		d, at := parse.Text(line), token.Pos(1+len(start))
+		if !slices.ContainsFunc(slices.Concat(d.Names, targetsOf(d)), func(n parse.Name) bool { return n.Start() == at }) &&
+			!slices.ContainsFunc([]*parse.Snippet{d.Go, d.Cond, d.Time, d.Picks()}, func(s *parse.Snippet) bool { return s.Holds(at) }) && d.Path == "" && at < d.End {
+			choices = append(choices, Choice{Text: k.word, Kind: Keyword, Detail: k.detail})
+		}
+	}
+	return choices
+}
+
+func targetsOf(d *parse.Directive) []parse.Name {
+	if d.Target == nil {
+		return nil
+	}
+	return d.Target.States
+}
+
+// namesAt returns the names that can stand where the cursor is.
+func (v *view) namesAt(pos token.Pos) []Choice {
+	d, decl := v.directiveAt(pos)
+	if d == nil {
+		return nil
+	}
+	m := v.machineOf(decl)
+	switch listed := slices.IndexFunc(d.Names, isCursor); {
+	case listed < 0 && !slices.ContainsFunc(targetsOf(d), isCursor):
+		return v.goNames(pos, d, m)
+	case m == nil:
+		return nil
+	case listed < 0:
+		return states(m, targetsOf(d), v.canLeadTo(m, d))
+	case d.IsRule():
+		return events(m, d, decl, d.Names[listed].Qualifier != "")
+	case d.Verb == "in":
+		_, child := v.member(decl.Name.Pos())
+		return states(m, nil, func(s *machine.State) bool {
+			return !s.Final && s != child.State && !slices.Contains(around(s), child.State)
+		})
+	case d.Verb == "never" || d.Verb == "home":
+		return states(m, d.Names, func(*machine.State) bool { return true })
+	}
+	return nil
+}
+
+// canLeadTo returns the test of whether a rule may have a state as its target.
+func (v *view) canLeadTo(m *bind.Outline, d *parse.Directive) func(*machine.State) bool {
+	if m.Lanes != nil { // the states form a tree
+		for owner := range m.Root.Tree() {
+			if i := slices.IndexFunc(owner.Rules, func(r *machine.Rule) bool { return r.Pos == v.Program.Fset.PositionFor(d.Pos, false) }); i >= 0 {
+				return func(s *machine.State) bool { return bind.TargetFault(owner.Rules[i], s) == nil }
+			}
+		}
+	}
+	return func(*machine.State) bool { return true }
+}
+
+func isListed(names []parse.Name, c bind.Member) bool {
+	return slices.ContainsFunc(names, func(n parse.Name) bool { return n.Name == c.Name() })
+}
+
+func states(m *bind.Outline, listed []parse.Name, fits func(*machine.State) bool) (choices []Choice) {
+	for _, c := range m.Constants {
+		if c.Event != nil || isListed(listed, c) || c.State != nil && !fits(c.State) {
+			continue
+		}
+		choice := Choice{Text: c.Name(), Kind: State, Detail: "state"}
+		if in := c.Decl.First("in"); in != nil && !isCursor(in.Names[0]) {
+			choice.Detail += " " + in.Source
+		}
+		choices = append(choices, choice)
+	}
+	return choices
+}
+
+// events returns those that the rule can still list. Those that its state does not mention yet come first.
+func events(m *bind.Outline, d *parse.Directive, decl *parse.Decl, qualified bool) []Choice {
+	var fresh, mentioned []Choice
+	for _, c := range m.Constants {
+		lists := func(verb string) bool {
+			return slices.ContainsFunc(decl.All(verb), func(rule *parse.Directive) bool { return isListed(rule.Names, c) })
+		}
+		if c.Event == nil || isListed(d.Names, c) || d.Verb != "on" && (lists("ignore") || lists("buffer")) || d.Verb == "buffer" && len(c.Event.Params) > 0 {
+			continue
+		}
+		choice := Choice{Text: c.Event.Source, Kind: Event, Detail: "event"}
+		if qualified {
+			choice.Text = c.Name()
+		}
+		if params := c.Decl.First("params"); params != nil {
+			choice.Detail += " with " + params.Go.Text
+		}
+		if lists("on") || lists("ignore") || lists("buffer") {
+			mentioned = append(mentioned, choice)
+		} else {
+			fresh = append(fresh, choice)
+		}
+	}
+	return append(fresh, mentioned...)
+}

@@ -1,0 +1,155 @@
+package assist
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/internal/bind"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
+)
+
+// Hover returns Markdown about a word in a directive, or about the declaration of a state or an event. Elsewhere it returns "".
+func (s Snapshot) Hover(path string, offset int) (string, Span) {
+	text := s.Text(path)
+	word := wordAt(path, text, offset)
+	c, inDirective := commentAt(text, offset)
+	switch {
+	case word.Start == word.End || !inDirective && !declaresConstant(text, word):
+		return "", word
+	case inDirective && offset <= c.verbEnd():
+		return explainVerb(c.verb), word
+	}
+	v := s.view(path)
+	if v == nil {
+		return "", word
+	}
+	ref := bind.Ref{Declared: v.pos(word.Start)}
+	if inDirective {
+		ref = v.refs[v.pos(word.Start)]
+	}
+	switch m, member := v.member(ref.Declared); {
+	case member != nil && member.State != nil:
+		return describeState(m, member.State), word
+	case member != nil && member.Event != nil:
+		return v.describeEvent(member), word
+	case ref.Object == nil:
+		return "", word
+	}
+	return fenced("go", types.ObjectString(ref.Object, v.qualifier)) + givenHelp[ref.Given], word
+}
+
+func (v *view) qualifier(pkg *types.Package) string {
+	if pkg == v.Index.Types() {
+		return ""
+	}
+	return pkg.Name()
+}
+
+// fenced returns lines as a block of code that no text in them can end.
+func fenced(language string, lines ...string) string {
+	code, fence := strings.TrimSpace(strings.Join(lines, "\n")), "```"
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + code + "\n" + fence + "\n"
+}
+
+// maxLines is how long a list in a hover can be.
+const maxLines = 30
+
+func section(title string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	if more := len(lines) - maxLines; more > 0 {
+		lines = append(lines[:maxLines:maxLines], fmt.Sprintf("and %d more", more))
+	}
+	return "\n" + title + ":\n" + fenced("text", lines...)
+}
+
+// around returns the states around s, innermost first and ending with the machine, even if a faulty in has cut or looped that path.
+func around(s *machine.State) (states []*machine.State) {
+	for outer := s.Parent; outer != nil && outer != s && !slices.Contains(states, outer); outer = outer.Parent {
+		states = append(states, outer)
+	}
+	return states
+}
+
+func describeState(m *bind.Outline, s *machine.State) string {
+	decls := map[*machine.State]*parse.Decl{m.Root: m.Decl}
+	for _, c := range m.Constants {
+		decls[c.State] = c.Decl
+	}
+	written := func(owner *machine.State, verbs ...string) (lines []string) {
+		for i := 0; decls[owner] != nil && i < len(decls[owner].Directives); i++ {
+			if d := decls[owner].Directives[i]; slices.Contains(verbs, d.Verb) || d.IsRule() && (owner == s || d.Verb != "done") {
+				lines = append(lines, d.Source)
+			}
+		}
+		return lines
+	}
+
+	text := fmt.Sprintf("`%s` is a state of `%s`", s.Name, m.Name)
+	if s.Parent != nil && s.Parent != m.Root {
+		text += fmt.Sprintf(", in `%s`", s.Parent.Name)
+	}
+	if marks := s.Marks(); len(marks) > 0 {
+		text += ". It is " + words.List(marks, "and")
+	}
+	text += ".\n" + section("Its own rules", written(s, "enter", "exit", "update"))
+	for _, outer := range around(s) {
+		if !s.Final || outer != s.Parent { // which it silences
+			text += section(fmt.Sprintf("From `%s`", outer.Name), written(outer, "update"))
+		}
+	}
+	return text + section("What leads into it", waysInto(m.Machine, s))
+}
+
+func waysInto(m *machine.Machine, s *machine.State) (ways []string) {
+	switch parent := s.Parent; {
+	case parent == nil || !parent.Parallel && parent.Initial != s:
+	case parent == m.Root:
+		ways = []string{"the start"}
+	default:
+		ways = []string{"entering " + parent.Name}
+	}
+	for _, owner := range append([]*machine.State{m.Root}, m.States...) {
+		fromOutside := owner != s && !slices.Contains(around(owner), s)
+		for _, r := range owner.Rules {
+			if slices.ContainsFunc(r.Targets, func(t *machine.State) bool { return t == s || fromOutside && slices.Contains(around(t), s) }) {
+				ways = append(ways, owner.Name+": "+r.Source)
+			}
+		}
+	}
+	if s.External || s.Forced || slices.ContainsFunc(m.States, func(other *machine.State) bool { return other.Forces(s) }) || m.Root.Forces(s) {
+		ways = append(ways, "Force")
+	}
+	return ways
+}
+
+func (v *view) describeEvent(event *bind.Member) string {
+	text := fmt.Sprintf("`%s` is an event.\n", event.Name())
+	if params := event.Decl.First("params"); params != nil {
+		text += section("It carries", []string{params.Go.Text})
+	}
+	for _, m := range v.Outlines {
+		i := slices.IndexFunc(m.Constants, func(c bind.Member) bool { return c.Const == event.Const })
+		if i < 0 || m.Root == nil {
+			continue
+		}
+		var rules []string
+		for _, owner := range append([]*machine.State{m.Root}, m.States...) {
+			for _, r := range owner.Rules {
+				if slices.Contains(r.Events, m.Constants[i].Event) {
+					rules = append(rules, owner.Name+": "+r.Source)
+				}
+			}
+		}
+		text += section(fmt.Sprintf("In `%s`", m.Name), rules)
+	}
+	return text
+}

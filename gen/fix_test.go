@@ -1,0 +1,161 @@
+package gen
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/oracle"
+)
+
+// renameAsEditor renames, in all code and in no comment, what the module declares by hand. to gives the new name, or "".
+func renameAsEditor(t *testing.T, dir string, to func(types.Object) string) {
+	t.Helper()
+	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax}, "./...")
+	if err != nil || packages.PrintErrors(loaded) > 0 {
+		t.Fatal("the module does not compile:", err)
+	}
+	edits := map[string][]diag.Edit{}
+	for _, pkg := range loaded {
+		rename := func(id *ast.Ident, obj types.Object) {
+			if field, ok := obj.(*types.Var); ok && field.Embedded() {
+				obj = types.Unalias(field.Type()).(*types.Named).Obj()
+			}
+			if obj == nil || obj.Pkg() == nil || obj.Parent() != nil && obj.Parent() != obj.Pkg().Scope() {
+				return
+			}
+			file, at := pkg.Fset.Position(obj.Pos()).Filename, pkg.Fset.Position(id.Pos())
+			if strings.HasPrefix(file, dir) && !strings.HasSuffix(file, "_fsm.go") && to(obj) != "" {
+				edits[at.Filename] = append(edits[at.Filename], diag.Replace(at, len(id.Name), to(obj)))
+			}
+		}
+		for _, file := range pkg.Syntax {
+			for n := range ast.Preorder(file) {
+				if id, ok := n.(*ast.Ident); ok {
+					rename(id, pkg.TypesInfo.ObjectOf(id))
+				}
+			}
+		}
+	}
+	for path := range edits {
+		writeFiles(t, "", map[string]string{path: diag.Apply(readFile(t, path), edits[path])})
+	}
+}
+
+func fixAndWrite(t *testing.T, dir string) {
+	t.Helper()
+	result, err := Fix(Config{Dir: dir})
+	if err != nil || len(result.Problems) > 0 {
+		t.Fatal(err, result)
+	}
+	if _, err := result.Write(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+var directiveLine = regexp.MustCompile(`(?m)//fsm:.*$`)
+
+// directivesIn returns the directives of a folder, apart from was, without their remarks.
+func directivesIn(t *testing.T, dir string) (all []string) {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_fsm.go") }) {
+		for _, line := range directiveLine.FindAllString(readFile(t, path), -1) {
+			if line, _, _ = strings.Cut(line, " // "); !strings.HasPrefix(line, "//fsm:was") {
+				all = append(all, line)
+			}
+		}
+	}
+	return all
+}
+
+// TestFixFollowsRenames renames about half of all that each example declares, and then renames it back.
+func TestFixFollowsRenames(t *testing.T) {
+	t.Parallel()
+	folders := []string{"../example/boss", "../testdata/everything"}
+	if testsAll() {
+		folders = append(folders, "../example/arena", "../example/match", "../example/guard", "../example/turret", "../example/fighter", "../example/screens")
+	}
+	for _, folder := range folders {
+		dir, files := t.TempDir(), map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
+		paths, _ := filepath.Glob(folder + "/*.go")
+		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+			files[filepath.Base(path)] = readFile(t, path)
+		}
+		writeFiles(t, dir, files)
+		before := directivesIn(t, dir)
+		random, chosen := rand.New(rand.NewPCG(uint64(*firstSeed), 5)), map[string]bool{"main": false, "String": false, "_": false}
+		renameAsEditor(t, dir, func(obj types.Object) string {
+			if _, known := chosen[obj.Name()]; !known {
+				_, isConstant := obj.(*types.Const) // the game would have to call FireHitToo
+				chosen[obj.Name()] = random.IntN(3) > 0 && !(isConstant && strings.Contains(strings.Join(slices.Collect(maps.Values(files)), ""), "Fire"+obj.Name()+"("))
+			}
+			if chosen[obj.Name()] {
+				return obj.Name() + "Too"
+			}
+			return ""
+		})
+		fixAndWrite(t, dir)
+		if after := directivesIn(t, dir); slices.Equal(after, before) || strings.ReplaceAll(strings.Join(after, "\n"), "Too", "") != strings.Join(before, "\n") {
+			t.Fatalf("%s has the directives %q", folder, after)
+		}
+		renameAsEditor(t, dir, func(obj types.Object) string { return strings.TrimSuffix(obj.Name(), "Too") })
+		if fixAndWrite(t, dir); !slices.Equal(directivesIn(t, dir), before) {
+			t.Errorf("%s has the directives %q", folder, directivesIn(t, dir))
+		}
+		goCommand(t, dir, "vet")
+	}
+}
+
+// TestFixFindsEachNameInRandomMachines has the record of each directive read in every form that the emitter gives it.
+func TestFixFindsEachNameInRandomMachines(t *testing.T) {
+	t.Parallel()
+	var charts []*oracle.Chart
+	for seed := *firstSeed; seed < *firstSeed+*machines; seed++ {
+		charts = append(charts, oracle.Random(seed, 16))
+	}
+	dir := filepath.Join(oracleModule(t, "package main\n\nfunc main() {}\n"), "game")
+	generateCharts(t, dir, charts)
+	// Each call gets a method of its own, so that no directive can borrow another's record.
+	call := regexp.MustCompile(`\.(Cond|Hook|Draw|Pick)\((\d+)`)
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+	inCode := map[string]bool{}
+	for _, path := range paths {
+		var text strings.Builder
+		for line := range strings.Lines(readFile(t, path)) {
+			code, remark, _ := strings.Cut(line, "//")
+			for _, name := range call.FindAllStringSubmatch(code, -1) {
+				inCode[strings.ToUpper(strings.TrimSuffix(filepath.Base(path), "_fsm.go"))+name[1]+name[2]] = true
+			}
+			text.WriteString(call.ReplaceAllString(code, ".New$1$2($2") + call.ReplaceAllString(line[len(code):len(line)-len(remark)]+remark, ".Old$1$2($2"))
+		}
+		if err := os.WriteFile(path, []byte(text.String()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	result, err := Fix(Config{Dir: dir})
+	if err != nil || len(result.Sources) == 0 {
+		t.Fatal(err, result)
+	}
+	for _, s := range result.Sources {
+		for _, left := range regexp.MustCompile(`\.Old(\w+)`).FindAllStringSubmatch(s.After, -1) {
+			if inCode[strings.TrimSuffix(filepath.Base(s.Path), ".go")+left[1]] {
+				t.Errorf("%s still has %s", filepath.Base(s.Path), left[0])
+			}
+		}
+		for line := range strings.Lines(s.After) {
+			if !strings.Contains(s.Before, strings.ReplaceAll(line, ".New", ".Old")) {
+				t.Errorf("%s now has %s", filepath.Base(s.Path), line)
+			}
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package bind
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// An Index tells what the names in a package's directives stand for, as far as binding got. Faulty machines are in it too.
+type Index struct{ p *pkgBinder }
+
+// A Ref is what a name in a directive stands for.
+type Ref struct {
+	types.Object
+	Declared token.Pos     // in a file or a directive; none for what fsmgen declares
+	Given    machine.Given // if the directive is given it
+}
+
+func (m *machineBinder) note(name parse.Name, obj types.Object) {
+	if obj != nil {
+		m.listed[name.Start()] = obj
+	}
+}
+
+// Types returns the package, with what fsmgen generates for it.
+func (x *Index) Types() *types.Package { return x.p.types }
+
+// Refs returns what each name stands for, by where its identifier starts.
+func (x *Index) Refs() map[token.Pos]Ref {
+	refs := map[token.Pos]Ref{}
+	for pos, obj := range x.p.listed {
+		refs[pos] = Ref{Object: obj, Declared: obj.Pos()}
+	}
+	for _, s := range x.p.scratch {
+		for _, f := range s.fragments {
+			for id := range f.identifiers {
+				if obj := x.p.info.ObjectOf(id); obj != nil {
+					refs[f.origin(id.Pos())] = x.ref(obj)
+				}
+			}
+		}
+	}
+	return refs
+}
+
+// identifiers yields those that the fragment has from directives.
+func (f *fragment) identifiers(yield func(*ast.Ident) bool) {
+	if f.decl == nil {
+		return
+	}
+	for n := range ast.Preorder(f.decl) {
+		if id, ok := n.(*ast.Ident); ok && f.isWritten(id.Pos()) && !yield(id) {
+			return
+		}
+	}
+}
+
+func (f *fragment) isWritten(pos token.Pos) bool {
+	offset := f.scratch.file.Offset(pos)
+	return slices.ContainsFunc(f.pieces, func(p piece) bool { return p.offset <= offset && offset < p.offset+len(p.Text) })
+}
+
+func (x *Index) ref(obj types.Object) Ref {
+	home := x.p.homeOf(obj)
+	switch f, inScratch := home.fragmentAt(obj.Pos()); {
+	case !inScratch:
+		return Ref{Object: obj, Declared: obj.Pos()}
+	case f == nil: // an import, or a machine's type
+		if i := slices.IndexFunc(home.machines, func(m *machineBinder) bool { return m.Name == obj.Name() }); i >= 0 {
+			return Ref{Object: obj, Declared: home.generated[obj.Name()]}
+		}
+	case f.isWritten(obj.Pos()):
+		return Ref{Object: obj, Declared: f.origin(obj.Pos())}
+	default:
+		if i := slices.IndexFunc(f.scope, func(v variable) bool { return v.name == obj.Name() }); i >= 0 {
+			return Ref{obj, f.scope[i].pos, f.scope[i].role}
+		}
+	}
+	return Ref{Object: obj}
+}
+
+// A Context is what can stand in the place of some name in Go code.
+type Context struct {
+	Members []Ref         // after a dot: the operand's fields and methods; else the names that are local to the directive
+	Package *load.Package // whose own names can stand there, or nil
+	Types   *types.Package
+	Plain   bool // no dot comes before it
+}
+
+// ContextAt returns the context of the identifier that starts at pos.
+func (x *Index) ContextAt(pos token.Pos) (c Context) {
+	p := x.p
+	for _, s := range p.scratch {
+		for _, f := range s.fragments {
+			if !slices.ContainsFunc(f.pieces, func(p piece) bool { return p.Holds(pos) }) {
+				continue
+			}
+			for id := range f.identifiers {
+				if f.origin(id.Pos()) != pos {
+					continue
+				}
+				for n := range ast.Preorder(f.decl) {
+					if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel == id {
+						return x.contextAfter(selector.X)
+					}
+				}
+				c = Context{Package: p.pkg, Types: p.types, Plain: true}
+				for scope := p.types.Scope().Innermost(id.Pos()); scope != nil && scope.Parent() != p.types.Scope() && scope != p.types.Scope(); scope = scope.Parent() {
+					for _, name := range scope.Names() {
+						if _, obj := scope.LookupParent(name, id.Pos()); obj == scope.Lookup(name) {
+							c.Members = append(c.Members, x.ref(obj))
+						}
+					}
+				}
+				return c
+			}
+		}
+	}
+	return c
+}
+
+func (x *Index) contextAfter(operand ast.Expr) (c Context) {
+	id, _ := operand.(*ast.Ident)
+	if name, ok := x.p.info.Uses[id].(*types.PkgName); ok {
+		return Context{Package: x.p.pkg.Import(name.Imported().Path()), Types: name.Imported()}
+	}
+	if typ := x.p.info.TypeOf(operand); typ != nil {
+		for _, member := range x.p.membersOf(typ) {
+			c.Members = append(c.Members, x.ref(member))
+		}
+	}
+	return c
+}
+
+// An Outline is a machine as far as it could be built, with the declarations that it comes from.
+type Outline struct {
+	*machine.Machine
+	Decl      *parse.Decl
+	File      *load.File
+	Constants []Member // its states, and then its events
+}
+
+// A Member is a state or an event.
+type Member struct {
+	*types.Const
+	State   *machine.State // nil for an event, and if the machine could not be read
+	Event   *machine.Event
+	Decl    *parse.Decl // nil if it has no directives
+	Package *load.Package
+}
+
+// Outlines returns the package's machines.
+func (x *Index) Outlines() []Outline {
+	var all []Outline
+	for _, m := range x.p.machines {
+		outline := Outline{Machine: m.Machine, Decl: m.decl.Decl, File: m.decl.file}
+		for _, e := range []*enum{m.states, m.events} {
+			for i := 0; e != nil && i < len(e.members); i++ {
+				c := e.members[i]
+				decl, _ := e.declOf(c)
+				outline.Constants = append(outline.Constants, Member{c, m.stateOf[c], m.eventOf[c], decl, e.source.pkg})
+			}
+		}
+		all = append(all, outline)
+	}
+	return all
+}

@@ -1,0 +1,211 @@
+package load
+
+import (
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
+)
+
+// A Cache spares a Load what an earlier one with the same folder, tags and target has done: running the go command,
+// and parsing. It holds two versions of each file. The zero value is ready, and several Loads may use it at once.
+type Cache struct {
+	mu       sync.Mutex
+	context  *build.Context
+	listings map[listKey][]*packages.Package
+	stamps   map[string]string     // of the folders and go.mod files that the listings depend on
+	parsed   map[string][2]*syntax // the latest first
+	lastPos  atomic.Int64          // no two files overlap, so each can join any FileSet
+}
+
+type listKey struct {
+	patterns string
+	tests    bool
+}
+
+// syntax is what a file's text alone decides. Nothing changes it.
+type syntax struct {
+	source     string
+	annotated  bool
+	positions  *token.File
+	tree       *ast.File
+	errors     scanner.ErrorList
+	directives parse.File
+	outline    *outline
+	borrowers  func() []borrower
+}
+
+// Parse parses Go, and adds it to the program's positions.
+func (prog *Program) Parse(path, source string, mode parser.Mode) (*ast.File, error) {
+	fset, size := token.NewFileSet(), len(source)+2
+	fset.AddFile("", 1+int(prog.config.Cache.lastPos.Add(int64(size)))-size, 0) // the file comes next
+	tree, err := parser.ParseFile(fset, path, source, mode|parser.SkipObjectResolution|parser.AllErrors)
+	prog.Fset.AddExistingFiles(fset.File(tree.FileStart))
+	return tree, err
+}
+
+func (prog *Program) syntaxOf(f *File, annotated bool) *syntax {
+	c := prog.config.Cache
+	c.mu.Lock()
+	known := c.parsed[f.Path]
+	c.mu.Unlock()
+	for _, s := range known {
+		if s != nil && s.annotated == annotated && s.source == f.Source {
+			prog.Fset.AddExistingFiles(s.positions)
+			return s
+		}
+	}
+
+	s := &syntax{source: f.Source, annotated: annotated}
+	var mode parser.Mode
+	if annotated {
+		mode = parser.ParseComments
+	}
+	var err error
+	if s.tree, err = prog.Parse(f.Path, f.Source, mode); strings.TrimSpace(f.Source) != "" {
+		s.errors, _ = err.(scanner.ErrorList)
+	}
+	s.outline, s.borrowers = outlineOf(s.tree), sync.OnceValue(func() []borrower { return borrowersIn(s.tree) })
+	if s.positions = prog.Fset.File(s.tree.FileStart); annotated {
+		s.directives = *parse.Directives(prog.Fset, s.tree)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.parsed[f.Path] = [2]*syntax{s, c.parsed[f.Path][0]}
+	return s
+}
+
+// refresh forgets what the go command has said, if it might now say otherwise.
+func (c *Cache) refresh(config Config) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.parsed == nil {
+		c.parsed = map[string][2]*syntax{}
+	}
+	for path, stamp := range c.stamps {
+		if config.stamp(path) != stamp {
+			c.listings = nil
+			break
+		}
+	}
+	if c.listings == nil {
+		c.context, c.listings, c.stamps = nil, map[listKey][]*packages.Package{}, map[string]string{}
+	}
+}
+
+// Retry makes the next Load ask again for packages that could not be found.
+func (c *Cache) Retry() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key, listed := range c.listings {
+		if len(listed) == 0 || len(listed[0].GoFiles) == 0 {
+			delete(c.listings, key)
+		}
+	}
+}
+
+// stamp returns what the go command reads of a go.mod or go.work file, or of a folder, to list a package.
+func (c Config) stamp(path string) string {
+	if text, err := c.Overlay.Read(path); err == nil {
+		return text
+	}
+	var stamp strings.Builder
+	for _, name := range c.Overlay.GoFilesIn(path) {
+		text, _ := c.Overlay.Read(path + "/" + name) // what cannot be read is in no build
+		header, clause, _ := strings.Cut("\n"+text, "\npackage ")
+		clause, _, _ = strings.Cut(clause, "\n")
+		stamp.WriteString(name + "\x00" + clause)
+		for line := range strings.Lines(header) {
+			if strings.Contains(line, "build ") {
+				stamp.WriteString(line)
+			}
+		}
+		if strings.Contains(text, `import "C"`) {
+			stamp.WriteString("C")
+		}
+	}
+	return stamp.String()
+}
+
+func (c *Cache) listing(key listKey) ([]*packages.Package, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	listed, known := c.listings[key]
+	return listed, known
+}
+
+func (c *Cache) remember(config Config, key listKey, listed []*packages.Package) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.listings[key] = listed; config.once {
+		return
+	}
+	for _, l := range listed {
+		if m := l.Module; m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "") { // the module cache never changes
+			c.stamps[l.Dir], c.stamps[m.GoMod] = config.stamp(l.Dir), config.stamp(m.GoMod)
+		}
+	}
+}
+
+// list returns the packages that match the patterns.
+func (c Config) list(tests bool, patterns []string) ([]*packages.Package, error) {
+	key := listKey{strings.Join(patterns, "\x00"), tests}
+	listed, known := c.Cache.listing(key)
+	if known {
+		return listed, nil
+	}
+	listed, err := c.runList(tests, patterns)
+	if err == nil {
+		c.Cache.remember(c, key, listed)
+	}
+	return listed, err
+}
+
+// listImports returns the packages at some import paths. Each is remembered by itself.
+func (c Config) listImports(paths []string) ([]*packages.Package, error) {
+	var all []*packages.Package
+	unknown := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		listed, known := c.Cache.listing(listKey{patterns: path})
+		all = append(all, listed...)
+		return known
+	})
+	if len(unknown) == 0 {
+		return all, nil
+	}
+	fresh, err := c.runList(false, unknown)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range unknown {
+		listed := slices.DeleteFunc(slices.Clone(fresh), func(l *packages.Package) bool { return l.PkgPath != path })
+		c.Cache.remember(c, listKey{patterns: path}, listed)
+		all = append(all, listed...)
+	}
+	return all, nil
+}
+
+// context returns what the go command builds for.
+func (c Config) context() (build.Context, error) {
+	c.Cache.mu.Lock()
+	known := c.Cache.context
+	c.Cache.mu.Unlock()
+	if known != nil {
+		return *known, nil
+	}
+	context, err := c.askContext()
+	if err == nil {
+		c.Cache.mu.Lock()
+		defer c.Cache.mu.Unlock()
+		c.Cache.context = new(context)
+	}
+	return context, err
+}

@@ -1,0 +1,141 @@
+// Package pipeline takes packages through the stages. The command, the language server and the debugger all run it.
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/bind"
+	"github.com/fsmgen/fsmgen/gen/internal/check"
+	"github.com/fsmgen/fsmgen/gen/internal/emit"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+)
+
+// A Unit is one package on its way through the stages.
+type Unit struct {
+	Program  *load.Program
+	Package  *load.Package
+	Outlines []bind.Outline // of all its machines
+	Index    *bind.Index    // not to be used until Run has returned
+	Machines []Machine      // those that are well formed, once it has been validated
+	Output   []emit.File
+	Problems diag.List
+	Err      error
+
+	config   load.Config
+	bound    []*machine.Machine
+	resolved map[token.Pos]bind.Ref // nil if every name is
+}
+
+// A Machine is a plan, with what the validator says of it.
+type Machine struct {
+	*plan.Plan
+	check.Report
+}
+
+// Run binds each package that has directives or old output, and passes it to then. Several calls of that can run at once.
+func Run(config load.Config, patterns []string, then func(*Unit)) (units []*Unit, err error) {
+	defer BlameSelf(&err)
+	if config.Dir, err = filepath.Abs(config.Dir); err != nil {
+		return nil, err
+	}
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	units, unsure, err := runOnce(config, patterns, then)
+	if len(unsure) > 0 && err == nil {
+		// Leaving out what no directive names is what makes a run quick. Where that may have mattered, read more.
+		var closer []*Unit
+		config.Extent = load.AllFields
+		closer, _, err = runOnce(config, unsure, then)
+		for i, u := range units {
+			isSame := func(c *Unit) bool { return c.Package.Dir == u.Package.Dir && c.Package.Path == u.Package.Path }
+			if j := slices.IndexFunc(closer, isSame); j >= 0 && slices.Contains(unsure, u.Package.Dir) {
+				units[i] = closer[j]
+			}
+		}
+	}
+	for _, u := range units {
+		if err == nil {
+			err = u.Err
+		}
+	}
+	return units, err
+}
+
+// runOnce also returns the folders of the packages that need more to be read. Packages
+// share their dependencies, so they are bound one by one, while the rest runs alongside.
+func runOnce(config load.Config, patterns []string, then func(*Unit)) (units []*Unit, unsure []string, err error) {
+	prog, err := load.Load(config, patterns)
+	if err != nil {
+		return nil, nil, err
+	}
+	binder := bind.New(prog)
+	var working sync.WaitGroup
+	defer working.Wait()
+	running := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for _, pkg := range prog.Roots {
+		bound := binder.Package(pkg)
+		u := &Unit{Program: prog, Package: pkg, config: config}
+		if units = append(units, u); bound.Unsure {
+			unsure = append(unsure, pkg.Dir)
+			continue
+		}
+		u.Outlines, u.Index, u.Problems, u.bound = bound.Index.Outlines(), bound.Index, bound.Problems, bound.Machines
+		if len(u.Problems) > 0 {
+			u.resolved = u.Index.Refs()
+		}
+		running <- struct{}{}
+		working.Go(func() {
+			defer func() { <-running }()
+			defer BlameSelf(&u.Err)
+			then(u)
+		})
+	}
+	return units, unsure, nil
+}
+
+// Validate lowers and validates the machines that are well formed.
+func (u *Unit) Validate(ctx context.Context) {
+	for _, m := range u.bound {
+		lowered := plan.New(m)
+		report := check.Machine(ctx, lowered)
+		u.Machines, u.Problems = append(u.Machines, Machine{lowered, report}), append(u.Problems, report.Problems...)
+	}
+}
+
+// Emit prints the machines, unless the package has a problem.
+func (u *Unit) Emit() {
+	if len(u.Problems) == 0 {
+		u.Output, u.Err = emit.Package(u.Sized())
+	}
+}
+
+// Sized returns the machines as the emitter takes them.
+func (u *Unit) Sized() []emit.Machine {
+	var machines []emit.Machine
+	for _, m := range u.Machines {
+		machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack})
+	}
+	return machines
+}
+
+// Release lets go of all but the package, its problems and its machines.
+func (u *Unit) Release() {
+	u.Outlines, u.Index, u.bound, u.resolved, u.Output = nil, nil, nil, nil, nil
+}
+
+// BlameSelf, when deferred, turns a panic into an error.
+func BlameSelf(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v\n\tthis is a bug in fsmgen: please report it, with the package that caused it", cause)
+	}
+}
