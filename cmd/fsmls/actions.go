@@ -129,11 +129,10 @@ func (r *request) execute() (any, error) {
 			written, failures = append(written, names...), errors.Join(failures, err)
 		}
 	}
-	if failures != nil {
-		return nil, failures
-	}
 	told := message{severityInfo, "fsmgen: all is up to date"}
-	if len(written) > 0 {
+	if failures != nil { // as the request's error, some editors would not show the text
+		told = message{severityError, "fsmgen: " + failures.Error()}
+	} else if len(written) > 0 {
 		told.Message = "fsmgen: updated " + strings.Join(written, ", ")
 	}
 	return nil, r.conn.Notify(r, "window/showMessage", told)
