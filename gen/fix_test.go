@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/harness"
 	"github.com/fsmgen/fsmgen/gen/internal/oracle"
 )
 
@@ -123,8 +124,8 @@ func TestFixFindsEachNameInRandomMachines(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*machines; seed++ {
 		charts = append(charts, oracle.Random(seed, 16))
 	}
-	dir := filepath.Join(oracleModule(t, "package main\n\nfunc main() {}\n"), "game")
-	generateCharts(t, dir, charts)
+	dir := filepath.Join(harness.Module(t, "package main\n\nfunc main() {}\n"), "game")
+	harness.Generate(t, dir, charts, nil)
 	// Each call gets a method of its own, so that no directive can borrow another's record.
 	call := regexp.MustCompile(`\.(Cond|Hook|Draw|Pick)\((\d+)`)
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))

@@ -19,8 +19,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"fsmgen": mai
 
 func params(t *testing.T, dir string) testscript.Params {
 	p := testscript.Params{Dir: dir, UpdateScripts: *update, Cmds: commands}
+	p.Condition = func(name string) (bool, error) { return name == "ci" && os.Getenv("FSMGEN_TEST_ALL") != "", nil }
 	p.Setup = func(env *testscript.Env) error {
-		env.Values["T"] = env.T()
 		env.Setenv("GOPLSCACHE", filepath.Join(env.WorkDir, ".gopls"))
 		return nil
 	}
@@ -31,12 +31,6 @@ func params(t *testing.T, dir string) testscript.Params {
 }
 
 var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
-	// only-in-ci skips a script that is slow, or needs a program that CI installs.
-	"only-in-ci": func(ts *testscript.TestScript, _ bool, _ []string) {
-		if os.Getenv("FSMGEN_TEST_ALL") == "" {
-			ts.Value("T").(testscript.T).Skip("FSMGEN_TEST_ALL is not set")
-		}
-	},
 	// swap exchanges two identifiers in all Go files, as three renames in an editor do.
 	"swap": func(ts *testscript.TestScript, _ bool, args []string) {
 		paths, _ := filepath.Glob(ts.MkAbs("*.go"))

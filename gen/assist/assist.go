@@ -62,11 +62,7 @@ func (s Snapshot) HasDirectives(dir string) bool {
 
 // run binds the packages of a folder. One whose directives are all for other builds has none.
 func (s Snapshot) run(dir string, cache *load.Cache, then func(*pipeline.Unit)) ([]*pipeline.Unit, error) {
-	units, err := pipeline.Run(load.Config{Dir: dir, Tags: s.Tags, Target: s.Target, Overlay: s.Buffers, Cache: cache}, nil, then)
-	if errors.Is(err, load.ErrNoMachine) {
-		return nil, nil
-	}
-	return units, err
+	return pipeline.Run(load.Config{Dir: dir, Tags: s.Tags, Target: s.Target, Overlay: s.Buffers, Cache: cache, Optional: true}, nil, then)
 }
 
 // Problems returns a folder's problems quickly, without the few that only generating finds.

@@ -100,7 +100,7 @@ func (m *machineBinder) declareAPI() {
 		}
 	}
 	for _, d := range m.decl.All("crowd") {
-		if slice := m.spelt[d].typ(); slice != nil && m.claimName(d.Names[0]) && m.addCrowd(d, slice) {
+		if slice := m.spelt[d].typ(); slice != nil && !m.prog.Sketch && m.claimName(d.Names[0]) && m.addCrowd(d, slice) {
 			m.types.Scope().Insert(m.function(nil, d.Names[0].Name, slices.Concat(vars(slice), m.context[1:], vars(m.clock)), nil))
 		}
 	}

@@ -115,6 +115,8 @@ func (p *pkgBinder) checkCode() {
 			if !c.failed {
 				c.vet()
 				c.describe()
+			} else if p.prog.Sketch {
+				c.sketch()
 			}
 		}
 	}

@@ -78,6 +78,7 @@ func (p *pkgBinder) addMachine(decl annotated) {
 		switch d.Verb {
 		case "events", "clock", "crowd":
 			m.spelt[d] = s.typeName(d.Go, m)
+			m.spelt[d].essential = d.Verb != "crowd"
 		case "context":
 			m.spelt[d] = s.parameters(d.Go, m)
 		case "queue":
@@ -113,7 +114,7 @@ func (m *machineBinder) declare() {
 			m.declareEvents(d)
 		case "context":
 			var ok bool
-			m.context, ok = m.spelt[d].variables()
+			m.context, ok = m.spelt[d].variables(d)
 			m.unreadable = m.unreadable || !ok
 			m.Context = m.paramsOf(m.context)
 			for _, v := range m.context {
@@ -203,7 +204,7 @@ func (m *machineBinder) addEvents(d *parse.Directive) {
 		}
 		ok := !decl.Broken
 		if list := home.params[decl]; list != nil && ok {
-			m.eventParams[e], ok = list.variables()
+			m.eventParams[e], ok = list.variables(decl.First("params"))
 			for i, v := range m.eventParams[e] {
 				m.eventParams[e][i] = types.NewParam(v.Pos(), v.Pkg(), v.Name(), m.nameable(v.Type()))
 			}

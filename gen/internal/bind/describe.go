@@ -66,6 +66,16 @@ func (c pendingCode) describe() {
 	}
 }
 
+// sketch fills in what can be told of code that does not type-check.
+func (c pendingCode) sketch() {
+	if c.rewrite(nil); c.role == condition {
+		c.rule.Formula, c.rule.NotBefore = eitherWay, machine.AtOnce
+		if c.decl != nil {
+			c.rule.Formula, c.rule.NotBefore = c.formula(c.expression()), c.earliest(c.expression(), true)
+		}
+	}
+}
+
 // needsVariables reports whether n would mean something else if a name that the code is given were replaced by its value.
 func (c pendingCode) needsVariables(n ast.Node) bool {
 	isValue := func(x ast.Expr) bool {

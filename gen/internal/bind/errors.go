@@ -15,7 +15,9 @@ import (
 
 // fail reports a type error at a place in the fragment.
 func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnostic {
-	f.failed = true
+	if f.failed = true; f.scratch.binder.prog.Sketch && !f.essential {
+		return new(diag.Diagnostic)
+	}
 	if f.owner != nil {
 		f.owner.unsound = true
 	}

@@ -42,7 +42,7 @@ func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 		case call.receiver == nil || c.given(call.receiver) != "fsm":
 		case call.name == "Done":
 			return &machine.Formula{Op: machine.Done, State: m.Root}
-		case call.name == "In" && m.constantState(m.info, x.Args[0]) != nil:
+		case call.name == "In" && len(x.Args) == 1 && m.constantState(m.info, x.Args[0]) != nil:
 			return &machine.Formula{Op: machine.In, State: m.constantState(m.info, x.Args[0])}
 		}
 	}

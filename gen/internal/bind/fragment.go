@@ -10,13 +10,14 @@ import (
 
 // A fragment is one declaration of a scratch file, made around some snippets.
 type fragment struct {
-	scratch *scratchFile
-	owner   *machineBinder // nil for an event's parameters
-	offset  int
-	pieces  []piece
-	decl    ast.Decl
-	scope   []variable // the names that its code is given
-	failed  bool
+	scratch   *scratchFile
+	owner     *machineBinder // nil for an event's parameters
+	offset    int
+	pieces    []piece
+	decl      ast.Decl
+	scope     []variable // the names that its code is given
+	failed    bool
+	essential bool // even a sketch cannot do without it
 }
 
 // A piece is a snippet, at an offset in its scratch file.
@@ -70,11 +71,14 @@ func (f *fragment) typ() types.Type {
 	return typ
 }
 
-// variables returns the parameters that a fragment lists, placed in their directive.
-func (f *fragment) variables() (vars []*types.Var, ok bool) {
+// variables returns the parameters that a fragment lists, placed in their directive. In a sketch, those of unknown types can hold anything.
+func (f *fragment) variables(d *parse.Directive) (vars []*types.Var, ok bool) {
 	signature, ok := f.typ().(*types.Signature)
-	if !ok {
-		return nil, false
+	if p := f.scratch.binder; !ok {
+		for _, name := range d.Names {
+			vars = append(vars, types.NewParam(name.Pos, p.types, name.Name, types.NewInterfaceType(nil, nil)))
+		}
+		return vars, p.prog.Sketch
 	}
 	for v := range signature.Params().Variables() {
 		vars = append(vars, types.NewParam(f.origin(v.Pos()), v.Pkg(), v.Name(), v.Type()))

@@ -21,6 +21,7 @@ type Report struct {
 	DeadEnd     map[*machine.State]bool
 	Missing     map[*machine.State][]*machine.Event
 	Stack       plan.Stack
+	Paths       map[*diag.Diagnostic][]Step
 }
 
 // facts is what runs of a machine can do, by the index of each state and rule.
@@ -56,6 +57,7 @@ func Machine(ctx context.Context, m *plan.Plan) Report {
 func validate(ctx context.Context, m *plan.Plan, quick int) Report {
 	c := &checker{ctx: ctx, m: m, index: indexRules(m)}
 	c.Unreachable, c.DeadEnd, c.Missing = map[*machine.State]bool{}, map[*machine.State]bool{}, map[*machine.State][]*machine.Event{}
+	c.Paths = map[*diag.Diagnostic][]Step{}
 	if c.reportEndlessJoins() {
 		return c.Report
 	}

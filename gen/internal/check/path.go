@@ -12,10 +12,19 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
+// A Step is one of a path that a problem shows: an event, a Force, a done rule or else an Update, and the transitions that it makes.
+type Step struct {
+	Event    *machine.Event
+	Force    *machine.State
+	Done     bool
+	Branches []*plan.Branch
+}
+
 // A hop is one step of a path.
 type hop struct {
 	step
-	rules    []*plan.Rule
+	branches []*plan.Branch
+	rules    []*plan.Rule     // theirs
 	from, to []*machine.State // the leaves that changed
 }
 
@@ -41,7 +50,10 @@ func (x *explorer) pathTo(id int) []hop {
 
 // hop describes the step that has led from before to now.
 func (x *stepper) hop(before config) hop {
-	h := hop{step: x.step, rules: slices.Clone(x.trace)}
+	h := hop{step: x.step, branches: slices.Clone(x.trace)}
+	for _, b := range h.branches {
+		h.rules = append(h.rules, b.Rule)
+	}
 	for _, lane := range x.m.Lanes {
 		old, now := x.leaf(before, lane), x.leaf(x.now, lane)
 		if old != nil && old != now {
@@ -86,8 +98,10 @@ func joinLeaves(leaves []*machine.State) string { return strings.Join(machine.Na
 // show adds the path below a problem.
 func (c *checker) show(problem *diag.Diagnostic, path []hop) {
 	problem.Detail("start in %s", joinLeaves(c.m.InitialLeaves()))
+	c.Paths[problem] = []Step{}
 	for _, h := range path {
 		if !h.queued || h.force != nil {
+			c.Paths[problem] = append(c.Paths[problem], Step{h.event, h.force, h.done, h.branches})
 			problem.Detail("%s", h)
 		}
 		for _, r := range h.rules {

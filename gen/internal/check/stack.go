@@ -24,7 +24,7 @@ func (x *explorer) isLeak(depth int) bool {
 	if loop == 0 && depth <= machine.MaxStackDepth {
 		return false
 	}
-	push := x.trace[slices.IndexFunc(x.trace, isPush)]
+	push := x.trace[slices.IndexFunc(x.trace, func(b *plan.Branch) bool { return b.Has(plan.Push) })].Rule
 	if x.blames(push) {
 		return true
 	}

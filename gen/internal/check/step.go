@@ -33,7 +33,7 @@ type stepper struct {
 
 	now     config
 	step    step
-	trace   []*plan.Rule // the transitions of this step so far
+	trace   []*plan.Branch // the transitions of this step so far
 	undo    []uint64
 	arrive  func() // called with now as the step's result
 	work    int
@@ -210,7 +210,7 @@ func (x *stepper) take(b *plan.Branch, then func(outcome)) {
 		return
 	}
 	before := x.save()
-	x.trace = append(x.trace, r)
+	x.trace = append(x.trace, b)
 	if x.moves[b.ID].area == nil {
 		x.moves[b.ID] = x.moveOf(&b.Transition)
 	}

@@ -169,7 +169,7 @@ func (q *search) outcome(r *plan.Rule, events []*machine.Event) block {
 		if r.Time != nil {
 			limit, forever = q.siteOf(r).time(), jen.False()
 		}
-		keep = block{q.generic("Keep").Call(q.field("buffer").Index(jen.Op(":")), q.variable("e"), limit, forever)}
+		keep = append(q.tellTaken(r), q.generic("Keep").Call(q.field("buffer").Index(jen.Op(":")), q.variable("e"), limit, forever))
 	}
 	return append(keep, q.end(r.Owner, events, dropped, falls)...)
 }

@@ -76,17 +76,24 @@ func (g *generator) crowds() block {
 			return jen.For(jen.List(jen.Id("_"), i).Op(":=").Range().Add(members)).Block(body...)
 		}
 
+		update := block{g.element(crowd), jen.Id(g.context[0]).Dot(crowd.Field).Dot("Update").Call(g.args(g.variable("dt"))...)}
 		if !g.Sleeps { // else Update is inlined, and a plain loop will do
 			doc := comment("%s is %s for a crowd so small that the processor learns its pattern.", inOrder, crowd.Name)
-			loop := jen.For(jen.Add(i).Op(":=").Range().Add(g.variable("block"))).Block(g.updateElement(crowd, nil, labels{})...)
-			b = append(b, function(doc, inOrder, append(block{elements}, rest...)...).Block(append(g.crowdGuard(), loop)...))
+			loop := func(body block) jen.Code {
+				return jen.For(jen.Add(i).Op(":=").Range().Add(g.variable("block"))).Block(body...)
+			}
+			body := block{loop(update)}
+			if !g.Traced() {
+				body = append(g.crowdGuard(), loop(g.updateElement(crowd, nil, labels{})))
+			}
+			b = append(b, function(doc, inOrder, append(block{elements}, rest...)...).Block(body...))
 		}
 
-		body := block{overMembers(block{g.element(crowd), jen.Id(g.context[0]).Dot(crowd.Field).Dot("Update").Call(g.args(g.variable("dt"))...)})}
+		body := block{overMembers(update)}
 		loners := slices.DeleteFunc(g.loners(groups), func(leaf *machine.State) bool { // one that only waits seldom comes here
 			return g.Sleeps && !slices.ContainsFunc(slices.Collect(g.Of(leaf).Applying), (*plan.Node).Restless)
 		})
-		if g.isWorthUnrolling() && len(loners) > 0 {
+		if g.isWorthUnrolling() && len(loners) > 0 && !g.Traced() {
 			var cases block
 			taken := labels{}
 			for _, leaf := range loners {

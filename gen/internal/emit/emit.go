@@ -21,6 +21,7 @@ import (
 type Machine struct {
 	*plan.Plan
 	Stack plan.Stack
+	Probe *Probe // nil for the code that ships
 }
 
 // A File is generated Go.
@@ -159,4 +160,8 @@ func (g *generator) writeRules() {
 func (g *generator) writeSupport() {
 	g.file.fill("machine", g.view())
 	g.file.add(slices.Concat(g.force(), g.dispatchers(g.enter), g.dispatchers(g.exit), g.structure(), g.ownNames())...)
+	if g.Probe != nil {
+		g.file.fill("probe", g.view())
+		g.file.add(g.probeIndexes()...)
+	}
 }

@@ -51,7 +51,7 @@ func (l *layout) gainsByGlance() bool {
 
 // glance returns the statements, and the label that follows them.
 func (g *generator) glance(taken labels) block {
-	if !g.Watches && (!g.FloatClock || g.Buffers || !g.gainsByGlance()) {
+	if g.Traced() || !g.Watches && (!g.FloatClock || g.Buffers || !g.gainsByGlance()) {
 		return nil
 	}
 	walk := &label{wish: "walk"}

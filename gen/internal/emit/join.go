@@ -14,7 +14,8 @@ func (g *generator) join() block {
 	if !g.HasJoins {
 		return nil
 	}
-	var body, can, must block
+	var can, must block
+	body := g.tellStep("Done", jen.Lit(0))
 	for _, n := range g.Joins {
 		var rules block
 		for _, r := range n.Joins {

@@ -21,16 +21,16 @@ var (
 
 	// ownHelpers are declared for one machine, as in heroFrame.
 	ownHelpers = strings.Fields(`
-		Buffers DeepestStack EventName FirstLeaf Frame Heard IsEvent IsState Limit Parent ParseEvent ParseState Queued
-		StateName Timers Within`)
+		Buffers DeepestStack EventIndex EventName FirstLeaf Frame Heard IsEvent IsState Limit Params Parent ParseEvent ParseState Probe Queued
+		StateIndex StateName Timers Within`)
 
 	// fixedMembers are the fields and methods of a machine whose names do not depend on its states.
 	fixedMembers = strings.Fields(`
-		abandon activate admit advance alarm align appendPath appendStates appendWord buffer busy can canJoin checkRoom conclude
+		abandon activate admit advance alarm align appendPath appendStates appendWord buffer busy can canJoin checkRoom conclude cover
 		depth doze elapsed emptyStack finish fire fold force handle hears ignored join joining lane load loadStates loadWord
 		marks memories observe offer offering offsets owes place polling prepare previous push queue queued quiet ready refresh
 		reoffer resetHistory restart resume schedule settle since spill stack start started state timer timers unprepared update
-		wake`)
+		wake plainFire plainForce plainStartIn plainStop plainUpdate`)
 
 	// standard holds the packages that generated code may need.
 	standard = map[string]string{

@@ -150,7 +150,7 @@ func (p *poller) every(r *plan.Rule) jen.Code {
 		tests = append(tests, jen.Add(start).Op("+").Add(length).Op("<=").Add(limit))
 	}
 	at := p.siteOf(r)
-	action := onlyIf(at.test(), at.statements(r.Do, false))
+	action := onlyIf(at.test(), append(p.tellTaken(r), at.statements(r.Do, false)...))
 	first, next := jen.Add(n).Op(":=").Lit(0), jen.Add(n).Op("++")
 	if r.Drawn == nil {
 		return braced(jen.For(first, joined("&&", tests...), next), r.Source, append(block{jen.Add(start).Op("+=").Add(length)}, action...))

@@ -45,6 +45,9 @@ func (g *generator) offer() block {
 	if !g.Settles { // nothing else stands between Fire and the rules
 		start = onlyIf(g.unstarted().Op("&&").Op("!").Add(g.call("admit", g.args(g.variable("e"))...)), block{jen.Return(jen.False())})
 	}
+	if g.Traced() {
+		start = append(start, g.tellOffer()...)
+	}
 	return g.searchMethods(true, doc, g.member("offer"), start)
 }
 

@@ -26,7 +26,7 @@ func (g *generator) pick(r *plan.Rule) *jen.Statement {
 func (g *generator) branches(r *plan.Rule, then func(*plan.Branch) block) block {
 	first := r.Branches[0]
 	if len(r.Branches) == 1 && r.Pick == nil {
-		return append(g.operations(first, first.Ops), then(first)...)
+		return slices.Concat(g.tellTaken(r), g.operations(first, first.Ops), then(first))
 	}
 	split := func(b *plan.Branch) (before, after []plan.Op) {
 		i := slices.Index(b.Ops, plan.Exit) + 1
@@ -56,7 +56,7 @@ func (g *generator) branches(r *plan.Rule, then func(*plan.Branch) block) block 
 	if checksFirst {
 		b = g.chooseBranch(r, leaving, true)
 	}
-	b = slices.Concat(b, g.siteOf(r).statements(r.Do, false), g.chooseBranch(r, arriving, !checksFirst))
+	b = slices.Concat(g.tellTaken(r), b, g.siteOf(r).statements(r.Do, false), g.chooseBranch(r, arriving, !checksFirst))
 	if endAlike {
 		b = append(b, then(first)...)
 	}
@@ -125,9 +125,9 @@ func (g *generator) operation(t *plan.Transition, r *plan.Rule, op plan.Op) bloc
 		return block{fsm().Dot(g.popMethod(t.Scope)).Call()}
 	case plan.Enter:
 		if t.Target != nil {
-			return g.enterToward(t)
+			return append(g.tellEntered(), g.enterToward(t)...)
 		}
-		return g.inScope(g.enter, t.Scope, jen.Lit(t.Has(plan.Pop)))
+		return append(g.tellEntered(), g.inScope(g.enter, t.Scope, jen.Lit(t.Has(plan.Pop)))...)
 	}
 	return block{g.call("observe", g.args(g.field("previous"), g.laneField(t.Scope.Part().Lane))...)}
 }
@@ -175,6 +175,9 @@ func (g *generator) force() block {
 			jen.Add(top).Op(":=").Add(s).Comment("the outermost state to enter"),
 			jen.For(step(":=", s), jen.Add(ok).Op("&&").Op("!").Add(fsm().Dot("In").Call(parent)), step("=", parent)).Block(jen.Add(top).Op("=").Add(parent)),
 		}, switchOn(top, choices...)...)
+	}
+	if g.Traced() {
+		body = append(g.tellStep("Force", g.helper("StateIndex").Call(s)), body...)
 	}
 	return block{g.method(nil, g.member("force"), g.params(g.variable("s").Add(g.stateType()))...).Block(body...)}
 }

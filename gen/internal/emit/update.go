@@ -30,7 +30,7 @@ func (g *generator) update() block {
 	if !g.Timed {
 		return nil
 	}
-	name, dt := "Update", g.variable("dt")
+	name, dt := g.Entry("Update"), g.variable("dt")
 	doc := "%s advances the machine by %s: its timers, then each active state's update hook and timed rules, from the outside in."
 	head := g.advance(nil)
 	if g.Sleeps {

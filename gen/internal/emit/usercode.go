@@ -14,7 +14,7 @@ type site struct {
 	*generator
 	owner     *machine.State
 	rule      *plan.Rule // nil for a hook
-	unstarted bool       // the machine may not have started
+	unstarted bool       // this is Can, so the machine may not have started
 }
 
 func (g *generator) siteOf(r *plan.Rule) site { return site{generator: g, owner: r.Owner, rule: r} }
@@ -105,7 +105,9 @@ func (at site) test(guards ...jen.Code) *jen.Statement {
 	}
 	if cond := at.rule.Cond; cond != nil {
 		term := at.expression(cond, jen.Bool())
-		if cond.Loose && len(guards) > 0 {
+		if at.Traced() && !at.unstarted {
+			term = at.tell("Test", jen.Lit(at.rule.ID), term)
+		} else if cond.Loose && len(guards) > 0 {
 			term = jen.Parens(term)
 		}
 		guards = append(guards, term)

@@ -352,7 +352,7 @@ type crowdView struct {
 	*machineView
 	Function, Slice, Field string
 	InOrder, OfGroup       string
-	Element                string // of crowd at i, as the first context parameter
+	Pointer                string // what makes an element the first context parameter
 	RestParams, RestArgs   string // the context after its first parameter
 	Groups                 int
 }
@@ -363,8 +363,8 @@ func (v *machineView) CrowdViews() []crowdView {
 	for _, crowd := range v.Crowds {
 		c := crowdView{machineView: v, Function: crowd.Name, Slice: v.spell(crowd.Slice), Field: crowd.Field, Groups: v.groups()}
 		c.InOrder, c.OfGroup = v.crowdHelpers(crowd)
-		if c.Element = v.expand("$crowd[$i]"); !crowd.Pointers {
-			c.Element = "&" + c.Element
+		if !crowd.Pointers {
+			c.Pointer = "&"
 		}
 		for i, p := range v.Context[1:] {
 			c.RestParams += v.context[i+1] + " " + v.spell(p.Type) + ", "

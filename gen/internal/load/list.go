@@ -24,12 +24,14 @@ import (
 
 // A Config says which build to read, and how much of it.
 type Config struct {
-	Dir     string // where patterns are resolved; absolute
-	Tags    string
-	Target  string // GOOS/GOARCH, or "" for the go command's own
-	Extent  Extent
-	Overlay Overlay
-	Cache   *Cache // may be nil
+	Dir      string // where patterns are resolved; absolute
+	Tags     string
+	Target   string // GOOS/GOARCH, or "" for the go command's own
+	Extent   Extent
+	Overlay  Overlay
+	Optional bool   // a pattern need not have a machine
+	Sketch   bool   // the Go that directives name need not exist yet, so their machines can be played but not printed
+	Cache    *Cache // may be nil
 
 	once bool // no other Load will use the cache
 }
@@ -49,6 +51,7 @@ type Program struct {
 	Context build.Context
 	Roots   []*Package // those matched by the patterns that have directives or old output
 	Time    *Package   // of the standard library
+	Sketch  bool       // see Config
 	Partial bool       // some field was kept without its type
 
 	config  Config
@@ -63,7 +66,7 @@ func Load(config Config, patterns []string) (*Program, error) {
 		config.Cache, config.once = new(Cache), true
 	}
 	config.Cache.refresh(config)
-	prog := &Program{Fset: token.NewFileSet(), config: config, byPath: map[string]*Package{}}
+	prog := &Program{Fset: token.NewFileSet(), Sketch: config.Sketch, config: config, byPath: map[string]*Package{}}
 	if err := config.check(patterns); err != nil {
 		return nil, err
 	}
@@ -88,8 +91,11 @@ func Load(config Config, patterns []string) (*Program, error) {
 	if err := prog.findRoots(); err != nil {
 		return nil, err
 	}
+	if config.Optional && len(prog.Roots) == 0 {
+		return prog, nil
+	}
 	for _, pattern := range patterns {
-		if matches := prog.matcher(pattern, len(patterns)); !slices.ContainsFunc(prog.Roots, matches) {
+		if matches := prog.matcher(pattern, len(patterns)); !config.Optional && !slices.ContainsFunc(prog.Roots, matches) {
 			return nil, prog.noMachine(pattern, matches)
 		}
 	}
@@ -130,16 +136,13 @@ func (c Config) absolute(path string) string {
 	return filepath.Join(c.Dir, path)
 }
 
-// ErrNoMachine is in the error for a pattern that has no directives and no old output.
-var ErrNoMachine = errors.New("no machine")
-
 func (prog *Program) noMachine(pattern string, matches func(*Package) bool) error {
 	for _, pkg := range prog.matched {
 		if matches(pkg) && pkg.listErr != nil {
-			return fmt.Errorf("%w in %s: %w", ErrNoMachine, pattern, pkg.listErr)
+			return fmt.Errorf("no machine in %s: %w", pattern, pkg.listErr)
 		}
 	}
-	return fmt.Errorf("%w in %s: a machine is a type with //fsm:machine above it, in a file of this build", ErrNoMachine, pattern)
+	return fmt.Errorf("no machine in %s: a machine is a type with //fsm:machine above it, in a file of this build", pattern)
 }
 
 func (prog *Program) add(l *packages.Package) *Package {

@@ -68,6 +68,11 @@ func (f *Formula) Eval(active Active) Truth {
 	return Known(x == y)
 }
 
+// IsOpen reports whether any part of the formula depends on more than the active states.
+func (f *Formula) IsOpen() bool {
+	return f != nil && (f.Op == Const && f.Truth == Maybe || f.X.IsOpen() || f.Y.IsOpen())
+}
+
 // Allows reports whether the formula can come out as want, whichever states are active.
 // It may say no for a formula that can.
 func (f *Formula) Allows(want bool) bool {

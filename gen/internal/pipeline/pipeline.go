@@ -115,17 +115,19 @@ func (u *Unit) Validate(ctx context.Context) {
 // Emit prints the machines, unless the package has a problem.
 func (u *Unit) Emit() {
 	if len(u.Problems) == 0 {
-		u.Output, u.Err = emit.Package(u.Sized())
+		u.Output, u.Err = u.Print(nil)
 	}
 }
 
-// Sized returns the machines as the emitter takes them.
-func (u *Unit) Sized() []emit.Machine {
+// Print returns the machines' files, each with the probe that it is given, unless that function is nil.
+func (u *Unit) Print(probe func(Machine) *emit.Probe) ([]emit.File, error) {
 	var machines []emit.Machine
-	for _, m := range u.Machines {
-		machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack})
+	for i, m := range u.Machines {
+		if machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack}); probe != nil {
+			machines[i].Probe = probe(m)
+		}
 	}
-	return machines
+	return emit.Package(machines)
 }
 
 // Release lets go of all but the package, its problems and its machines.

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strconv"
+	"sync"
+	"syscall"
+
+	"github.com/fsmgen/fsmgen/gen/debug"
+)
+
+// An exit is how a command has ended.
+type exit struct {
+	code        int
+	signal      os.Signal // that killed it, if any
+	interrupted bool      // fsmdebug got a signal meanwhile
+}
+
+func (e exit) String() string {
+	if e.signal != nil {
+		return "the signal " + e.signal.String()
+	}
+	return "status " + strconv.Itoa(e.code)
+}
+
+// execute runs the user's command with the instrumented machines, and passes their records to take and to any recording.
+func execute(o options, build *debug.Build, take func(records []byte) error) (status exit, err error) {
+	record := func([]byte) error { return nil }
+	if o.output != "" {
+		var recorder *debug.Recorder
+		if recorder, err = build.Record(o.output); err != nil {
+			return status, err
+		}
+		record = recorder.Add
+		defer func() { err = errors.Join(err, recorder.Close()) }()
+	}
+
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, passedOn...)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe must not end fsmdebug before its command
+	defer signal.Stop(signals)
+	cmd := exec.Command(o.args[0], o.args[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = os.Stdin, os.Stdout, os.Stderr, append(os.Environ(), build.Env...)
+	if err := cmd.Start(); err != nil {
+		return status, err
+	}
+
+	var games sync.Map // the IDs of the instrumented processes
+	ended, followed := make(chan struct{}), make(chan error)
+	go func() {
+		followed <- build.Log.Follow(ended, func(records []byte) error {
+			for _, id := range debug.Processes(records) {
+				games.Store(id, true)
+			}
+			return errors.Join(record(records), take(records))
+		})
+	}()
+	go func() {
+		_ = cmd.Wait() // its state says all
+		close(ended)
+	}()
+	for {
+		select {
+		case sig := <-signals:
+			status.interrupted = true
+			ids := []int{cmd.Process.Pid}
+			for id := range games.Range { // go run passes on no signal
+				if id != cmd.Process.Pid {
+					ids = append(ids, id.(int))
+				}
+			}
+			passOn(sig, ids)
+		case <-ended:
+			status.code = cmd.ProcessState.ExitCode()
+			if state, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && state.Signaled() {
+				status.code, status.signal = 128+int(state.Signal()), state.Signal()
+			}
+			if signal.Stop(signals); len(signals) > 0 {
+				status.interrupted = true
+			}
+			return status, <-followed
+		}
+	}
+}

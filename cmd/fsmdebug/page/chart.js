@@ -1,0 +1,141 @@
+// The states as nested boxes, and the arrows over them.
+
+/** @import { Rule, Scene, State } from "./view.js" */
+import { byId, coloured, make, setText } from "./dom.js";
+
+/** @type {Map<number, {state: State, box: HTMLElement, title: HTMLElement, timer: HTMLElement}>} */
+const states = new Map();
+/** @type {Map<number, {rule: Rule, row: HTMLElement, settings: HTMLElement, text: HTMLElement, bar: HTMLElement}>} */
+export const rules = new Map();
+
+/** @type {Scene | undefined} */
+let shown;
+/** @type {Rule | undefined} the one under the pointer, or with the focus */
+let pointed;
+
+/** A machine with more states starts with only the active rules shown. */
+const manyStates = 60;
+
+/** @param {State} root */
+export function buildChart(root) {
+  states.clear();
+  rules.clear();
+  shown = pointed = undefined;
+  byId("chart").replaceChildren(stateBox(root, "root"));
+  setCompact(states.size > manyStates);
+}
+
+export const stateNames = () => Array.from(states.values(), ({ state }) => state.name).slice(1);
+
+/** @param {boolean} on */
+export function setCompact(on) {
+  byId("chart").classList.toggle("compact", on);
+  byId("compact").ariaPressed = String(on);
+  drawArrows();
+}
+
+/**
+ * @param {State} state
+ * @param {string} role
+ * @returns {HTMLElement}
+ */
+function stateBox(state, role) {
+  const marks = state.marks ?? [];
+  const timer = make("span", "timer");
+  const dot = state.children ? [] : [coloured(make("span", "dot"), state.index)];
+  const title = make("div", "title", ...dot, make("h3", "", state.name), ...marks.map((mark) => make("span", "mark", mark)), timer);
+  title.title = state.place;
+  const box = make("section", `state ${role} ${state.children ? "" : "leaf"}`, title, ...(state.hooks ?? []).map((hook) => make("div", "hook", hook)));
+  box.dataset.state = state.name;
+  states.set(state.index, { state, box, title, timer });
+  box.append(make("div", "rules", ...(state.rules ?? []).map(ruleRow)));
+  if (state.children) {
+    box.append(make("div", "children", ...state.children.map((child) => stateBox(child, marks.includes("parallel") ? "region" : ""))));
+  }
+  return box;
+}
+
+/** @param {Rule} rule */
+function ruleRow(rule) {
+  const parts = rule.text.split(/(^\w+|(?<= )(?:->|if|do|of|for)(?= ))/).map((part, i) => (i % 2 ? make("b", "", part.replace("->", "→")) : part));
+  const [settings, text, bar] = [make("div", "settings"), make("span"), make("div", "bar")];
+  const row = make("div", "rule", make("code", "", ...parts), make("div", "below", settings, make("div", "standing", text, bar)));
+  row.title = rule.place;
+  for (const [event, target] of Object.entries({ pointerenter: rule, focusin: rule, pointerleave: undefined, focusout: undefined })) {
+    row.addEventListener(event, () => {
+      pointed = target;
+      drawArrows();
+    });
+  }
+  rules.set(rule.id, { rule, row, settings, text, bar });
+  return row;
+}
+
+/** @param {Scene | undefined} scene */
+export function showScene(scene) {
+  /** @type {HTMLElement | undefined} */
+  let entered;
+  states.forEach(({ state, box, timer }, index) => {
+    const time = scene?.active[index];
+    if (box.classList.toggle("active", time !== undefined) && !state.children && shown?.active[index] === undefined) {
+      entered ??= box;
+    }
+    box.ariaCurrent = time === undefined ? null : "true";
+    setText(timer, time ?? "");
+  });
+  rules.forEach(({ row, text, bar }, id) => {
+    const standing = scene?.rules[id];
+    row.className = `rule ${standing?.tone ?? ""}`;
+    row.tabIndex = standing ? 0 : -1;
+    setText(text, standing?.text ?? "");
+    text.title = standing?.text ?? "";
+    bar.hidden = standing?.fill === undefined;
+    bar.style.setProperty("--fill", `${100 * (standing?.fill ?? 0)}%`);
+  });
+  shown = scene;
+  if (!byId("canvas").matches(":hover, :focus-within")) { // else the user is reading
+    entered?.scrollIntoView({ block: "nearest" });
+  }
+  drawArrows();
+}
+
+/** @param {string} text */
+export function findState(text) {
+  const wanted = text.trim().toLowerCase();
+  const found = [...states.values()].filter(({ state, box }) => box.classList.toggle("found", wanted !== "" && state.name.toLowerCase().includes(wanted)));
+  found[0]?.title.scrollIntoView({ block: "center" });
+}
+
+/** Draws the latest transitions, and where the pointed rule leads. */
+export function drawArrows() {
+  const curves = (shown?.arrows ?? []).map(({ rule, from, to }) => {
+    const row = rules.get(rule ?? -1)?.row;
+    return curve(row?.checkVisibility() ? row : states.get(from)?.title, to, "");
+  });
+  const row = rules.get(pointed?.id ?? -1)?.row;
+  curves.push(...(pointed?.targets ?? []).map((to) => curve(row, to, "pointed")));
+  byId("curves").replaceChildren(...curves.flat());
+}
+
+/**
+ * Returns an arrow between the sides that face each other, or round the left if one thing is above the other.
+ * @param {HTMLElement | undefined} source
+ * @param {number} state
+ * @param {string} className
+ */
+function curve(source, state, className) {
+  const target = states.get(state);
+  if (!source || !target) {
+    return [];
+  }
+  const [origin, from, to, title] = [byId("canvas"), source, target.box, target.title].map((element) => element.getBoundingClientRect());
+  const rightward = to.left >= from.right;
+  const leftward = to.right <= from.left;
+  const [x1, y1] = [(rightward ? from.right : from.left) - origin.left, from.top + Math.min(10, from.height / 2) - origin.top];
+  const [x2, y2] = [(leftward ? to.right : to.left) - origin.left, title.top + title.height / 2 - origin.top];
+  const reach = Math.min(rightward || leftward ? 90 : 34, 16 + Math.hypot(x2 - x1, y2 - y1) / 4);
+  const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+  path.setAttribute("class", className);
+  path.setAttribute("d", `M${x1} ${y1} C${x1 + (rightward ? reach : -reach)} ${y1} ${x2 + (leftward ? reach : -reach)} ${y2} ${x2} ${y2}`);
+  return [path];
+}

@@ -1,0 +1,160 @@
+package debug
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
+	"github.com/fsmgen/fsmgen/gen/internal/emit"
+	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
+)
+
+//go:embed internal/probe/log.go internal/probe/machine.go internal/probe/record.go internal/probe/value.go
+var probeSource embed.FS
+
+// probeFolder is where each of the user's modules seems to have package probe. Patterns such as ./... pass over it.
+const probeFolder = "_fsmdebug"
+
+// A Build is instrumented machines in a temporary folder, for a command to compile in place of the generated files.
+type Build struct {
+	Machines []*Machine
+	Env      []string // to add to the command's environment
+	Warnings []string
+	Faulty   bool // some package has problems, and is left as it is
+	Log      *Log
+
+	source  Source
+	folder  string
+	overlay map[string]string
+	written int // how many files
+}
+
+// A Mode is what an instrumented build tells.
+type Mode struct {
+	Cover bool          // only the states and rules that it comes to
+	Tick  time.Duration // else each step, and this often the clocks
+}
+
+// Instrument prepares the machines that a command will build. Close must follow.
+func Instrument(source Source, command []string, mode Mode) (b *Build, err error) {
+	call, err := readCall(source.Dir, command)
+	if err != nil {
+		return nil, err
+	}
+	flags, err := goCommand(call.dir, "env", "GOFLAGS")
+	if strings.Contains(flags, "-overlay") {
+		err = errOverlay
+	}
+	if err != nil {
+		return nil, err
+	}
+	named, linked, err := call.packages()
+	if err != nil {
+		return nil, err
+	}
+	source.Dir, source.Tags = call.dir, call.tags
+	var units []*pipeline.Unit
+	b = &Build{source: source, overlay: map[string]string{}}
+	if len(linked) > 0 {
+		units, b.Machines, err = source.load(false, linked)
+	}
+	if err == nil {
+		err = source.checkNames(units)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return m.Builds.Test && !call.tests })
+	if isNamed := func(m *Machine) bool { return slices.Contains(named, strings.TrimSuffix(m.path, "_test")) }; mode.Cover && source.Only == nil && slices.ContainsFunc(b.Machines, isNamed) {
+		b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return !isNamed(m) }) // as go test -cover does
+	}
+
+	if b.folder, err = os.MkdirTemp("", "fsmdebug"); err != nil {
+		return nil, err
+	}
+	for _, u := range units {
+		err = errors.Join(err, b.add(u, mode))
+	}
+	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": b.overlay})
+	overlayPath := filepath.Join(b.folder, "overlay.json")
+	if err = errors.Join(err, os.WriteFile(overlayPath, overlay, 0o666)); err == nil {
+		b.Log, err = newLog(filepath.Join(b.folder, "log"))
+	}
+	if err != nil {
+		b.Close()
+		return nil, err
+	}
+	b.Env = []string{
+		// A cached test would tell nothing, and vet cannot enter a folder that is not there.
+		fmt.Sprintf(`GOFLAGS=%s "-overlay=%s" -count=1 -vet=off`, strings.TrimSpace(flags), overlayPath),
+		probe.FolderVar + "=" + b.Log.folder, probe.TickVar + "=" + mode.Tick.String(),
+	}
+	return b, nil
+}
+
+// Close removes the temporary folder.
+func (b *Build) Close() {
+	if b.Log != nil {
+		b.Log.close()
+	}
+	os.RemoveAll(b.folder) // what cannot be removed is left to the system
+}
+
+// add puts one package's instrumented files into the overlay.
+func (b *Build) add(u *pipeline.Unit, mode Mode) error {
+	if u.Emit(); len(u.Problems) > 0 {
+		for _, problem := range u.Problems {
+			b.Warnings = append(b.Warnings, describe(problem))
+		}
+		b.Faulty, b.Warnings = true, append(b.Warnings, "fsmdebug: the machines of "+u.Package.Path+" cannot be followed until that is mended")
+		b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return m.path == u.Package.Path })
+	}
+	if !slices.ContainsFunc(b.Machines, func(m *Machine) bool { return m.path == u.Package.Path }) {
+		return nil
+	}
+	if slices.ContainsFunc(u.Output, func(f emit.File) bool {
+		stored, _ := os.ReadFile(filepath.Join(u.Package.Dir, f.Name)) // a missing file differs too
+		return strings.ReplaceAll(string(stored), "\r\n", "\n") != string(f.Content)
+	}) {
+		b.Warnings = append(b.Warnings, "fsmdebug: the generated files of "+u.Package.Path+" are out of date, so this run follows the directives and not them")
+	}
+
+	module := u.Package.Module
+	files, err := u.Print(func(validated pipeline.Machine) *emit.Probe {
+		if i := slices.IndexFunc(b.Machines, func(m *Machine) bool { return m.Plan == validated.Plan }); i >= 0 {
+			return &emit.Probe{Package: path.Join(module.Path, probeFolder), ID: b.Machines[i].id, Cover: mode.Cover}
+		}
+		return nil
+	})
+	for _, old := range u.Package.Outputs {
+		b.overlay[old] = "" // which hides it
+	}
+	for _, f := range files {
+		err = errors.Join(err, b.replace(filepath.Join(u.Package.Dir, f.Name), string(f.Content)))
+	}
+	entries, _ := probeSource.ReadDir("internal/probe") // they are embedded
+	for _, entry := range entries {
+		text, _ := probeSource.ReadFile("internal/probe/" + entry.Name())
+		copied := "//go:build go1.21\n\n" + strings.Replace("\n"+string(text), "\npackage probe", "\npackage "+probeFolder, 1)
+		err = errors.Join(err, b.replace(filepath.Join(module.Dir, probeFolder, entry.Name()), copied))
+	}
+	return errors.Join(err, u.Err)
+}
+
+func (b *Build) replace(file, text string) error {
+	if b.overlay[file] != "" {
+		return nil
+	}
+	b.written++
+	b.overlay[file] = filepath.Join(b.folder, strconv.Itoa(b.written)+"_"+filepath.Base(file))
+	return os.WriteFile(b.overlay[file], []byte(text), 0o666)
+}

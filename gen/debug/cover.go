@@ -1,0 +1,107 @@
+package debug
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+)
+
+// A Coverage is the states that a run has entered and the rules that it has taken.
+type Coverage struct {
+	machines []*Machine
+	entered  map[*machine.State]bool
+	taken    map[*plan.Rule]bool
+}
+
+// NewCoverage returns one in which nothing has happened.
+func NewCoverage(machines []*Machine) *Coverage {
+	return &Coverage{machines, map[*machine.State]bool{}, map[*plan.Rule]bool{}}
+}
+
+// Add takes what a Log has read.
+func (c *Coverage) Add(records []byte) error {
+	return eachRecord(records, func(r *probe.Record) bool {
+		switch i := slices.IndexFunc(c.machines, func(m *Machine) bool { return m.id == r.Machine }); {
+		case i < 0:
+		case !c.machines[i].fits(r):
+			return false
+		case r.Kind == probe.Covered:
+			c.taken[c.machines[i].Rules[r.Index]] = true
+		case r.Kind == probe.Entered:
+			for s := range c.machines[i].states[r.Index].Outward() {
+				c.entered[s] = true
+			}
+		}
+		return true
+	})
+}
+
+// counts reports whether a rule can be taken. An ignore does nothing, and an on rule may always come before a buffer.
+func (m *Machine) counts(r *plan.Rule) bool {
+	for _, leaf := range m.States {
+		if r.Kind == machine.Buffer && leaf.IsLeaf() && r.Owner.Contains(leaf) && slices.ContainsFunc(r.Events, func(e *machine.Event) bool {
+			return slices.Contains(slices.Collect(m.search(leaf, e)), r)
+		}) {
+			return true
+		}
+	}
+	return len(r.Branches) > 0
+}
+
+type share struct{ some, all int }
+
+func (s *share) count(covered bool) {
+	if s.all++; covered {
+		s.some++
+	}
+}
+
+func (s share) percent() float64 {
+	if s.all == 0 {
+		return 100
+	}
+	return float64(100*s.some) / float64(s.all)
+}
+
+// String rounds down, so that 100% means all.
+func (s share) String() string {
+	return fmt.Sprintf("%d of %d (%.1f%%)", s.some, s.all, math.Floor(10*s.percent())/10)
+}
+
+// Report writes each state never entered and each rule never taken, and then the shares. It returns the lesser of the two in all, in percent.
+func (c *Coverage) Report(w io.Writer) float64 {
+	var states, rules share
+	var table []string
+	for _, m := range c.machines {
+		var ownStates, ownRules share
+		for _, s := range m.states {
+			for _, r := range slices.SortedFunc(slices.Values(m.Of(s).All()), func(a, b *plan.Rule) int { return a.Pos.Line - b.Pos.Line }) {
+				if !m.counts(r) {
+					continue
+				}
+				if ownRules.count(c.taken[r]); !c.taken[r] {
+					fmt.Fprintf(w, "%s: never taken: %s: %s\n", place(r.Pos), s.Name, printable(r.Source))
+				}
+			}
+			if s == m.Root {
+				continue
+			}
+			if ownStates.count(c.entered[s]); !c.entered[s] {
+				fmt.Fprintf(w, "%s: never entered: %s\n", place(s.Pos), s.Name)
+			}
+		}
+		states, rules = share{states.some + ownStates.some, states.all + ownStates.all}, share{rules.some + ownRules.some, rules.all + ownRules.all}
+		table = append(table, fmt.Sprintf("%s.%s\tstates %v\trules %v\n", m.Package, m.Name, ownStates, ownRules))
+	}
+	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(columns, "%stotal\tstates %v\trules %v\n", strings.Join(table, ""), states, rules)
+	columns.Flush()
+	return min(states.percent(), rules.percent())
+}

@@ -1,0 +1,116 @@
+package debug
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
+)
+
+// A Log reads what the processes of a run write. Package probe describes it.
+type Log struct {
+	folder  string
+	segment int
+	file    *os.File
+	offset  int    // in it, of unread[0]
+	unread  []byte // part of a batch
+}
+
+// segmentsAhead bounds how far the game can be ahead of the reader.
+const segmentsAhead = 32
+
+func newLog(folder string) (*Log, error) {
+	l := &Log{folder: folder}
+	err := os.Mkdir(folder, 0o700)
+	for n := range segmentsAhead {
+		err = errors.Join(err, os.WriteFile(l.path(n), nil, 0o600))
+	}
+	if err == nil {
+		l.file, err = os.Open(l.path(0))
+	}
+	return l, err
+}
+
+func (l *Log) path(segment int) string { return filepath.Join(l.folder, fmt.Sprintf("%09d", segment)) }
+
+func (l *Log) close() { l.file.Close() }
+
+// Follow passes whole records, some at a time, to take, as they come. Once ended is closed, it passes on the rest and returns.
+func (l *Log) Follow(ended <-chan struct{}, take func(records []byte) error) error {
+	for last := false; ; {
+		records, err := l.read()
+		if err == nil && len(records) > 0 {
+			err = take(records)
+		}
+		if err != nil || last && len(records) == 0 {
+			return err
+		}
+		if len(records) == 0 {
+			select {
+			case <-ended:
+				last = true
+			case <-time.After(5 * time.Millisecond):
+			}
+		}
+	}
+}
+
+// read returns some of the records that have come since the last call, or none if there are none.
+func (l *Log) read() (records []byte, err error) {
+	for len(records) == 0 {
+		l.unread = slices.Grow(l.unread, 128<<10)
+		n, err := l.file.Read(l.unread[len(l.unread):cap(l.unread)])
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		rest := l.unread[:len(l.unread)+n]
+		for l.offset < probe.SegmentSize && len(rest) >= 4 && len(rest)-4 >= int(binary.LittleEndian.Uint32(rest)) {
+			size := 4 + int(binary.LittleEndian.Uint32(rest))
+			records, rest, l.offset = append(records, rest[4:size]...), rest[size:], l.offset+size
+		}
+		if l.unread = append(l.unread[:0], rest...); l.offset >= probe.SegmentSize {
+			return records, l.next()
+		}
+	}
+	return records, nil
+}
+
+func (l *Log) next() (err error) {
+	l.file.Close()
+	os.Remove(l.path(l.segment)) // on Windows it stays if an idle process has it open
+	l.segment, l.offset, l.unread = l.segment+1, 0, l.unread[:0]
+	l.file, err = os.Open(l.path(l.segment))
+	return errors.Join(err, os.WriteFile(l.path(l.segment+segmentsAhead-1), nil, 0o600))
+}
+
+var errDamaged = errors.New("a record is damaged")
+
+// eachRecord passes the records in some bytes to take, which reports whether each makes sense.
+func eachRecord(data []byte, take func(*probe.Record) bool) error {
+	for len(data) > 0 {
+		r, rest, ok := probe.Read(data)
+		if data = rest; !ok || !take(&r) {
+			return errDamaged
+		}
+	}
+	return nil
+}
+
+// Processes returns the IDs of the instrumented processes that have started, according to some records.
+func Processes(records []byte) (ids []int) {
+	_ = eachRecord(records, func(r *probe.Record) bool { // whoever reads the rest reports damage
+		if r.Kind == probe.Hello {
+			ids = append(ids, r.Index)
+		}
+		return true
+	})
+	return ids
+}

@@ -1,0 +1,234 @@
+package debug
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
+	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+)
+
+// A Simulator lets machines be played without a game. All that it keeps is the actions so far:
+// to undo one, or to follow an edit, it plays them again. It is safe for concurrent use.
+type Simulator struct {
+	source   Source
+	patterns []string
+
+	mu       sync.Mutex
+	machines []*Machine
+	problems []string // of the source, other than those of the machines
+	folders  []string
+	edition  int
+	actions  []Action
+	skipped  int // actions that the source no longer allows
+	story    *Story
+	sessions map[string]*session // by key
+}
+
+// maxActions bounds the time that playing them again takes.
+const maxActions = 5000
+
+// NewSimulator reads the machines in some packages. Their problems are shown in its views.
+func NewSimulator(source Source, patterns []string) (*Simulator, error) {
+	s := &Simulator{source: source, patterns: patterns}
+	return s, s.read()
+}
+
+func (s *Simulator) read() error {
+	units, machines, err := s.source.load(true, s.patterns)
+	if err == nil {
+		err = s.source.checkNames(units)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.problems = nil; err != nil {
+		s.problems = []string{err.Error()}
+	}
+	for _, u := range units {
+		if !slices.Contains(s.folders, u.Package.Dir) {
+			s.folders = append(s.folders, u.Package.Dir)
+		}
+		for _, problem := range u.Problems {
+			if !slices.ContainsFunc(u.Machines, func(m pipeline.Machine) bool { return slices.Contains(m.Problems, problem) }) {
+				s.problems = append(s.problems, describe(problem))
+			}
+		}
+	}
+	for _, old := range s.machines { // half an edit should not take a machine away
+		if len(s.problems) > 0 && !slices.ContainsFunc(machines, func(m *Machine) bool { return m.key() == old.key() }) {
+			machines, s.problems = append(machines, old), append(s.problems, old.Name+" is shown as it was before this edit.")
+		}
+	}
+	s.machines, s.edition = machines, s.edition+1
+	s.replay()
+	return err
+}
+
+// Follow reads the source again whenever it is saved, until ctx ends.
+func (s *Simulator) Follow(ctx context.Context) {
+	for last := ""; ctx.Err() == nil; time.Sleep(150 * time.Millisecond) {
+		var stamp strings.Builder
+		for _, dir := range s.folders { // which only read changes
+			for _, name := range load.Overlay(nil).GoFilesIn(dir) {
+				if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
+					fmt.Fprintln(&stamp, name, info.Size(), info.ModTime())
+				}
+			}
+		}
+		if stamp.String() != last {
+			last = stamp.String()
+			_ = s.read() // the views show it
+		}
+	}
+}
+
+// Add implements probe.Sink.
+func (s *Simulator) Add(r *probe.Record, _ bool) {
+	_ = s.story.Add(r.Append(nil)) // a player's records fit its plan
+}
+
+// replay plays all machines again from their start.
+func (s *Simulator) replay() {
+	s.story, s.sessions, s.skipped = NewStory(s.machines, true, nil), map[string]*session{}, 0
+	s.story.status, s.story.edition = "Simulating", s.edition
+	for _, m := range s.machines {
+		now := &session{settings: map[string]string{}}
+		now.player, s.sessions[m.key()] = newPlayer(m, now, s), now
+		actions := slices.DeleteFunc(slices.Clone(s.actions), func(a Action) bool { return a.Machine != m.key() })
+		begin := func() error { return now.call(true, func() { now.start(m.Root) }) }
+		for i, a := range slices.Backward(actions) {
+			if a.Verb == "reset" || a.Verb == "replay" {
+				if path, found := m.pathOf(a.Name); found {
+					begin = func() error { return now.follow(path) }
+				}
+				actions = actions[i+1:]
+				break
+			}
+		}
+		if err := begin(); err != nil {
+			s.story.Note(m.Name + " stopped: " + err.Error())
+		}
+		for _, a := range actions {
+			if now.do(a) != nil {
+				s.skipped++
+			}
+		}
+	}
+}
+
+// Do carries out an action, or says why it cannot.
+func (s *Simulator) Do(a Action) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.sessions[a.Machine]
+	switch {
+	case now == nil:
+		return fmt.Errorf("there is no machine %s", a.Machine)
+	case a.Verb == "undo":
+		if i := s.lastAction(a.Machine); i >= 0 {
+			s.actions = slices.Delete(s.actions, i, i+1)
+		}
+	case len(s.actions) >= maxActions && a.Verb != "reset":
+		return fmt.Errorf("a session has at most %d actions: reset the machine", maxActions)
+	case len(s.actions) >= maxActions:
+		s.actions = slices.DeleteFunc(s.actions, func(old Action) bool { return old.Machine == a.Machine })
+	case a.Verb == "reset" || a.Verb == "replay":
+		s.actions = append(s.actions, a)
+	default:
+		err := now.do(a)
+		if err == nil {
+			s.actions = append(s.actions, a)
+		} else {
+			s.replay() // it may have got part of the way
+		}
+		return err
+	}
+	s.replay()
+	return nil
+}
+
+func (s *Simulator) lastAction(key string) int {
+	for i, a := range slices.Backward(s.actions) {
+		if a.Machine == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// controls is what the page offers for playing a machine.
+type controls struct {
+	Events   []eventControl    `json:"events,omitempty"`
+	Settings map[int][]setting `json:"settings"` // by the rule's ID
+	Timed    bool              `json:"timed"`
+	Second   string            `json:"second"` // sixty frames
+	Next     string            `json:"next"`   // how long until the next timer, or ""
+	CanUndo  bool              `json:"canUndo"`
+	Problems []problemControl  `json:"problems,omitempty"`
+}
+
+type eventControl struct {
+	Name  string `json:"name"`
+	Taken bool   `json:"taken"` // a rule would take it now
+}
+
+type problemControl struct {
+	Text   string `json:"text"`
+	Replay string `json:"replay,omitempty"` // the name by which to replay its path
+}
+
+// View answers a query.
+func (s *Simulator) View(q Query) *View {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	v := s.story.View(q)
+	if v.Notes = append(v.Notes, s.problems...); s.skipped > 0 {
+		v.Notes = append(v.Notes, fmt.Sprintf("%d of your actions no longer apply since the source changed, and were passed over.", s.skipped))
+	}
+	now := s.sessions[v.Machine]
+	if now == nil {
+		return v
+	}
+	c := &controls{Settings: map[int][]setting{}, Timed: now.Clock != nil, Second: now.Machine.time(60 * now.frame()), CanUndo: s.lastAction(v.Machine) >= 0}
+	if now.frame() == 1 {
+		c.Second += " frames"
+	}
+	for _, e := range now.Events {
+		c.Events = append(c.Events, eventControl{e.Name, now.wouldTake(e)})
+	}
+	for _, r := range now.Rules {
+		if settings := now.settingsOf(r); settings != nil {
+			c.Settings[r.ID] = settings
+		}
+	}
+	if dt, found := now.due(); found {
+		c.Next = now.Machine.time(dt)
+	}
+	for _, problem := range now.Problems {
+		shown := problemControl{Text: describe(problem)}
+		if now.Paths[problem] != nil {
+			shown.Replay = problem.Message
+		}
+		c.Problems = append(c.Problems, shown)
+	}
+	v.Controls = c
+	return v
+}
+
+// wouldTake reports whether some leaf's search for the event comes to a rule that holds.
+func (p *player) wouldTake(e *machine.Event) bool {
+	return slices.ContainsFunc(p.leaves(p.lanes), func(leaf *machine.State) bool {
+		return slices.ContainsFunc(slices.Collect(p.search(leaf, e)), func(r *plan.Rule) bool {
+			return r.Kind == machine.On && (!r.NeedsStack || len(p.stack) > 0) && p.wouldHold(r)
+		})
+	})
+}

@@ -1,0 +1,234 @@
+package debug
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
+)
+
+// A Story is what has happened to the machines of a run. It is safe for concurrent use.
+type Story struct {
+	mu      sync.Mutex
+	casts   []*cast
+	actors  map[actorKey]*actor
+	print   Printer // may be nil
+	keeps   bool    // earlier moments, and not only the latest
+	steps   int     // how many moments there have been
+	moments int     // how many are kept
+	status  string
+	edition int // of the source, if that is read again
+	ended   bool
+	notes   []string
+	dropped int // records
+	evicted int // actors
+}
+
+// A Printer is given each line of a story as it comes. An urgent one tells of a fault, or of dropped records.
+type Printer func(line string, urgent bool)
+
+// These bound a story's memory.
+const (
+	maxMoments = 200_000
+	maxActors  = 100_000
+	maxNotes   = 20
+)
+
+// A cast is all machines of one type.
+type cast struct {
+	*Machine
+	actors []*actor // by number
+	count  int
+	latest int64 // when any was last heard of
+}
+
+type actorKey struct {
+	machine, process uint32
+	instance         int
+}
+
+// An actor is one machine.
+type actor struct {
+	*cast
+	identity actorKey
+	number   int
+	clock    float64
+	wall     int64
+	past     []*moment // ending with the present one
+	first    int       // how many earlier ones have been dropped
+	goneAt   int       // the story's steps by then, or 0
+	step     *step     // under way, if any
+	lines    []line    // for the next moment
+	results  []result
+}
+
+// A moment is a machine between two steps.
+type moment struct {
+	probe.Snapshot
+	order   int     // among all of the story
+	clock   float64 // at which it began
+	read    float64 // at which the snapshot's timers were
+	results []result
+	lines   []line // about the step that led to it
+	moves   []move // the latest transitions
+}
+
+var beforeStart moment
+
+func (a *actor) now() *moment {
+	if len(a.past) == 0 {
+		return &beforeStart
+	}
+	return a.past[len(a.past)-1]
+}
+
+// NewStory returns an empty story. If it keeps the past, it can be viewed. print may be nil.
+func NewStory(machines []*Machine, keepsPast bool, print Printer) *Story {
+	s := &Story{actors: map[actorKey]*actor{}, keeps: keepsPast, print: print, status: "Running"}
+	for _, m := range machines {
+		s.casts = append(s.casts, &cast{Machine: m})
+	}
+	return s
+}
+
+// Add takes what a Log has read.
+func (s *Story) Add(records []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return eachRecord(records, s.add)
+}
+
+// Note adds a notice for the page.
+func (s *Story) Note(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.note(text)
+}
+
+func (s *Story) note(text string) {
+	if len(s.notes) < maxNotes && !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
+}
+
+// End says that no more will come, and why.
+func (s *Story) End(status string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.status, s.ended = status, true
+	for _, c := range s.casts {
+		for _, a := range c.actors {
+			if a.step != nil {
+				s.say(a, line{Tone: alarming, Text: "the program ended during this step"})
+				s.commit(a, nil)
+			}
+		}
+	}
+}
+
+// fits reports whether a record's numbers are those of the machine.
+func (m *Machine) fits(r *probe.Record) bool {
+	below := func(limit int, indexes ...int) bool {
+		return !slices.ContainsFunc(indexes, func(i int) bool { return i < 0 || i >= limit })
+	}
+	switch r.Kind {
+	case probe.Began, probe.Queued:
+		if r.Cause == probe.Event || r.Cause == probe.Again {
+			return r.Index == -1 || below(len(m.Events), r.Index)
+		}
+		return below(len(m.states), r.Index)
+	case probe.Tested:
+		return below(len(m.Rules), r.Index) && m.Rules[r.Index].Cond != nil
+	case probe.Took, probe.Covered:
+		return below(len(m.Rules), r.Index)
+	case probe.Entered:
+		return below(len(m.states), r.Index)
+	case probe.Alert:
+		return r.Detail != probe.OtherContext || below(len(m.Context), r.Index)
+	case probe.Ended:
+		return below(len(m.states), r.Leaves...) && below(len(m.states), r.Stack...) && below(len(m.Events), r.Buffer...) && len(r.Left) == len(r.Buffer) &&
+			(len(r.Stack) == 0 || m.StackRegion != nil) &&
+			(len(r.Leaves) == 0 || len(r.Leaves) == len(m.Lanes) && len(r.Slots) == len(m.Slots) && (m.Clock == nil || len(r.Timers) == m.Timers))
+	}
+	return true
+}
+
+func (s *Story) add(r *probe.Record) bool {
+	if r.Kind == probe.Dropped {
+		if s.dropped += r.Index; s.print != nil {
+			s.print(fmt.Sprintf("fsmdebug: %d records were dropped here, because the game was too far ahead", r.Index), true)
+		}
+		for _, a := range s.actors {
+			a.step = nil
+		}
+	}
+	i := slices.IndexFunc(s.casts, func(c *cast) bool { return c.id == r.Machine })
+	if i < 0 {
+		return true
+	} else if !s.casts[i].fits(r) || !(math.Abs(r.Clock) <= math.MaxFloat64) {
+		return false
+	}
+	key := actorKey{r.Machine, r.Process, r.Instance}
+	a := s.actors[key]
+	if a == nil {
+		if len(s.actors) >= maxActors {
+			s.evict()
+		}
+		s.casts[i].count++
+		a = &actor{cast: s.casts[i], identity: key, number: s.casts[i].count}
+		s.actors[key], a.actors = a, append(a.actors, a)
+	}
+	a.clock, a.wall, a.latest = r.Clock, r.Wall, max(a.latest, r.Wall)
+	s.narrate(a, r)
+	return true
+}
+
+// commit makes a moment of all that has been said since the last. Without a snapshot, the machine is as it was.
+func (s *Story) commit(a *actor, snapshot *probe.Snapshot) {
+	s.steps++
+	m := &moment{Snapshot: a.now().Snapshot, order: s.steps, clock: a.clock, read: a.now().read, moves: a.now().moves}
+	if snapshot != nil {
+		m.Snapshot, m.read = *snapshot, a.clock
+	}
+	if a.step != nil && (a.step.moves != nil || !slices.Equal(m.Leaves, a.now().Leaves)) {
+		m.moves = a.step.moves
+	}
+	if s.keeps {
+		m.lines, m.results = a.lines, slices.Clone(a.results)
+		s.moments++
+	} else {
+		a.past = a.past[:0]
+	}
+	if a.past, a.step, a.lines = append(a.past, m), nil, nil; s.moments > maxMoments {
+		s.trim()
+	}
+}
+
+// trim drops the oldest moments of the machines that have the most, so that a quiet one keeps its past beside a busy crowd.
+func (s *Story) trim() {
+	for allowed := maxMoments; s.moments > maxMoments*3/4; allowed = max(1, allowed*3/4) {
+		for _, a := range s.actors {
+			if extra := len(a.past) - allowed; extra > 0 {
+				a.past, a.first, s.moments = slices.Clone(a.past[extra:]), a.first+extra, s.moments-extra
+			}
+		}
+	}
+}
+
+// evict forgets the quarter of the machines that were heard of longest ago, those that are gone first.
+func (s *Story) evict() {
+	oldest := slices.SortedFunc(maps.Values(s.actors), func(a, b *actor) int { return cmp.Or(min(b.goneAt, 1)-min(a.goneAt, 1), cmp.Compare(a.wall, b.wall)) })
+	for _, a := range oldest[:len(oldest)/4] {
+		if delete(s.actors, a.identity); s.keeps {
+			s.moments -= len(a.past)
+		}
+		s.evicted++
+	}
+	for _, c := range s.casts {
+		c.actors = slices.DeleteFunc(c.actors, func(a *actor) bool { return s.actors[a.identity] != a })
+	}
+}

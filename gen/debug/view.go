@@ -1,0 +1,290 @@
+package debug
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+)
+
+// A Query says what the page is looking at. What it leaves out is chosen for it.
+type Query struct {
+	Machine  string   `json:"machine"`
+	Instance int      `json:"instance"`
+	In       *int     `json:"in"`    // list only the machines that are in this state
+	Chart    string   `json:"chart"` // the version that the page has
+	Step     *int     `json:"step"`  // look at the end of this step,
+	Time     *float64 `json:"time"`  // or at this place on the timeline, or else at the present
+	End      *float64 `json:"end"`   // of the timeline's window
+	Span     float64  `json:"span"`  // of the same
+}
+
+// A View is all that the page shows, as cmd/fsmdebug/page/view.js describes it.
+type View struct {
+	Status    string         `json:"status"`
+	Ended     bool           `json:"ended"`
+	Notes     []string       `json:"notes,omitempty"`
+	Machines  []castView     `json:"machines,omitempty"`
+	Machine   string         `json:"machine"`
+	Version   string         `json:"version"`
+	Chart     *chartState    `json:"chart,omitempty"` // unless the page has it
+	Instances []instanceView `json:"instances,omitempty"`
+	Unlisted  int            `json:"unlisted"`
+	Instance  int            `json:"instance"`
+	Scene     *scene         `json:"scene,omitempty"`
+	Timeline  *timeline      `json:"timeline,omitempty"`
+	Steps     []stepView     `json:"steps,omitempty"`
+	Controls  *controls      `json:"controls,omitempty"` // of a simulator
+}
+
+type castView struct {
+	Key    string      `json:"key"`
+	Name   string      `json:"name"`
+	Live   int         `json:"live"`
+	Counts []countView `json:"counts,omitempty"`
+}
+
+type countView struct {
+	State int    `json:"state"`
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+type instanceView struct {
+	Number int    `json:"number"`
+	Leaves string `json:"leaves"`
+	Absent string `json:"absent,omitempty"` // why it is not live
+}
+
+type stepView struct {
+	Step  int    `json:"step"`
+	Time  string `json:"time"`
+	Lines []line `json:"lines"`
+}
+
+// These bound a view.
+const (
+	maxListed = 200
+	maxSteps  = 40 // on each side of the one that is shown
+)
+
+// idleAfter is how long, in milliseconds, a machine with a clock can go without a call while others of its type get them, and still be live.
+const idleAfter = 2500
+
+// View answers a query.
+func (s *Story) View(q Query) *View {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	v := &View{Status: s.status, Ended: s.ended, Notes: slices.Clone(s.notes)}
+	if s.dropped > 0 {
+		v.Notes = append(v.Notes, fmt.Sprintf("%d records were dropped, because the game was too far ahead.", s.dropped))
+	}
+	if s.evicted > 0 {
+		v.Notes = append(v.Notes, fmt.Sprintf("%d machines that were gone or idle have been dropped, to bound memory.", s.evicted))
+	}
+	if len(s.casts) == 0 {
+		return v
+	}
+	i := slices.IndexFunc(s.casts, func(c *cast) bool { return c.key() == q.Machine })
+	if i < 0 {
+		i = max(0, slices.IndexFunc(s.casts, func(c *cast) bool { return len(c.actors) > 0 }))
+	}
+	c, order := s.casts[i], s.steps+1
+	if v.Machine, v.Version = c.key(), fmt.Sprint(c.id, s.edition); v.Version != q.Chart {
+		v.Chart = new(c.chart(c.Root))
+	}
+	if a := c.choose(q); a != nil {
+		at, now := a.locate(q)
+		if q.Step != nil || q.Time != nil {
+			order = a.past[at].order
+		}
+		m := a.past[at]
+		v.Instance, v.Scene = a.number, instant{configuration{c.Machine, m.Leaves}, m, now}.scene()
+		v.Timeline, v.Steps = a.timeline(q, at, now, s.ended), a.stepsAround(at)
+	}
+	for _, other := range s.casts {
+		v.Machines = append(v.Machines, other.census(order))
+	}
+	v.Instances, v.Unlisted = c.list(q.In, order, v.Instance)
+	return v
+}
+
+// choose returns the machine that is asked for, or else the first that is live, or else the last.
+func (c *cast) choose(q Query) (chosen *actor) {
+	if i, found := slices.BinarySearchFunc(c.actors, q.Instance, func(a *actor, number int) int { return a.number - number }); found && len(c.actors[i].past) > 0 {
+		return c.actors[i]
+	}
+	for _, a := range c.actors {
+		if len(a.past) > 0 {
+			if chosen = a; a.goneAt == 0 && !a.isIdle() {
+				break
+			}
+		}
+	}
+	return chosen
+}
+
+func (a *actor) isIdle() bool { return a.Clock != nil && a.latest-a.wall > idleAfter }
+
+// at returns the machine's moment once the story had so many, and why it was not live then, if it was not.
+func (a *actor) at(order int) (m *moment, absent string) {
+	i := sort.Search(len(a.past), func(i int) bool { return a.past[i].order > order }) - 1
+	switch {
+	case i < 0:
+		return nil, ""
+	case a.goneAt > 0 && a.goneAt <= order || len(a.past[i].Leaves) == 0:
+		absent = "gone"
+	case i == len(a.past)-1 && a.isIdle():
+		absent = "idle"
+	}
+	return a.past[i], absent
+}
+
+func (c *cast) census(order int) castView {
+	v, counts := castView{Key: c.key(), Name: c.Name}, map[int]int{}
+	for _, a := range c.actors {
+		if m, absent := a.at(order); m != nil && absent == "" {
+			v.Live++
+			for _, leaf := range m.Leaves {
+				counts[leaf]++
+			}
+		}
+	}
+	for _, leaf := range c.leaves(slices.Sorted(maps.Keys(counts))) {
+		v.Counts = append(v.Counts, countView{leaf.Index, leaf.Name, counts[leaf.Index]})
+	}
+	return v
+}
+
+// list returns the machines, the live ones first, and how many more there are.
+func (c *cast) list(in *int, order, shown int) (listed []instanceView, more int) {
+	for _, wantsLive := range []bool{true, false} {
+		for _, a := range c.actors {
+			m, absent := a.at(order)
+			switch {
+			case m == nil || (absent == "") != wantsLive || in != nil && a.number != shown && !slices.Contains(m.Leaves, *in):
+			case len(listed) < maxListed || a.number == shown:
+				listed = append(listed, instanceView{a.number, c.spell(m.Leaves), absent})
+			default:
+				more++
+			}
+		}
+	}
+	return listed, more
+}
+
+func (a *actor) stepsAround(at int) (steps []stepView) {
+	start := at
+	for n := 0; start > 0 && n < maxSteps; start-- {
+		n += min(1, len(a.past[start-1].lines))
+	}
+	for i := start; i < len(a.past) && len(steps) <= 2*maxSteps; i++ {
+		if m := a.past[i]; len(m.lines) > 0 {
+			steps = append(steps, stepView{a.first + i, a.time(m.clock), m.lines})
+		}
+	}
+	return steps
+}
+
+// A timeline is a window on one machine's past. Its unit is that of the clock, or without one a step.
+type timeline struct {
+	First  float64    `json:"first"` // that is known
+	Last   float64    `json:"last"`
+	From   float64    `json:"from"` // the window
+	To     float64    `json:"to"`
+	At     float64    `json:"at"`
+	Step   int        `json:"step"`
+	Labels [3]string  `json:"labels"` // of From, At and To
+	Lanes  []laneView `json:"lanes"`
+	Lost   int        `json:"lost"` // steps that were dropped
+}
+
+type laneView struct {
+	Name  string `json:"name"`
+	Stays []stay `json:"stays,omitempty"`
+}
+
+type stay struct {
+	From  float64 `json:"from"`
+	To    float64 `json:"to"`
+	State int     `json:"state"`
+	Name  string  `json:"name"`
+}
+
+// position returns where on the timeline a moment begins, or where the last one ends.
+func (a *actor) position(i int) float64 {
+	switch {
+	case a.Clock == nil:
+		return float64(a.first + i)
+	case i == len(a.past):
+		return a.clock
+	}
+	return a.past[i].clock
+}
+
+// before returns the last moment that begins at or before a position, or else the first.
+func (a *actor) before(position float64) int {
+	return max(0, sort.Search(len(a.past), func(i int) bool { return a.position(i) > position })-1)
+}
+
+// locate returns the moment and the clock that a query asks for.
+func (a *actor) locate(q Query) (at int, clock float64) {
+	switch {
+	case q.Step != nil:
+		at = max(0, min(*q.Step-a.first, len(a.past)-1))
+		return at, a.past[at].clock
+	case q.Time != nil && a.Clock != nil:
+		return a.before(*q.Time), max(a.past[0].clock, min(*q.Time, a.clock))
+	case q.Time != nil:
+		return a.before(*q.Time), 0
+	}
+	return len(a.past) - 1, a.clock
+}
+
+func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {
+	t := &timeline{First: a.position(0), Last: a.position(len(a.past)), At: clock, Step: a.first + at, Lost: a.first}
+	label, span := a.time, 900*a.frame()
+	if a.Clock == nil {
+		t.At, span, label = a.position(at)+0.5, 30, func(step float64) string { return fmt.Sprintf("step %d", int(step)) }
+	}
+	if ended || t.Last-t.First < span {
+		span = max(t.Last-t.First, a.frame())
+	}
+	if span, t.To = max(cmp.Or(q.Span, span), a.frame()), t.Last; q.End != nil {
+		t.To = *q.End
+	}
+	if t.At > t.To || t.At < t.To-span {
+		t.To = min(t.At+span/2, t.Last)
+	}
+	t.From = max(t.First, t.To-span)
+	t.To = t.From + span
+	t.Labels = [3]string{label(t.From), label(t.At), label(t.To)}
+	for _, lane := range a.Lanes {
+		t.Lanes = append(t.Lanes, a.lane(lane, t.From, t.To))
+	}
+	return t
+}
+
+// lane returns the stays in a window. Those that are too short to see are passed over.
+func (a *actor) lane(lane *machine.Lane, from, to float64) laneView {
+	v := laneView{Name: lane.Region.Name}
+	if i := slices.IndexFunc(a.states, (*machine.State).IsRegion); lane.Index == 0 && i >= 0 { // the first lane goes on through the first region
+		v.Name = a.states[i].Name
+	}
+	for i := a.before(from); i < len(a.past) && a.position(i) <= to; {
+		next := max(i+1, a.before(a.position(i)+(to-from)/600))
+		leaf, start, end := configuration{a.Machine, a.past[i].Leaves}.leaf(lane), max(from, a.position(i)), min(to, a.position(next))
+		switch n := len(v.Stays); {
+		case leaf == nil || end <= start:
+		case n > 0 && v.Stays[n-1].State == leaf.Index && v.Stays[n-1].To == start:
+			v.Stays[n-1].To = end
+		default:
+			v.Stays = append(v.Stays, stay{start, end, leaf.Index, leaf.Name})
+		}
+		i = next
+	}
+	return v
+}
