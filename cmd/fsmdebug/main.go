@@ -137,6 +137,9 @@ func watch(o options) (exit, error) {
 	}
 	defer build.Close()
 	story := debug.NewStory(build.Machines, true, nil)
+	for _, warning := range build.Warnings {
+		story.Note(warning)
+	}
 	page, err := serve(o, story)
 	if err != nil {
 		return exit{}, err

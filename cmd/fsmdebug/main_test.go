@@ -6,6 +6,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,6 +50,35 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testscript.Run(t, p)
+}
+
+// TestManual runs the game in docs/debugging.md before and after its mend, and compares what the page says is printed.
+func TestManual(t *testing.T) {
+	t.Parallel()
+	page, _ := os.ReadFile("../../docs/debugging.md")
+	blocks := regexp.MustCompile("(?s)```(?:go file=main.go|console)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	if len(blocks) != 4 {
+		t.Fatal("the page has", len(blocks), "blocks")
+	}
+	dir, game := t.TempDir(), blocks[0][1]
+	for i, block := range blocks[1:] {
+		if i == 1 {
+			game = strings.Replace(game, "//fsm:ignore Spoke", "//fsm:buffer Spoke", 1)
+		}
+		for name, text := range map[string]string{"go.mod": "module game\n\ngo 1.22\n", "main.go": game} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		command, want, _ := strings.Cut(block[1], "\n")
+		words := strings.Fields(command)
+		generate, debug := exec.Command("fsmgen"), exec.Command(words[1], words[2:]...)
+		generate.Dir, debug.Dir = dir, dir
+		err := generate.Run()
+		if got, _ := debug.CombinedOutput(); err != nil || string(got) != want {
+			t.Errorf("%s prints:\n%s%v", command, got, err)
+		}
+	}
 }
 
 func TestServerAnswersOnlyItsOwnPage(t *testing.T) {

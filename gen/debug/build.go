@@ -70,7 +70,9 @@ func Instrument(source Source, command []string, mode Mode) (b *Build, err error
 	if err == nil {
 		err = source.checkNames(units)
 	}
-	if err != nil {
+	if err == errNoMachine && !mode.Cover { // the command can run all the same
+		b.Warnings = append(b.Warnings, "fsmdebug: "+err.Error())
+	} else if err != nil {
 		return nil, err
 	}
 	b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return m.Builds.Test && !call.tests })

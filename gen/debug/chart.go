@@ -83,7 +83,7 @@ func (at instant) scene() *scene {
 			continue
 		}
 		if sc.Active[s.Index] = ""; at.Clock != nil && (s != at.Root || at.RootTimer) {
-			sc.Active[s.Index] = at.time(at.timer(s))
+			sc.Active[s.Index] = at.roughly(at.timer(s))
 		}
 		for _, r := range at.Of(s).All() {
 			sc.Rules[r.ID] = at.standing(r)
@@ -116,7 +116,7 @@ func (at instant) standing(r *plan.Rule) standing {
 	last, ago := result{}, ""
 	if i := slices.IndexFunc(at.results, func(x result) bool { return x.rule == r }); i >= 0 {
 		if last = at.results[i]; at.now > last.clock {
-			ago = " " + at.time(at.now-last.clock) + " ago"
+			ago = " " + at.roughly(at.now-last.clock) + " ago"
 		}
 	}
 	isFalse := last.rule != nil && last.outcome == wasFalse
@@ -155,7 +155,7 @@ func (at instant) untried(r *plan.Rule) standing {
 			return standing{Tone: refused, Text: rules[len(rules)-1].Owner.Name + " decides it first"}
 		}
 	}
-	return standing{Tone: waiting, Text: "no " + words.List(machine.Spellings(r.Events), "or") + " yet"}
+	return standing{Tone: waiting, Text: "waits for " + words.List(machine.Spellings(r.Events), "or")}
 }
 
 // unfinished returns the final states that are still to be reached for s to finish.
@@ -172,7 +172,7 @@ func (at instant) unfinished(s *machine.State) (names []string) {
 func (at instant) timed(r *plan.Rule, isFalse bool) standing {
 	wait, known := at.wait(r, at.Snapshot.Slots)
 	passed := at.timer(r.Owner) - at.slot(r.Start, at.Snapshot.Slots)
-	s := standing{waiting, "in " + at.time(wait-passed), new(1.0)}
+	s := standing{waiting, "in " + at.roughly(wait-passed), new(1.0)}
 	switch {
 	case at.slot(r.Spent, at.Snapshot.Slots) != 0:
 		s.Tone, s.Text = taken, "spent"

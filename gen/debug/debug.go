@@ -60,6 +60,8 @@ func (s Source) load(sketch bool, patterns []string) (units []*pipeline.Unit, ma
 	return units, machines, err
 }
 
+var errNoMachine = errors.New("there is no machine in these packages: a machine is a type with //fsm:machine above it")
+
 // checkNames reports a wanted machine that is not there.
 func (s Source) checkNames(units []*pipeline.Unit) error {
 	var names []string
@@ -69,7 +71,7 @@ func (s Source) checkNames(units []*pipeline.Unit) error {
 		}
 	}
 	if len(names) == 0 {
-		return errors.New("there is no machine in these packages: a machine is a type with //fsm:machine above it")
+		return errNoMachine
 	}
 	for _, name := range s.Only {
 		if !slices.Contains(names, name) {
@@ -171,6 +173,21 @@ func (m *Machine) time(t float64) string {
 		return time.Duration(t).String()
 	}
 	return strconv.FormatFloat(math.Round(t*1000)/1000, 'f', -1, 64)
+}
+
+// roughly is time with fewer digits for a long one.
+func (m *Machine) roughly(t float64) string {
+	second := 1.0
+	if m.Clock.Duration {
+		second = float64(time.Second)
+	}
+	switch {
+	case t >= 60*second:
+		t = math.Round(t/second) * second
+	case t >= 10*second:
+		t = math.Round(10*t/second) * second / 10
+	}
+	return m.time(t)
 }
 
 // frame returns a usual time step: a sixtieth of a second, or one tick.

@@ -84,7 +84,8 @@ func (s *Story) narrate(a *actor, r *probe.Record) {
 	case probe.Alert:
 		s.alert(a, r)
 	case probe.Gone:
-		a.goneAt = s.steps + 1
+		s.steps++
+		a.goneAt = s.steps
 	}
 	if r.Kind != probe.Tested && r.Kind != probe.Took && r.Kind != probe.Ended {
 		return

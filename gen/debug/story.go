@@ -18,7 +18,7 @@ type Story struct {
 	actors  map[actorKey]*actor
 	print   Printer // may be nil
 	keeps   bool    // earlier moments, and not only the latest
-	steps   int     // how many moments there have been
+	steps   int     // how many moments there have been, and ends of machines
 	moments int     // how many are kept
 	status  string
 	edition int // of the source, if that is read again

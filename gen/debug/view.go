@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 
@@ -18,6 +19,7 @@ type Query struct {
 	Chart    string   `json:"chart"` // the version that the page has
 	Step     *int     `json:"step"`  // look at the end of this step,
 	Time     *float64 `json:"time"`  // or at this place on the timeline, or else at the present
+	Order    int      `json:"order"` // as an earlier view of that place had it
 	End      *float64 `json:"end"`   // of the timeline's window
 	Span     float64  `json:"span"`  // of the same
 }
@@ -34,6 +36,7 @@ type View struct {
 	Instances []instanceView `json:"instances,omitempty"`
 	Unlisted  int            `json:"unlisted"`
 	Instance  int            `json:"instance"`
+	Order     int            `json:"order"` // how far the story is, for the other machines
 	Scene     *scene         `json:"scene,omitempty"`
 	Timeline  *timeline      `json:"timeline,omitempty"`
 	Steps     []stepView     `json:"steps,omitempty"`
@@ -92,14 +95,14 @@ func (s *Story) View(q Query) *View {
 	if i < 0 {
 		i = max(0, slices.IndexFunc(s.casts, func(c *cast) bool { return len(c.actors) > 0 }))
 	}
-	c, order := s.casts[i], s.steps+1
+	c, order := s.casts[i], s.steps
 	if v.Machine, v.Version = c.key(), fmt.Sprint(c.id, s.edition); v.Version != q.Chart {
 		v.Chart = new(c.chart(c.Root))
 	}
 	if a := c.choose(q); a != nil {
 		at, now := a.locate(q)
 		if q.Step != nil || q.Time != nil {
-			order = a.past[at].order
+			order = cmp.Or(q.Order, a.order(at, now, s.steps))
 		}
 		m := a.past[at]
 		v.Instance, v.Scene = a.number, instant{configuration{c.Machine, m.Leaves}, m, now}.scene()
@@ -108,6 +111,7 @@ func (s *Story) View(q Query) *View {
 	for _, other := range s.casts {
 		v.Machines = append(v.Machines, other.census(order))
 	}
+	v.Order = order
 	v.Instances, v.Unlisted = c.list(q.In, order, v.Instance)
 	return v
 }
@@ -237,11 +241,26 @@ func (a *actor) locate(q Query) (at int, clock float64) {
 		at = max(0, min(*q.Step-a.first, len(a.past)-1))
 		return at, a.past[at].clock
 	case q.Time != nil && a.Clock != nil:
-		return a.before(*q.Time), max(a.past[0].clock, min(*q.Time, a.clock))
+		if clock = max(a.past[0].clock, min(*q.Time, a.clock)); a.Clock.Kind != machine.Float {
+			clock = math.Floor(clock)
+		}
+		return a.before(clock), clock
 	case q.Time != nil:
 		return a.before(*q.Time), 0
 	}
 	return len(a.past) - 1, a.clock
+}
+
+// order returns how many moments the story had at some clock within one of the machine's. Between two steps that is an estimate.
+func (a *actor) order(at int, clock float64, all int) int {
+	m := a.past[at]
+	if at+1 < len(a.past) {
+		all = a.past[at+1].order - 1
+	}
+	if clock <= m.clock {
+		return m.order
+	}
+	return m.order + int(float64(all-m.order)*(clock-m.clock)/(a.position(at+1)-m.clock))
 }
 
 func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {

@@ -73,12 +73,12 @@ function ruleRow(rule) {
 
 /** @param {Scene | undefined} scene */
 export function showScene(scene) {
-  /** @type {HTMLElement | undefined} */
-  let entered;
+  /** @type {HTMLElement[]} */
+  const entered = [];
   states.forEach(({ state, box, timer }, index) => {
     const time = scene?.active[index];
     if (box.classList.toggle("active", time !== undefined) && !state.children && shown?.active[index] === undefined) {
-      entered ??= box;
+      entered.unshift(box); // so that the first ends up in view
     }
     box.ariaCurrent = time === undefined ? null : "true";
     setText(timer, time ?? "");
@@ -94,7 +94,7 @@ export function showScene(scene) {
   });
   shown = scene;
   if (!byId("canvas").matches(":hover, :focus-within")) { // else the user is reading
-    entered?.scrollIntoView({ block: "nearest" });
+    entered.forEach((box) => box.scrollIntoView({ block: "nearest" }));
   }
   drawArrows();
 }

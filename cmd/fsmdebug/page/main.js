@@ -18,7 +18,7 @@ let view;
 let asked = 0;
 let shownText = "";
 
-const present = { step: undefined, time: undefined, end: undefined };
+const present = { step: undefined, time: undefined, order: undefined, end: undefined };
 const isPaused = () => query.step !== undefined || query.time !== undefined;
 
 /** @param {Query} change */
@@ -63,14 +63,14 @@ function showStatus(text, tone) {
 function show(next) {
   view = next;
   if (view.scene) { // until there is something to see, the server goes on choosing
-    query = { ...query, machine: view.machine, instance: view.instance };
+    query = { ...query, machine: view.machine, instance: view.instance, order: isPaused() ? view.order : undefined };
   }
   const name = view.machines?.find(({ key }) => key === next.machine)?.name;
   document.title = name ? `${name} · fsmdebug` : "fsmdebug";
   showStatus(isPaused() && !view.ended && !view.controls ? "The view is paused, and the game goes on" : view.status, isPaused() ? "waiting" : view.ended ? "plain" : "taken");
   fill(byId("notes"), view.notes ?? [], (note, i) => [note, i], (note) => make("p", "", note));
   byId("empty").hidden = Boolean(view.scene);
-  setText(byId("empty"), !name ? "There is no machine to show until the problems above are mended."
+  setText(byId("empty"), !name ? "There is no sound machine to show."
     : view.ended ? `No ${name} was ever started.` : `No ${name} has started yet. It shows here at its first Fire, Update or Start.`);
   if (view.chart) {
     buildChart(view.chart);
@@ -135,7 +135,7 @@ function switchTheme() {
 const clicks = {
   back: () => step(-1),
   forth: () => step(1),
-  pause: () => look(isPaused() ? { ...present, span: undefined } : { time: view?.timeline?.at }),
+  pause: () => look(isPaused() ? { ...present, span: undefined } : { time: view?.timeline?.at, order: view?.order }),
   wider: () => zoom(2),
   closer: () => zoom(0.5),
   theme: switchTheme,

@@ -10,6 +10,7 @@
  * @property {string} [chart] the version that the page has
  * @property {number} [step] look at the end of this step,
  * @property {number} [time] or at this place on the timeline, or else at the present
+ * @property {number} [order] as an earlier view of that place had it
  * @property {number} [end] of the timeline's window
  * @property {number} [span] of the same
  *
@@ -24,6 +25,7 @@
  * @property {{number: number, leaves: string, absent?: string}[]} [instances]
  * @property {number} unlisted
  * @property {number} instance
+ * @property {number} order how far the story is, for the other machines
  * @property {Scene} [scene]
  * @property {Timeline} [timeline]
  * @property {{step: number, time: string, lines: {tone: Tone, text: string, place?: string}[]}[]} [steps]
