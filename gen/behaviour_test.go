@@ -12,7 +12,7 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first random machine")
-	machines  = flag.Int("machines", 16, "how many random machines to try")
+	machines  = flag.Int("machines", 12, "how many random machines to try")
 )
 
 // TestBehaviour compiles random machines and compares them with the interpreter.

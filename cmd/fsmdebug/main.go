@@ -16,16 +16,12 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fsmgen/fsmgen/cmd/internal/help"
 	"github.com/fsmgen/fsmgen/gen/debug"
 )
 
 //go:embed doc.go
 var manual string
-
-func help() string {
-	comment, _, _ := strings.Cut(manual, "package main")
-	return strings.NewReplacer("\n// ", "\n", "\n//", "\n").Replace("\n" + comment)[1:]
-}
 
 type options struct {
 	debug.Source
@@ -51,7 +47,7 @@ var verbs = map[string]struct {
 func main() {
 	status, err := run(os.Args[1:])
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Print(help())
+		fmt.Print(help.Text(manual))
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "fsmdebug:", err)
 		status.code = cmp.Or(status.code, 2)

@@ -16,18 +16,13 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/fsmgen/fsmgen/cmd/internal/help"
 	"github.com/fsmgen/fsmgen/gen"
 	"github.com/fsmgen/fsmgen/gen/diag"
 )
 
 //go:embed doc.go
 var manual string
-
-// help returns the package comment as plain text.
-func help() string {
-	comment, _, _ := strings.Cut(manual, "package main")
-	return strings.NewReplacer("\n// # ", "\n", "\n// ", "\n", "\n//", "\n").Replace("\n" + comment)[1:]
-}
 
 func main() {
 	// Memory that is never touched costs nothing, and spares a small run most garbage collection.
@@ -49,7 +44,7 @@ func run(args []string) int {
 	var problems diag.List
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Print(help())
+		fmt.Print(help.Text(manual))
 		return 0
 	case err != nil:
 		err = fmt.Errorf("%w (fsmgen -h shows the usage)", err)

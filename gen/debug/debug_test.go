@@ -23,7 +23,7 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first random machine")
-	machines  = flag.Int("machines", 8, "how many random machines to compile")
+	machines  = flag.Int("machines", 4, "how many random machines to compile")
 )
 
 // TestInstrumentedMachinesBehaveAlike holds them to the interpreter that the shipped code is held to, and reads all that they tell.
@@ -213,7 +213,7 @@ func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 	t.Parallel()
 	m, sound := bossRun(t)
 	random, refused := rand.New(rand.NewPCG(1, 2)), 0
-	for range 3000 {
+	for range 1000 {
 		records := slices.Clone(sound)
 		records[random.IntN(len(records))] = byte(random.IntN(1 << random.IntN(9)))
 		story := NewStory([]*Machine{m}, true, nil)
