@@ -22,7 +22,7 @@ func setUp(t *testing.T, language, configuration string) (run func(name string, 
 	game.write("go.mod", "module game\n\ngo 1.22\n")
 	game.write("hero.go", hero)
 	game.write("input/input.go", input)
-	game.write(".config/"+configuration, string(regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindSubmatch(manual)[1]))
+	game.write(".config/"+configuration, string(regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(manual)[1]))
 	bin := filepath.Join(game.dir, ".bin")
 	if out, err := exec.Command("go", "build", "-o", bin+"/", ".", "../fsmgen").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
