@@ -87,7 +87,7 @@ func run(args []string) (exit, error) {
 	case args[0] == "open" && len(o.args) != 1:
 		err = errors.New("open takes one recording")
 	case args[0] != "sim" && len(o.args) == 0:
-		err = fmt.Errorf("%s needs a command, such as go run .", args[0])
+		err = fmt.Errorf("%s needs a command, such as %q", args[0], "go run .")
 	default:
 		return verb.run(o)
 	}
