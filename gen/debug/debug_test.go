@@ -185,6 +185,52 @@ func TestReplayEndsWhereTheClaimFails(t *testing.T) {
 	}
 }
 
+// TestSketchKeepsWhatIsEvident plays directives that mix missing Go with elapsed and Force.
+func TestSketchKeepsWhatIsEvident(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	harness.WriteFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.26\n", "game.go": `package game
+
+//fsm:machine Bomb
+//fsm:events Event
+//fsm:context p *Missing
+//fsm:on Cut if elapsed >= 1s && p.steady() -> Cutting
+type State uint8
+
+const (
+	//fsm:initial
+	Armed State = iota
+
+	//fsm:enter p.snip(append()); fsm.Force(p, Safe)
+	Cutting
+
+	//fsm:final
+	Safe
+)
+
+type Event uint8
+
+const Cut Event = 0
+`})
+	s, err := NewSimulator(Source{Dir: dir}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, cut := s.machines[0], Action{Verb: "fire", Name: "Cut"}
+	if len(m.Problems) > 0 {
+		t.Error(m.Problems)
+	}
+	for _, step := range []struct {
+		Action
+		want string
+	}{{cut, "Armed"}, {Action{Verb: "frames", Value: "61"}, "Armed"}, {cut, "Safe"}} {
+		step.Machine = m.key()
+		if err, now := s.Do(step.Action), s.sessions[m.key()]; err != nil || m.spell(now.lanes) != step.want {
+			t.Fatal(step, m.spell(now.lanes), err)
+		}
+	}
+}
+
 // bossRun returns the boss, and a recording's worth of its records.
 func bossRun(t testing.TB) (*Machine, []byte) {
 	_, machines, err := Source{Dir: "../../example/boss"}.load(false, nil)

@@ -66,13 +66,27 @@ func (c pendingCode) describe() {
 	}
 }
 
-// sketch fills in what can be told of code that does not type-check.
+// sketch fills in what can be told of code that does not type-check: the names that it is given, its moves and its condition.
 func (c pendingCode) sketch() {
-	if c.rewrite(nil); c.role == condition {
+	if c.role == condition {
 		c.rule.Formula, c.rule.NotBefore = eitherWay, machine.AtOnce
-		if c.decl != nil {
-			c.rule.Formula, c.rule.NotBefore = c.formula(c.expression()), c.earliest(c.expression(), true)
+	}
+	if c.decl == nil {
+		c.rewrite(nil)
+		return
+	}
+	var edits []edit
+	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			c.noteMoves(n, around)
+		case *ast.Ident:
+			edits = append(edits, c.reference(n, around)...)
 		}
+		return true
+	})
+	if c.rewrite(edits); c.role == condition {
+		c.rule.Formula, c.rule.NotBefore = c.formula(c.expression()), c.earliest(c.expression(), true)
 	}
 }
 
