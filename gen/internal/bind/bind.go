@@ -95,7 +95,9 @@ type pkgBinder struct {
 	said     map[string]bool           // messages that are not to be repeated
 	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
 
-	decls           map[string]annotated // by name
+	decls           map[string]annotated           // by name
+	byType          map[types.Type][]typedConstant // see constantsOf
+	inFolder        []annotated                    // see folderTypes
 	machines        []*machineBinder
 	generated       map[string]token.Pos // the names that directives choose for generated code
 	earlierMachines map[string]string    // by //fsm:was, with the present name

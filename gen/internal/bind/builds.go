@@ -23,15 +23,19 @@ func outputName(machineName string, source *load.File) string {
 	return strings.TrimLeft(strings.ToLower(machineName), "_") + "_fsm" + source.Builds().Suffix() + ".go"
 }
 
-// folderTypes yields the annotated types in the package's folder, whatever their builds and packages.
-func (p *pkgBinder) folderTypes(yield func(annotated) bool) {
+// folderTypes returns the state types in the package's folder, whatever their builds and packages.
+func (p *pkgBinder) folderTypes() []annotated {
+	if p.inFolder != nil {
+		return p.inFolder
+	}
 	for _, f := range p.pkg.Folder().Files {
 		for _, decl := range f.Types() {
-			if decl.First("machine") != nil && f.Builds().Overlaps(builds.Set{}) && !yield(annotated{decl, f}) {
-				return
+			if decl.First("machine") != nil && f.Builds().Overlaps(builds.Set{}) {
+				p.inFolder = append(p.inFolder, annotated{decl, f})
 			}
 		}
 	}
+	return p.inFolder
 }
 
 func (a annotated) machineName() string { return a.First("machine").Names[0].Name }
@@ -41,13 +45,12 @@ func (m *machineBinder) checkFileName(name parse.Name) {
 	if stem, _, _ := strings.Cut(strings.ToLower(m.File), "_fsm"); stem == machine.SupportFile || strings.HasSuffix(strings.ToLower(m.Name), "_"+machine.SupportFile) {
 		m.fail(name.Pos, diag.Name, "%s would be written to %s, but fsmgen keeps such names for its supporting files: rename it", m.Name, m.File)
 	}
-	for other := range m.folderTypes {
-		here := slices.Contains(m.pkg.Files, other.file)
+	for _, other := range m.folderTypes() {
 		if other.Decl == m.decl.Decl || !strings.EqualFold(strings.TrimLeft(other.machineName(), "_"), strings.TrimLeft(m.Name, "_")) ||
 			outputName(other.machineName(), other.file) != m.File {
 			continue
 		}
-		if !here {
+		if !slices.Contains(m.pkg.Files, other.file) {
 			m.fail(name.Pos, diag.Name, "%s and the %s of %s would both be written to %s", m.Name, other.machineName(), filepath.Base(other.file.Path), m.File).
 				Detail("rename one, or give their source files the suffixes of different systems, such as _js.go and _linux.go")
 		} else if slices.ContainsFunc(m.machines, func(earlier *machineBinder) bool { return earlier.decl == other }) {
@@ -156,7 +159,7 @@ func evidentConstants(f *load.File, typeName string) func(func(*ast.Ident) bool)
 // packageNames returns the names that generated code must keep clear of, in any build.
 func (p *pkgBinder) packageNames() *machine.PackageNames {
 	folder, declared := p.pkg.Folder(), setOf(p.types.Scope().Names())
-	for decl := range p.folderTypes {
+	for _, decl := range p.folderTypes() {
 		for _, d := range slices.Concat(decl.All("machine"), decl.All("crowd")) {
 			declared[d.Names[0].Name] = true
 		}
@@ -169,7 +172,7 @@ func (p *pkgBinder) packageNames() *machine.PackageNames {
 
 // helperPrefix returns how the names of the machine's helpers start. Door and door, in different builds, must differ.
 func (m *machineBinder) helperPrefix() string {
-	for other := range m.folderTypes {
+	for _, other := range m.folderTypes() {
 		if name := other.machineName(); name != m.Name && words.Lower(name) == m.Name {
 			return m.Name + "_"
 		}

@@ -75,9 +75,9 @@ func (p *pkgBinder) mayImport(pkg *types.Package) bool {
 
 func (m *machineBinder) findMembers(e *enum) {
 	var synonyms []*types.Const
-	for spec := range e.source.constants {
-		c, ok := e.source.types.Scope().Lookup(spec.name.Name).(*types.Const)
-		if !ok || c.Pos() != spec.name.Pos() || !types.Identical(c.Type(), e.typ) || e.source != m.pkgBinder && !c.Exported() {
+	for _, spec := range e.source.constantsOf(e.typ) {
+		c := spec.Const
+		if e.source != m.pkgBinder && !c.Exported() {
 			continue
 		}
 		e.fileOf[c] = spec.file
@@ -118,9 +118,8 @@ func (e *enum) declOf(c *types.Const) (*parse.Decl, *pkgBinder) {
 	if decl := e.source.decls[c.Name()].Decl; decl != nil || e.source == e.home {
 		return decl, e.source
 	}
-	for spec := range e.home.constants {
-		original, ok := e.home.types.Scope().Lookup(spec.name.Name).(*types.Const)
-		if decl := e.home.decls[spec.name.Name].Decl; ok && decl != nil && types.Identical(original.Type(), e.typ) && original.Val().ExactString() == c.Val().ExactString() {
+	for _, original := range e.home.constantsOf(e.typ) {
+		if decl := e.home.decls[original.Name()].Decl; decl != nil && original.Val().ExactString() == c.Val().ExactString() {
 			return decl, e.home
 		}
 	}
@@ -174,6 +173,26 @@ func (p *pkgBinder) constants(yield func(constantSpec) bool) {
 			}
 		}
 	}
+}
+
+// A typedConstant is a constant that has been type-checked.
+type typedConstant struct {
+	constantSpec
+	*types.Const
+}
+
+// constantsOf returns the package's constants of one type, in declaration order.
+func (p *pkgBinder) constantsOf(typ *types.Named) []typedConstant {
+	if p.byType == nil {
+		p.byType = map[types.Type][]typedConstant{}
+		for spec := range p.constants {
+			if c, ok := p.types.Scope().Lookup(spec.name.Name).(*types.Const); ok && c.Pos() == spec.name.Pos() {
+				of := types.Unalias(c.Type())
+				p.byType[of] = append(p.byType[of], typedConstant{spec, c})
+			}
+		}
+	}
+	return p.byType[typ]
 }
 
 func constantsIn(f *load.File) func(func(constantSpec) bool) {

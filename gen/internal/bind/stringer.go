@@ -70,7 +70,7 @@ func (m *machineBinder) usersOf(e *enum) []annotated {
 		return obj != nil && types.Identical(obj.Type(), e.typ)
 	}
 	var users []annotated
-	for decl := range m.folderTypes {
+	for _, decl := range m.folderTypes() {
 		events := decl.First("events")
 		if decl.file.AST.Name.Name == m.pkg.Name && (isEnum(decl.Name.Name) || events != nil && isEnum(events.Mentions[0].String())) {
 			users = append(users, decl)

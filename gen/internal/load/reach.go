@@ -165,6 +165,7 @@ func (r *reacher) open(pkg *Package) {
 		r.keepAll(pkg.all())
 	}
 	types := pkg.Types()
+	context := commonContext(types)
 	for _, f := range pkg.Files {
 		if len(f.Directives.Decls) == 0 {
 			continue
@@ -173,13 +174,13 @@ func (r *reacher) open(pkg *Package) {
 		for _, decl := range f.Directives.Decls {
 			r.keep(pkg, decl.Name.Name)
 			for _, d := range decl.Directives {
-				r.followDirective(f, imports, types, d)
+				r.followDirective(f, imports, context, d)
 			}
 		}
 	}
 }
 
-func (r *reacher) followDirective(f *File, imports []Import, types []*parse.Decl, d *parse.Directive) {
+func (r *reacher) followDirective(f *File, imports []Import, context map[string]bool, d *parse.Directive) {
 	switch {
 	case d.Verb == "import" && r.find(f.Package, d.Path) == nil:
 		r.await(f.Package, []string{d.Path}, func() {})
@@ -189,18 +190,25 @@ func (r *reacher) followDirective(f *File, imports []Import, types []*parse.Decl
 		}
 	}
 	for _, name := range d.Mentions {
-		if r.selects(name.Name); d.SpellsTypes() || slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() }) || !isContext(types, name.Qualifier) {
+		if r.selects(name.Name); d.SpellsTypes() || slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() }) || !context[name.Qualifier] {
 			r.resolve(f, imports, name)
 		}
 	}
 }
 
-// isContext reports whether a name is a parameter wherever the machines' Go runs, and so is no package there.
-func isContext(machines []*parse.Decl, name string) bool {
-	return name == "fsm" || len(machines) > 0 && !slices.ContainsFunc(machines, func(decl *parse.Decl) bool {
-		context := decl.First("context")
-		return context == nil || !slices.ContainsFunc(context.Names, func(n parse.Name) bool { return n.Name == name })
-	})
+// commonContext returns the names that are parameters wherever the machines' Go runs, and so are no packages there.
+func commonContext(machines []*parse.Decl) map[string]bool {
+	common, counts := map[string]bool{"fsm": true}, map[string]int{}
+	for _, decl := range machines {
+		if context := decl.First("context"); context != nil {
+			for _, n := range context.Names {
+				if counts[n.Name]++; counts[n.Name] == len(machines) {
+					common[n.Name] = true
+				}
+			}
+		}
+	}
+	return common
 }
 
 // resolve keeps what a name stands for in a file with the given imports, the strongest first.

@@ -116,8 +116,10 @@ func (d *Decl) All(verb string) []*Directive {
 
 // First returns the first directive with the given verb, or nil.
 func (d *Decl) First(verb string) *Directive {
-	if all := d.All(verb); len(all) > 0 {
-		return all[0]
+	for i := 0; d != nil && i < len(d.Directives); i++ {
+		if d.Directives[i].Verb == verb {
+			return d.Directives[i]
+		}
 	}
 	return nil
 }
