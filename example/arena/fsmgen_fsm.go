@@ -96,7 +96,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].Brain, Frames(0), 1
-			if uint32(fsm.since+dt+dt>>9) < fsm.wake && !fsm.busy {
+			if uint32(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.since += step

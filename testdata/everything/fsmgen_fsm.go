@@ -153,7 +153,7 @@ func UpdateAll(crowd []Player, dt time.Duration) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].Game, time.Duration(0), 1
-			if uint64(fsm.since+dt+dt>>9) < fsm.wake && !fsm.busy {
+			if uint64(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.since += step

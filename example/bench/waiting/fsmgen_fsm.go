@@ -210,7 +210,7 @@ func UpdateSentries(crowd []Sentry, dt int32) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].watch, int32(0), 1
-			if uint32(fsm.elapsed+dt+dt>>9) < fsm.wake && !fsm.busy {
+			if uint32(fsm.elapsed+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.elapsed += step
@@ -404,7 +404,7 @@ func UpdateTowers(crowd []Tower, dt time.Duration) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].works, time.Duration(0), 1
-			if uint64(fsm.since+dt+dt>>9) < fsm.wake && !fsm.busy {
+			if uint64(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.since += step

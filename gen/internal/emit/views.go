@@ -128,10 +128,18 @@ func (v *machineView) DueNow() string {
 func (v *machineView) FilterMask() int { return v.FilterSize - 1 }
 
 // Awake returns the condition that an Update has more to do, once it has added dt. It holds after an overflow too.
-func (v *machineView) Awake() string { return v.compareTime(v.Running(), ">= fsm.?wake", " || ") }
+func (v *machineView) Awake() string { return v.compareTime("", ">= fsm.?wake", " || fsm.?busy") }
 
 // Quiet returns the condition that it has no more to do than to try when rules.
-func (v *machineView) Quiet() string { return v.compareTime(v.Running(), "< fsm.?quiet", " && !") }
+func (v *machineView) Quiet() string { return v.compareTime("", "< fsm.?quiet", " && !fsm.?busy") }
+
+// Asleep returns the opposite of Awake, before dt is added. It is one comparison, since the compiler makes a branch of &&.
+func (v *machineView) Asleep() string {
+	if v.Settles {
+		return v.compareTime("+$dt", "< @If(fsm.?busy, 0, fsm.?wake)", "")
+	}
+	return v.compareTime("+$dt", "< fsm.?wake", "")
+}
 
 // Waking returns an assignment, together with those after which the next Update walks the rules.
 func (v *machineView) Waking(place, value string) string {
@@ -142,21 +150,16 @@ func (v *machineView) Waking(place, value string) string {
 	return jen.List(places...).Op("=").List(values...).GoString()
 }
 
-// Asleep returns the opposite, before dt is added.
-func (v *machineView) Asleep() string {
-	return v.compareTime(v.Running()+v.expand("+$dt"), "< fsm.?wake", " && !")
-}
-
-// compareTime compares a time with one that is scheduled. dt>>9 is more than the slack of an after rule, and cheaper.
-func (v *machineView) compareTime(time, comparison, andBusy string) string {
-	test := "+$dt>>9"
+// compareTime compares the running time, plus a step, with one that is scheduled. dt>>9 is more than the slack of an after rule, and cheaper.
+func (v *machineView) compareTime(step, comparison, andBusy string) string {
+	test := step + "+$dt>>9"
 	if !v.SignedClock() {
 		test += "|$dt"
 	}
 	if test += ") " + comparison; v.Settles {
-		test += andBusy + "fsm.?busy"
+		test += andBusy
 	}
-	return v.Unsigned() + "(" + time + v.expand(test)
+	return v.Unsigned() + "(" + v.Running() + v.expand(test)
 }
 
 // Ready returns the call that lets a step begin, if none is running.

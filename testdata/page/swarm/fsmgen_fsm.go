@@ -111,7 +111,7 @@ func updateBees(crowd []Bee, dt time.Duration) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].brain, time.Duration(0), 1
-			if uint64(fsm.elapsed+dt+dt>>9) < fsm.wake && !fsm.busy {
+			if uint64(fsm.elapsed+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.elapsed += step
