@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/fsmgen/fsmgen/gen/internal/harness"
 )
 
 // TestInlining guards the speed of an ignored event, and of a machine that only waits.
@@ -36,7 +38,7 @@ func TestOutputIsShort(t *testing.T) {
 
 func TestARuleChangesOneFile(t *testing.T) {
 	t.Parallel()
-	source := seedSources(t)[0]
+	source := harness.Samples(t)[0]
 	edits := [][2]string{
 		{"", ""},
 		{"on Next -> Play", "on Next if p.HP > 0 -> Play do p.note(9)"},

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
-	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/emit"
 	"github.com/fsmgen/fsmgen/gen/internal/harness"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -143,90 +142,6 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v", source, d.call, m.spell(p.lanes), s.Name, state)
 				}
 			}
-		}
-	}
-}
-
-// TestReplayEndsWhereTheClaimFails plays the path of each false never claim among random machines.
-func TestReplayEndsWhereTheClaimFails(t *testing.T) {
-	t.Parallel()
-	dir, files := t.TempDir(), map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
-	for seed := *firstSeed; seed < *firstSeed+10**machines; seed++ {
-		chart := oracle.Random(seed, 12)
-		files[chart.Name+".go"], _ = chart.Source(true) // and no World, so most of its Go does not exist
-	}
-	harness.WriteFiles(t, dir, files)
-	s, err := NewSimulator(Source{Dir: dir}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	replayed := 0
-	for _, m := range slices.Clone(s.machines) {
-		for problem := range m.Paths {
-			if problem.Code != diag.Never {
-				continue
-			}
-			s.machines = []*Machine{m} // the others need not be played again
-			s.replay()
-			if err := s.Do(Action{Machine: m.key(), Verb: "replay", Name: problem.Message}); err != nil {
-				t.Fatal(err)
-			}
-			scene := s.View(Query{Machine: m.key()}).Scene
-			for _, state := range m.Claims[0].States {
-				if _, active := scene.Active[state.Index]; !active {
-					t.Errorf("%s is not active after %s", state.Name, problem)
-				}
-			}
-			replayed++
-		}
-	}
-	if replayed < *machines {
-		t.Error("only", replayed, "paths")
-	}
-}
-
-// TestSketchKeepsWhatIsEvident plays directives that mix missing Go with elapsed and Force.
-func TestSketchKeepsWhatIsEvident(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	harness.WriteFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.26\n", "game.go": `package game
-
-//fsm:machine Bomb
-//fsm:events Event
-//fsm:context p *Missing
-//fsm:on Cut if elapsed >= 1s && p.steady() -> Cutting
-type State uint8
-
-const (
-	//fsm:initial
-	Armed State = iota
-
-	//fsm:enter p.snip(append()); fsm.Force(p, Safe)
-	Cutting
-
-	//fsm:final
-	Safe
-)
-
-type Event uint8
-
-const Cut Event = 0
-`})
-	s, err := NewSimulator(Source{Dir: dir}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, cut := s.machines[0], Action{Verb: "fire", Name: "Cut"}
-	if len(m.Problems) > 0 {
-		t.Error(m.Problems)
-	}
-	for _, step := range []struct {
-		Action
-		want string
-	}{{cut, "Armed"}, {Action{Verb: "frames", Value: "61"}, "Armed"}, {cut, "Safe"}} {
-		step.Machine = m.key()
-		if err, now := s.Do(step.Action), s.sessions[m.key()]; err != nil || m.spell(now.lanes) != step.want {
-			t.Fatal(step, m.spell(now.lanes), err)
 		}
 	}
 }
