@@ -60,8 +60,10 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 			at := instant{configuration{a.Machine, m.Leaves}, m, m.clock}
 			at.scene()
 			isAbout := func(tone tone) bool { return slices.ContainsFunc(m.lines, func(l line) bool { return l.Tone == tone }) }
-			if len(m.moves) == 0 || i > 0 && len(a.past[i-1].moves) > 0 && &a.past[i-1].moves[0] == &m.moves[0] || i+1 < len(a.past) && len(a.past[i+1].lines) > 0 && a.past[i+1].lines[0].Tone == alarming {
-				continue // it has no new transition, or that was cut short
+			isNew := len(m.moves) > 0 && i > 0 && (len(a.past[i-1].moves) == 0 || &a.past[i-1].moves[0] != &m.moves[0]) // the first may follow dropped ones
+			wasCutShort := i+1 < len(a.past) && len(a.past[i+1].lines) > 0 && a.past[i+1].lines[0].Tone == alarming
+			if !isNew || wasCutShort {
+				continue
 			}
 			if moves++; !at.has(m.moves[len(m.moves)-1].to) || !isAbout(taken) {
 				t.Fatalf("%s is in %s after %v", a.Name, a.spell(m.Leaves), m.lines)
