@@ -21,23 +21,14 @@ type edit struct {
 // describe fills in the model's view of checked code.
 func (c pendingCode) describe() {
 	m, code := c.owner, c.code
-	var edits []edit
-	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
+	for n := range ast.Preorder(c.body()) {
+		_, labelled := n.(*ast.LabeledStmt)
 		code.Reenters = code.Reenters || c.reenters(n)
 		code.Acts = code.Acts || code.Reenters || c.role == statements || c.acts(n)
 		code.Copies = code.Copies || c.needsVariables(n)
-		switch n := n.(type) {
-		case *ast.LabeledStmt:
-			code.Isolate = true
-		case *ast.CallExpr:
-			c.noteMoves(n, around)
-			edits = append(edits, c.stateTest(n, around)...)
-		case *ast.Ident:
-			edits = append(edits, c.reference(n, around)...)
-		}
-		return true
-	})
-	c.rewrite(edits)
+		code.Isolate = code.Isolate || labelled
+	}
+	c.noteEvident()
 	if c.role == statements {
 		for _, stmt := range c.body().List {
 			assign, isAssign := stmt.(*ast.AssignStmt)
@@ -61,25 +52,25 @@ func (c pendingCode) describe() {
 	} else if c.pieces[0].Braces {
 		enclose("(")
 	}
-	if c.role == condition {
-		c.rule.Formula, c.rule.NotBefore = c.formula(x), c.earliest(x, true)
+}
+
+// sketch fills in what can be told of code that does not type-check, or even parse.
+func (c pendingCode) sketch() {
+	if c.decl != nil {
+		c.noteEvident()
+	} else if c.rewrite(nil); c.role == condition {
+		c.rule.Formula, c.rule.NotBefore = eitherWay, machine.AtOnce
 	}
 }
 
-// sketch fills in what can be told of code that does not type-check: the names that it is given, its moves and its condition.
-func (c pendingCode) sketch() {
-	if c.role == condition {
-		c.rule.Formula, c.rule.NotBefore = eitherWay, machine.AtOnce
-	}
-	if c.decl == nil {
-		c.rewrite(nil)
-		return
-	}
+// noteEvident fills in the code's text, its moves and its condition, none of which needs all of it to type-check.
+func (c pendingCode) noteEvident() {
 	var edits []edit
 	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			c.noteMoves(n, around)
+			edits = append(edits, c.stateTest(n, around)...)
 		case *ast.Ident:
 			edits = append(edits, c.reference(n, around)...)
 		}
@@ -124,7 +115,7 @@ func (c pendingCode) takesAddress(x *ast.SelectorExpr) bool {
 // stateTest returns the edit that marks fsm.In of a constant, if a comparison can stand in its place.
 func (c pendingCode) stateTest(x *ast.CallExpr, around []ast.Node) []edit {
 	call := c.machineCall(x)
-	if call.name != "In" || c.given(call.receiver) != "fsm" {
+	if call.name != "In" || len(x.Args) != 1 || c.given(call.receiver) != "fsm" {
 		return nil
 	}
 	name, _ := x.Args[0].(*ast.Ident)
