@@ -60,9 +60,10 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 			at := instant{configuration{a.Machine, m.Leaves}, m, m.clock}
 			at.scene()
 			isAbout := func(tone tone) bool { return slices.ContainsFunc(m.lines, func(l line) bool { return l.Tone == tone }) }
-			isNew := len(m.moves) > 0 && i > 0 && (len(a.past[i-1].moves) == 0 || &a.past[i-1].moves[0] != &m.moves[0]) // the first may follow dropped ones
+			isNew := len(m.moves) > 0 && (i == 0 || len(a.past[i-1].moves) == 0 || &a.past[i-1].moves[0] != &m.moves[0])
+			followsDropped := i == 0 && a.first > 0 // so its transition may be an earlier moment's
 			wasCutShort := i+1 < len(a.past) && len(a.past[i+1].lines) > 0 && a.past[i+1].lines[0].Tone == alarming
-			if !isNew || wasCutShort {
+			if !isNew || followsDropped || wasCutShort {
 				continue
 			}
 			if moves++; !at.has(m.moves[len(m.moves)-1].to) || !isAbout(taken) {
