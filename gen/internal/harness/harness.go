@@ -1,4 +1,4 @@
-// Package harness is for tests only. It compiles the oracle's random machines, in a module with a copy of the oracle.
+// Package harness is for tests only. It compiles the oracle's random machines, in a module with a copy of the oracle, and mutates sample sources.
 package harness
 
 import (

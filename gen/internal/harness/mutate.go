@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// Samples returns some sound files of a package game, which between them use every directive.
+// Samples returns some sound files of a package game.
 func Samples(t testing.TB) []string {
 	var sources []string
 	_, here, _, _ := runtime.Caller(0)
