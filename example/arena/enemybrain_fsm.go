@@ -54,7 +54,7 @@ func (fsm *EnemyBrain) offer(e *Enemy, w *World, event EnemyEvent) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *EnemyBrain) update(e *Enemy, w *World, dt Frames) {
 	if fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(e, w, dt)
@@ -75,7 +75,7 @@ func (fsm *EnemyBrain) update(e *Enemy, w *World, dt Frames) {
 			if !fsm.wanderingDrawn {
 				fsm.wanderingWait, fsm.wanderingDrawn = w.random(40, 160), true
 			}
-			if fsmAdd(fsm.timeInWandering(), dt/1000) >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
+			if fsm.timeInWandering() >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
 				e.Facing = -e.Facing
 				fsm.moveInLiving(Wandering)
 			}
@@ -151,7 +151,7 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 			if !fsm.wanderingDrawn {
 				fsm.wanderingWait, fsm.wanderingDrawn = w.random(40, 160), true
 			}
-			if fsmAdd(fsm.timeInWandering(), dt/1000) >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
+			if fsm.timeInWandering() >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
 				e.Facing = -e.Facing
 				fsm.moveInLiving(Wandering)
 			}

@@ -6,7 +6,6 @@ package arena
 import (
 	"errors"
 	"hash/crc32"
-	"runtime"
 	"strconv"
 	"strings"
 )
@@ -18,7 +17,7 @@ func (fsm *EnemyBrain) Fire(e *Enemy, w *World, event EnemyEvent) bool {
 
 // Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
 func (fsm *EnemyBrain) Update(e *Enemy, w *World, dt Frames) {
-	if fsm.since += dt; uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	if fsm.since += dt; uint32(fsm.since) >= fsm.wake || fsm.busy {
 		fsm.update(e, w, dt)
 	}
 }
@@ -96,7 +95,7 @@ func updateEnemies(crowd []Enemy, w *World, dt Frames) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].Brain, Frames(0), 1
-			if uint32(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
+			if uint32(fsm.since+dt) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.since += step
@@ -198,15 +197,17 @@ func (fsm *EnemyBrain) fire(e *Enemy, w *World, event EnemyEvent) bool {
 type enemyBrainQueued = fsmRequest[EnemyState, EnemyEvent, struct{}]
 
 func (fsm *EnemyBrain) admit(e *Enemy, w *World, request enemyBrainQueued) bool {
-	if !fsm.busy {
-		fsm.Start(e, w)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "EnemyBrain")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "EnemyBrain", "offer force settle update StartIn Stop Update .updateEnemies")
+	fsm.Start(e, w)
+	return true
 }
 
 func (fsm *EnemyBrain) settle(e *Enemy, w *World) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "EnemyBrain: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "EnemyBrain: "+fsmEndless)
 		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
 			fsm.force(e, w, request.target)
 		} else {
@@ -397,7 +398,7 @@ func (fsm *HeroBody) CanHurt(h *Hero, w *World, from int) bool {
 
 // Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
 func (fsm *HeroBody) Update(h *Hero, w *World, dt Frames) {
-	if fsm.since += dt; uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	if fsm.since += dt; uint32(fsm.since) >= fsm.wake || fsm.busy {
 		fsm.update(h, w, dt)
 	}
 }
@@ -585,10 +586,12 @@ func (fsm *HeroBody) fire(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs
 type heroBodyQueued = fsmRequest[HeroState, HeroEvent, fsmHeroEventArgs]
 
 func (fsm *HeroBody) admit(h *Hero, w *World, request heroBodyQueued) bool {
-	if !fsm.busy {
-		fsm.Start(h, w)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "HeroBody")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "HeroBody", "offer force settle update StartIn Stop Update")
+	fsm.Start(h, w)
+	return true
 }
 
 // handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.
@@ -615,7 +618,7 @@ func (fsm *HeroBody) settle(h *Hero, w *World) {
 		if !waits && fsm.queued == 0 {
 			return
 		}
-		fsmMust(steps < 10_000, "HeroBody: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "HeroBody: "+fsmEndless)
 		if waits {
 			e := fsm.buffer[next].event
 			if fsm.handle(h, w, e, nil, fsmReoffered); fsm.buffer[next].status != fsmEmpty && fsm.buffer[next].event == e {
@@ -906,7 +909,7 @@ func ParseHeroEvent(name string) (HeroEvent, error) {
 
 // Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
 func (fsm *Match) Update(w *World, dt Frames) {
-	if fsm.elapsed += dt; uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	if fsm.elapsed += dt; uint32(fsm.elapsed) >= fsm.wake || fsm.busy {
 		fsm.update(w, dt)
 	}
 }
@@ -1063,15 +1066,17 @@ func (fsm *Match) loadWord(s Scene, word fsmWord) (err error) {
 type matchQueued = Scene
 
 func (fsm *Match) admit(w *World, request matchQueued) bool {
-	if !fsm.busy {
-		fsm.Start(w)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Match")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Match", "offer force settle update StartIn Stop Update")
+	fsm.Start(w)
+	return true
 }
 
 func (fsm *Match) settle(w *World) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "Match: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Match: "+fsmEndless)
 		fsm.force(w, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
 	}
 }
@@ -1164,6 +1169,9 @@ const (
 	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 )
 
+// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
+const fsmMaxSteps = 10_000
+
 func fsmMust(ok bool, message string) {
 	if !ok {
 		panic(message)
@@ -1217,24 +1225,28 @@ type fsmSpill[R interface{}] struct {
 	first, end int
 }
 
-// fsmEnqueue reports false, as Fire then does. It does not use append, which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine, steps string) bool {
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
+// which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
-		queue[*queued], *queued = request, *queued+1
-		return false
+		queue[*queued] = request
+		*queued++
+		return
 	}
 	old := fsmValue(*spill)
-	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
-		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if full {
-		grown := make([]R, 2*n+16)
-		for i := range grown[:n] {
+	spilt := old.end - old.first
+	if len(queue)+spilt == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*spilt+16)
+		for i := range grown[:spilt] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: n}
+		*spill = &fsmSpill[R]{requests: grown, end: spilt}
 	}
-	(*spill).requests[(*spill).end], (*spill).end = request, (*spill).end+1
-	return false
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
 // fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
@@ -1250,27 +1262,6 @@ func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R 
 		*spill = nil
 	}
 	return first
-}
-
-// fsmInStep reports whether one of a machine's methods, or a function named after a dot, is on the call stack. If none is, a machine
-// that seems to be in a step is a copy, which no step will ever come back to.
-func fsmInStep(machine, functions string) bool {
-	names, readable := strings.Fields(functions), false
-	var calls [16]uintptr
-	for skip, n := 0, len(calls); n == len(calls); skip += n {
-		n = runtime.Callers(skip, calls[:])
-		for frames, more := runtime.CallersFrames(calls[:n]), n > 0; more; {
-			var frame runtime.Frame
-			frame, more = frames.Next()
-			readable = readable || strings.HasSuffix(frame.Function, ".fsmInStep")
-			for _, name := range names {
-				if rest, ok := strings.CutSuffix(frame.Function, name); ok && (name[0] == '.' || strings.HasSuffix(rest, ".(*"+machine+").")) {
-					return true
-				}
-			}
-		}
-	}
-	return !readable // an obfuscator has changed the names
 }
 
 type fsmNumber interface {
@@ -1342,8 +1333,8 @@ func fsmFile[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], taken bool) {
 	}
 }
 
-// fsmExpire takes dt off the events' time, drops those that have run out, and reports whether any is left.
-func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) bool {
+// fsmExpire takes dt off the events' time, and drops those that have run out.
+func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) {
 	for i := len(buffer) - 1; i >= 0; i-- {
 		switch w := &buffer[i]; {
 		case w.status == fsmEmpty || w.forever:
@@ -1353,7 +1344,6 @@ func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) bool 
 			w.left -= dt
 		}
 	}
-	return buffer[0].status != fsmEmpty
 }
 
 func fsmRemove[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], i int) {

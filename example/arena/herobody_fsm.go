@@ -113,8 +113,9 @@ func (fsm *HeroBody) update(h *Hero, w *World, dt Frames) {
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
 	if fsm.buffer[0].status != fsmEmpty {
-		fsm.reoffer = fsmExpire(fsm.buffer[:], dt)
+		fsmExpire(fsm.buffer[:], dt)
 	}
+	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
 
 	if fsm.inLegs() { // in Alive
 		if h.Health <= 0 { // when h.Health <= 0 -> Fallen

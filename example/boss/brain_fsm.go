@@ -97,7 +97,7 @@ func (fsm *Brain) offer(b *Boss, e Event, args *fsmEventArgs) bool {
 	return taken
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Brain) update(b *Boss, dt time.Duration) {
 	// A frame in which no rule applies ends here, before the cost of a step.
 	if uint64(fsm.since+dt>>9) < fsm.quiet && !fsm.busy {
@@ -119,11 +119,14 @@ func (fsm *Brain) update(b *Boss, dt time.Duration) {
 		return
 	}
 walk:
-	if fsm.busy || uint64(dt|fsm.since) >= brainLimit || fsm.since == dt && fsm.unprepared() {
+	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= brainLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(b, dt)
 	}
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
+	if !fsm.runPeriods(b, dt) {
+		goto done
+	}
 
 	switch fsm.state {
 	case Stalking, Stunned, Windup, Strike, Recovery, Recovered: // in Fighting
@@ -135,7 +138,7 @@ walk:
 		// The region Moves:
 		switch fsm.state {
 		case Stalking:
-			if fsm.timeInStalking() >= 500*time.Millisecond-dt/1000 { // after 500ms -> b.choose() of Attacking, Stalking
+			if fsm.timeInStalking() >= 500*time.Millisecond-fsmSlack(dt) { // after 500ms -> b.choose() of Attacking, Stalking
 				target := b.choose()
 				switch target {
 				case Attacking:
@@ -147,7 +150,7 @@ walk:
 				}
 			}
 		case Stunned:
-			if fsm.timeInStunned() >= 600*time.Millisecond-dt/1000 { // after 600ms -> Stalking
+			if fsm.timeInStunned() >= 600*time.Millisecond-fsmSlack(dt) { // after 600ms -> Stalking
 				fsm.moveInMoves(Stalking)
 			}
 		case Windup, Strike, Recovery, Recovered: // in Attacking
@@ -156,19 +159,19 @@ walk:
 				if !fsm.drawn {
 					fsm.wait, fsm.drawn = b.attack.windup, true
 				}
-				if fsmAdd(fsm.timeInWindup(), dt/1000) >= fsm.wait { // after b.attack.windup -> Strike
+				if fsmAdd(fsm.timeInWindup(), fsmSlack(dt)) >= fsm.wait { // after b.attack.windup -> Strike
 					fsm.moveInAttacking(Strike)
 					fsm.enterStrike(b)
 				}
 			case Strike:
-				if fsm.timeInStrike() >= 200*time.Millisecond-dt/1000 { // after 200ms -> Recovery
+				if fsm.timeInStrike() >= 200*time.Millisecond-fsmSlack(dt) { // after 200ms -> Recovery
 					fsm.moveInAttacking(Recovery)
 				}
 			case Recovery:
 				if !fsm.drawn {
 					fsm.wait, fsm.drawn = b.attack.recovery, true
 				}
-				if fsmAdd(fsm.timeInRecovery(), dt/1000) >= fsm.wait { // after b.attack.recovery -> Recovered
+				if fsmAdd(fsm.timeInRecovery(), fsmSlack(dt)) >= fsm.wait { // after b.attack.recovery -> Recovered
 					fsm.moveInAttacking(Recovered)
 				}
 			}
@@ -187,18 +190,12 @@ walk:
 		}
 
 		// The region Skin:
-		if fsm.skin == Burning {
-			for n := 0; n < 10_000 && fsmEnded(fsm.burningPeriodStart, 250*time.Millisecond, fsm.timeInBurning(), dt) && fsm.burningPeriodStart+250*time.Millisecond <= 2*time.Second; n++ { // every 250ms do b.HP -= 5
-				fsm.burningPeriodStart += 250 * time.Millisecond
-				b.HP -= 5
-			}
-			if fsm.timeInBurning() >= 2*time.Second-dt/1000 { // after 2s -> Unburnt
-				fsm.moveInSkin(Unburnt)
-			}
+		if fsm.skin == Burning && fsm.timeInBurning() >= 2*time.Second-fsmSlack(dt) { // after 2s -> Unburnt
+			fsm.moveInSkin(Unburnt)
 		}
 	case Falling, Fallen: // in Dying
 		// The region Animation:
-		if fsm.state == Falling && fsm.timeInFalling() >= 1500*time.Millisecond-dt/1000 { // after 1.5s -> Fallen
+		if fsm.state == Falling && fsm.timeInFalling() >= 1500*time.Millisecond-fsmSlack(dt) { // after 1.5s -> Fallen
 			fsm.moveInAnimation(Fallen)
 		}
 	}
@@ -206,6 +203,38 @@ walk:
 done:
 	if fsm.joining || fsm.queued > 0 {
 		fsm.settle(b)
+	}
+}
+
+// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false if
+// there are too many for one Update.
+func (fsm *Brain) runPeriods(b *Boss, dt time.Duration) bool {
+	const everyInBurning = 1
+	for count := 0; ; count++ {
+		var first fsmPeriod[time.Duration]
+		if fsm.inMoves() { // in Fighting
+			if fsm.skin == Burning {
+				if fsmEnded(fsm.burningPeriodStart, 250*time.Millisecond, fsm.timeInBurning(), fsmSlack(dt)) {
+					first = first.or(fsmPeriodOf(everyInBurning, fsm.burningPeriodStart+250*time.Millisecond, fsm.timeInBurning()))
+				}
+				first = first.unlessAfter(2*time.Second, fsm.timeInBurning())
+			}
+		}
+		if !first.found() {
+			return true
+		}
+		if count == fsmMaxPeriods {
+			return false
+		}
+
+		switch first.rule {
+		case everyInBurning: // every 250ms do b.HP -= 5
+			fsm.burningPeriodStart += 250 * time.Millisecond
+			b.HP -= 5
+		}
+		if fsm.joining || fsm.queued > 0 {
+			fsm.settle(b)
+		}
 	}
 }
 

@@ -98,8 +98,9 @@ func (fsm *Body) update(f *Fighter, dt int32) {
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
 	if fsm.buffer[0].status != fsmEmpty {
-		fsm.reoffer = fsmExpire(fsm.buffer[:], dt)
+		fsmExpire(fsm.buffer[:], dt)
 	}
+	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
 
 	// The region Legs:
 	if fsm.state == Leaping && fsm.timeInLeaping() >= 30 { // after 30 -> Upright

@@ -24,8 +24,8 @@ type Brain struct {
 	queue           [8]brainQueued
 }
 
-// Update advances the machine by dt: its timers, then each active state's update hook and timed
-// rules, from the outside in. A rule is due dt/1000 early, for rounding.
+// Update advances the machine by dt. It walks the active states from the outside in, for their update
+// hooks and their when and after rules.
 func (fsm *Brain) Update(g *Guard, thief *Thief, dt float64) {
 	if !fsm.advance(dt) {
 		fsm.prepare(g, thief, dt)
@@ -46,13 +46,13 @@ func (fsm *Brain) Update(g *Guard, thief *Thief, dt float64) {
 				fsm.moveInCalm(Resting)
 			}
 		case Resting:
-			if fsmAddFloat(fsm.timeInResting(), float64(dt)/1000) >= 2 { // after 2 -> Patrolling do g.post = -g.post
+			if fsmAddFloat(fsm.timeInResting(), fsmFloatSlack(float64(dt))) >= 2 { // after 2 -> Patrolling do g.post = -g.post
 				g.post = -g.post
 				fsm.moveInCalm(Patrolling)
 			}
 		case Searching:
-			g.walk(g.lastSeen, 2*dt)                                       // update g.walk(g.lastSeen, 2*dt)
-			if fsmAddFloat(fsm.timeInSearching(), float64(dt)/1000) >= 3 { // after 3 -> Patrolling
+			g.walk(g.lastSeen, 2*dt)                                                 // update g.walk(g.lastSeen, 2*dt)
+			if fsmAddFloat(fsm.timeInSearching(), fsmFloatSlack(float64(dt))) >= 3 { // after 3 -> Patrolling
 				fsm.moveInCalm(Patrolling)
 			}
 		}

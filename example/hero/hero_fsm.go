@@ -84,7 +84,7 @@ func (fsm *Hero) offer(p *Player, e Input) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Hero) update(p *Player, dt time.Duration) {
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(p, dt)
@@ -96,7 +96,7 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 	case Jumping:
 		p.airtime += dt // update p.airtime += dt
 	case Attacking:
-		if fsm.elapsed >= 400*time.Millisecond-dt/1000 { // after 400ms -> Standing
+		if fsm.elapsed >= 400*time.Millisecond-fsmSlack(dt) { // after 400ms -> Standing
 			fsm.moveTo(Standing)
 			fsm.enterStanding(p)
 		}

@@ -29,7 +29,7 @@ type Flow struct {
 	queue           [8]flowQueued
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Flow) update(r *Room, dt time.Duration) {
 	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= flowLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(r, dt)
@@ -42,7 +42,7 @@ func (fsm *Flow) update(r *Room, dt time.Duration) {
 		if r.Joined == len(r.Players) { // when r.Joined == len(r.Players) -> Playing
 			fsm.moveTo(Turn)
 			fsm.enterTurn(r)
-		} else if fsm.timeInLobby() >= 5*time.Minute-dt/1000 { // after 5m -> Closed do r.say("nobody came")
+		} else if fsm.timeInLobby() >= 5*time.Minute-fsmSlack(dt) { // after 5m -> Closed do r.say("nobody came")
 			r.say("nobody came")
 			fsm.moveTo(Closed)
 		}

@@ -48,39 +48,67 @@ func (fsm *Seat) offer(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Seat) update(p *Player, r *Room, dt time.Duration) {
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(p, r, dt)
 	}
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
+	if !fsm.runPeriods(p, r, dt) {
+		goto done
+	}
 
-	if fsm.state == Thinking {
-		for n := 0; n < 10_000 && fsmEnded(fsm.thinkingPeriodStart, 20*time.Second, fsm.elapsed, dt) && fsm.thinkingPeriodStart+20*time.Second <= 45*time.Second; n++ { // every 20s do r.say("%s, hurry up", p.Name)
-			fsm.thinkingPeriodStart += 20 * time.Second
-			r.say("%s, hurry up", p.Name)
+	if fsm.state == Thinking && fsm.elapsed >= 45*time.Second-fsmSlack(dt) { // after 45s -> p.penalty() of Watching, Out do p.Missed++; r.say("%s misses a turn", p.Name)
+		target := p.penalty()
+		switch target {
+		case Watching, Out:
+		default:
+			panic("Seat: the rule of Thinking, after 45s -> p.penalty(), chose " + target.String() + ", which is not in its list: add it after of")
 		}
-		if fsm.elapsed >= 45*time.Second-dt/1000 { // after 45s -> p.penalty() of Watching, Out do p.Missed++; r.say("%s misses a turn", p.Name)
-			target := p.penalty()
-			switch target {
-			case Watching, Out:
-			default:
-				panic("Seat: the rule of Thinking, after 45s -> p.penalty(), chose " + target.String() + ", which is not in its list: add it after of")
-			}
-			p.Missed++
-			r.say("%s misses a turn", p.Name)
-			switch target {
-			case Watching:
-				fsm.moveTo(Watching)
-			case Out:
-				fsm.moveTo(Out)
-			}
+		p.Missed++
+		r.say("%s misses a turn", p.Name)
+		switch target {
+		case Watching:
+			fsm.moveTo(Watching)
+		case Out:
+			fsm.moveTo(Out)
 		}
 	}
 
+done:
 	if fsm.queued > 0 {
 		fsm.settle(p, r)
+	}
+}
+
+// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false if
+// there are too many for one Update.
+func (fsm *Seat) runPeriods(p *Player, r *Room, dt time.Duration) bool {
+	const everyInThinking = 1
+	for count := 0; ; count++ {
+		var first fsmPeriod[time.Duration]
+		if fsm.state == Thinking {
+			if fsmEnded(fsm.thinkingPeriodStart, 20*time.Second, fsm.elapsed, fsmSlack(dt)) {
+				first = first.or(fsmPeriodOf(everyInThinking, fsm.thinkingPeriodStart+20*time.Second, fsm.elapsed))
+			}
+			first = first.unlessAfter(45*time.Second, fsm.elapsed)
+		}
+		if !first.found() {
+			return true
+		}
+		if count == fsmMaxPeriods {
+			return false
+		}
+
+		switch first.rule {
+		case everyInThinking: // every 20s do r.say("%s, hurry up", p.Name)
+			fsm.thinkingPeriodStart += 20 * time.Second
+			r.say("%s, hurry up", p.Name)
+		}
+		if fsm.queued > 0 {
+			fsm.settle(p, r)
+		}
 	}
 }
 

@@ -85,7 +85,7 @@ func (fsm *Flow) offer(g *Game, e Key) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Flow) update(g *Game, dt time.Duration) {
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(g, dt)
@@ -95,11 +95,11 @@ func (fsm *Flow) update(g *Game, dt time.Duration) {
 
 	switch fsm.state {
 	case Playing:
-		if fsm.elapsed >= time.Minute-dt/1000 { // after 1m -> TimeUp
+		if fsm.elapsed >= time.Minute-fsmSlack(dt) { // after 1m -> TimeUp
 			fsm.moveTo(TimeUp)
 		}
 	case TimeUp:
-		if fsm.elapsed >= 3*time.Second-dt/1000 { // after 3s -> Title
+		if fsm.elapsed >= 3*time.Second-fsmSlack(dt) { // after 3s -> Title
 			fsm.moveTo(Title)
 		}
 	}

@@ -6,7 +6,6 @@ package main
 import (
 	"errors"
 	"hash/crc32"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -193,15 +192,17 @@ func (fsm *Flow) fire(g *Game, e Key) bool {
 type flowQueued = fsmRequest[Screen, Key, struct{}]
 
 func (fsm *Flow) admit(g *Game, request flowQueued) bool {
-	if !fsm.busy {
-		fsm.Start(g)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Flow")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Flow", "offer force settle update StartIn Stop Update")
+	fsm.Start(g)
+	return true
 }
 
 func (fsm *Flow) settle(g *Game) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "Flow: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Flow: "+fsmEndless)
 		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
 			fsm.force(g, request.target)
 		} else {
@@ -312,6 +313,9 @@ const (
 	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 )
 
+// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
+const fsmMaxSteps = 10_000
+
 func fsmMust(ok bool, message string) {
 	if !ok {
 		panic(message)
@@ -365,24 +369,28 @@ type fsmSpill[R interface{}] struct {
 	first, end int
 }
 
-// fsmEnqueue reports false, as Fire then does. It does not use append, which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine, steps string) bool {
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
+// which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
-		queue[*queued], *queued = request, *queued+1
-		return false
+		queue[*queued] = request
+		*queued++
+		return
 	}
 	old := fsmValue(*spill)
-	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
-		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if full {
-		grown := make([]R, 2*n+16)
-		for i := range grown[:n] {
+	spilt := old.end - old.first
+	if len(queue)+spilt == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*spilt+16)
+		for i := range grown[:spilt] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: n}
+		*spill = &fsmSpill[R]{requests: grown, end: spilt}
 	}
-	(*spill).requests[(*spill).end], (*spill).end = request, (*spill).end+1
-	return false
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
 // fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
@@ -398,27 +406,6 @@ func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R 
 		*spill = nil
 	}
 	return first
-}
-
-// fsmInStep reports whether one of a machine's methods, or a function named after a dot, is on the call stack. If none is, a machine
-// that seems to be in a step is a copy, which no step will ever come back to.
-func fsmInStep(machine, functions string) bool {
-	names, readable := strings.Fields(functions), false
-	var calls [16]uintptr
-	for skip, n := 0, len(calls); n == len(calls); skip += n {
-		n = runtime.Callers(skip, calls[:])
-		for frames, more := runtime.CallersFrames(calls[:n]), n > 0; more; {
-			var frame runtime.Frame
-			frame, more = frames.Next()
-			readable = readable || strings.HasSuffix(frame.Function, ".fsmInStep")
-			for _, name := range names {
-				if rest, ok := strings.CutSuffix(frame.Function, name); ok && (name[0] == '.' || strings.HasSuffix(rest, ".(*"+machine+").")) {
-					return true
-				}
-			}
-		}
-	}
-	return !readable // an obfuscator has changed the names
 }
 
 type fsmNumber interface {
@@ -469,6 +456,15 @@ func fsmMost[T fsmNumber]() (most T) {
 		most = most*2 + 1
 	}
 	return most
+}
+
+// fsmSlack returns how early a timed rule is due. It forgives the rounding of a frame's time,
+// so that six frames of time.Second/60 reach 100ms.
+func fsmSlack(dt time.Duration) time.Duration {
+	if dt > time.Second {
+		return time.Millisecond
+	}
+	return dt / 1000
 }
 
 // fsmSave is a save in any format, split into its names and times.

@@ -35,7 +35,7 @@ func (fsm *Cooler) offer(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Cooler) update(t *Turret, dt time.Duration) {
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(t, dt)
@@ -43,7 +43,7 @@ func (fsm *Cooler) update(t *Turret, dt time.Duration) {
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
 
-	if fsm.state == Venting && fsm.elapsed >= time.Second-dt/1000 { // after 1s -> Cool do t.heat = 0
+	if fsm.state == Venting && fsm.elapsed >= time.Second-fsmSlack(dt) { // after 1s -> Cool do t.heat = 0
 		t.heat = 0
 		fsm.moveTo(Cool)
 		fsm.enterCool(t)

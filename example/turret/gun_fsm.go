@@ -43,7 +43,7 @@ func (fsm *Gun) offer(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Gun) update(t *Turret, dt time.Duration) {
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(t, dt)
@@ -51,7 +51,7 @@ func (fsm *Gun) update(t *Turret, dt time.Duration) {
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
 
-	if fsm.state == Firing && fsm.elapsed >= 200*time.Millisecond-dt/1000 { // after 200ms -> Firing
+	if fsm.state == Firing && fsm.elapsed >= 200*time.Millisecond-fsmSlack(dt) { // after 200ms -> Firing
 		fsm.moveTo(Firing)
 		fsm.enterFiring(t)
 	}

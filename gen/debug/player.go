@@ -84,9 +84,20 @@ func (p *player) call(settles bool, first func()) (err error) {
 		}
 	}()
 	first()
-	for limit, next := p.steps+10_000, len(p.buffer); settles; {
+	if settles {
+		p.settle()
+	}
+	return nil
+}
+
+// settle runs the steps that follow from one that has just ended.
+func (p *player) settle() {
+	limit := p.steps + 10_000
+	next := len(p.buffer) // the buffered event to offer next
+	for {
 		if p.reoffer {
-			p.reoffer, next = false, 0
+			p.reoffer = false
+			next = 0
 		}
 		switch {
 		case p.steps >= limit:
@@ -95,7 +106,8 @@ func (p *player) call(settles bool, first func()) (err error) {
 			p.join()
 		case next < len(p.buffer):
 			e := p.buffer[next]
-			if p.handle(p.Events[e], probe.Again); next < len(p.buffer) && p.buffer[next] == e {
+			p.handle(p.Events[e], probe.Again)
+			if next < len(p.buffer) && p.buffer[next] == e {
 				next++
 			}
 		case len(p.forces) > 0:
@@ -103,10 +115,9 @@ func (p *player) call(settles bool, first func()) (err error) {
 			p.forces = p.forces[1:]
 			p.force(target)
 		default:
-			return nil
+			return
 		}
 	}
-	return nil
 }
 
 func (p *player) begin(cause probe.Cause, index int) {

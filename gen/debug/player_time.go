@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
@@ -34,12 +35,25 @@ func (p *player) advance(dt float64) {
 	}
 }
 
+// slack returns how early a timed rule is due in a frame of this length.
+func (p *player) slack(dt float64) float64 {
+	switch {
+	case p.Clock.Duration:
+		return min(math.Trunc(dt/1000), float64(time.Millisecond))
+	case p.Clock.Kind == machine.Float:
+		return min(dt/1000, 0.001)
+	}
+	return 0
+}
+
 func (p *player) update(dt float64) {
 	p.advance(dt)
-	slack := dt / 1000
-	if p.Clock.Kind != machine.Float {
-		slack = math.Trunc(slack)
+	slack := p.slack(dt)
+	if !p.runPeriods(slack) {
+		return
 	}
+	p.steps++
+	p.probe.Walk(p)
 	for _, s := range p.states {
 		if p.isUntouched(s) && p.applies(s) {
 			p.poll(p.Of(s), slack)
@@ -64,9 +78,6 @@ func (p *player) poll(n *plan.Node, slack float64) {
 	held := false
 	for _, r := range n.Polls {
 		switch {
-		case r.Kind == machine.Every:
-			p.repeat(r, slack)
-			continue
 		case r.Kind == machine.When && held, p.slot(r.Spent, p.slots) != 0, r.NeedsStack && len(p.stack) == 0:
 			continue
 		case r.Kind == machine.After:
@@ -83,39 +94,6 @@ func (p *player) poll(n *plan.Node, slack float64) {
 			return
 		}
 	}
-}
-
-// repeat runs the periods of an every rule that have ended.
-func (p *player) repeat(r *plan.Rule, slack float64) {
-	timer := p.timers[p.TimerOf(r.Owner)]
-	for range 10_000 {
-		length, fresh := p.draw(r)
-		if fresh && length <= 0 {
-			p.set(r.Start, timer)
-			p.set(r.Wait, 0)
-			return
-		}
-		end := p.slot(r.Start, p.slots) + length
-		if timer+slack < end || p.isTooLate(r, end) {
-			return
-		}
-		if p.set(r.Start, end); r.Wait != nil {
-			p.set(r.Wait, 0)
-			p.set(r.Drawn, 0)
-		}
-		if p.holds(r) {
-			p.take(r.Branches[0])
-		}
-	}
-}
-
-// isTooLate reports whether a period of an every rule ends after its owner's deadline.
-func (p *player) isTooLate(r *plan.Rule, end float64) bool {
-	deadline := p.Of(r.Owner).Deadline
-	if deadline != nil && p.Clock.Kind == machine.Float {
-		end /= 1.000001 // the sum of the periods is not exact
-	}
-	return deadline != nil && end > p.timeOf(deadline)
 }
 
 // until returns how long it is until a timed rule is due.

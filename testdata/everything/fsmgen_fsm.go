@@ -6,7 +6,6 @@ package everything
 import (
 	"errors"
 	"hash/crc32"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -314,10 +313,7 @@ func (fsm *Game) load(saved fsmSave) error {
 			fsmFile(fsm.buffer[:], false)
 		}
 	}
-	fsm.joining = fsm.canJoin()
-	if fsm.joining {
-		fsm.ignored = 0 // so that any Fire comes to the done rule
-	}
+	fsm.owe()
 	fsmShift(&fsm.since, fsm.offsets[:], 0, gameLimit)
 	fsm.schedule()
 	return nil
@@ -352,10 +348,12 @@ func (fsm *Game) fire(p *Player, e Event, args *fsmEventArgs) bool {
 type gameQueued = fsmRequest[State, Event, fsmEventArgs]
 
 func (fsm *Game) admit(p *Player, request gameQueued) bool {
-	if !fsm.busy {
-		fsm.ready(p)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Game")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Game", "offer force settle update StartIn Stop Update .UpdateAll")
+	fsm.ready(p)
+	return true
 }
 
 // handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.
@@ -372,12 +370,21 @@ func (fsm *Game) handle(p *Player, e Event, args *fsmEventArgs, status fsmStatus
 	return taken
 }
 
-// ready starts the machine, or takes the done rule that a save was made just before.
+// ready starts the machine, or takes a done rule that is still owed after loading or a panic.
 func (fsm *Game) ready(p *Player) {
-	if fsm.Start(p); fsm.joining {
+	fsm.Start(p)
+	if fsm.joining {
 		fsm.busy = true
 		defer fsm.finish()
 		fsm.settle(p)
+	}
+}
+
+// owe notes a done rule that is still to be taken, so that the next call takes it first.
+func (fsm *Game) owe() {
+	fsm.joining = fsm.started && fsm.owes()
+	if fsm.joining {
+		fsm.ignored = 0 // Any Fire must come to the done rule.
 	}
 }
 
@@ -391,7 +398,7 @@ func (fsm *Game) settle(p *Player) {
 		if !waits && !fsm.joining && fsm.queued == 0 {
 			return
 		}
-		fsmMust(steps < 10_000, "Game: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Game: "+fsmEndless)
 		if fsm.joining {
 			fsm.join(p)
 			continue
@@ -425,7 +432,7 @@ func (fsm *Game) finish() {
 //go:noinline
 func (fsm *Game) abandon() {
 	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]gameQueued{}, 0, nil
-	fsm.joining = false
+	fsm.owe()
 	fsm.reoffer, fsm.offering = false, false
 	fsmFile(fsm.buffer[:], true)
 	fsm.schedule()
@@ -786,6 +793,9 @@ const (
 	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 )
 
+// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
+const fsmMaxSteps = 10_000
+
 func fsmMust(ok bool, message string) {
 	if !ok {
 		panic(message)
@@ -839,24 +849,28 @@ type fsmSpill[R interface{}] struct {
 	first, end int
 }
 
-// fsmEnqueue reports false, as Fire then does. It does not use append, which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine, steps string) bool {
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
+// which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
-		queue[*queued], *queued = request, *queued+1
-		return false
+		queue[*queued] = request
+		*queued++
+		return
 	}
 	old := fsmValue(*spill)
-	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
-		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if full {
-		grown := make([]R, 2*n+16)
-		for i := range grown[:n] {
+	spilt := old.end - old.first
+	if len(queue)+spilt == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*spilt+16)
+		for i := range grown[:spilt] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: n}
+		*spill = &fsmSpill[R]{requests: grown, end: spilt}
 	}
-	(*spill).requests[(*spill).end], (*spill).end = request, (*spill).end+1
-	return false
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
 // fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
@@ -872,27 +886,6 @@ func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R 
 		*spill = nil
 	}
 	return first
-}
-
-// fsmInStep reports whether one of a machine's methods, or a function named after a dot, is on the call stack. If none is, a machine
-// that seems to be in a step is a copy, which no step will ever come back to.
-func fsmInStep(machine, functions string) bool {
-	names, readable := strings.Fields(functions), false
-	var calls [16]uintptr
-	for skip, n := 0, len(calls); n == len(calls); skip += n {
-		n = runtime.Callers(skip, calls[:])
-		for frames, more := runtime.CallersFrames(calls[:n]), n > 0; more; {
-			var frame runtime.Frame
-			frame, more = frames.Next()
-			readable = readable || strings.HasSuffix(frame.Function, ".fsmInStep")
-			for _, name := range names {
-				if rest, ok := strings.CutSuffix(frame.Function, name); ok && (name[0] == '.' || strings.HasSuffix(rest, ".(*"+machine+").")) {
-					return true
-				}
-			}
-		}
-	}
-	return !readable // an obfuscator has changed the names
 }
 
 type fsmNumber interface {
@@ -964,8 +957,8 @@ func fsmFile[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], taken bool) {
 	}
 }
 
-// fsmExpire takes dt off the events' time, drops those that have run out, and reports whether any is left.
-func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) bool {
+// fsmExpire takes dt off the events' time, and drops those that have run out.
+func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) {
 	for i := len(buffer) - 1; i >= 0; i-- {
 		switch w := &buffer[i]; {
 		case w.status == fsmEmpty || w.forever:
@@ -975,7 +968,6 @@ func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) bool 
 			w.left -= dt
 		}
 	}
-	return buffer[0].status != fsmEmpty
 }
 
 func fsmRemove[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], i int) {
@@ -1049,13 +1041,86 @@ func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
 	}
 }
 
-// fsmEnded reports whether a period has ended, by the same test as an after rule is due.
-func fsmEnded[T fsmNumber](start, length, timer, dt T) bool {
-	now := timer + dt/T(100)/10
-	if now < timer && dt > 0 {
-		now = timer // it is at the end of its range
+// fsmSlack returns how early a timed rule is due. It forgives the rounding of a frame's time,
+// so that six frames of time.Second/60 reach 100ms.
+func fsmSlack(dt time.Duration) time.Duration {
+	if dt > time.Second {
+		return time.Millisecond
 	}
-	return now >= start && now-start >= length
+	return dt / 1000
+}
+
+// fsmMaxPeriods is how many periods one Update runs. It leaves the rest to the next Update.
+const fsmMaxPeriods = 1_000_000
+
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmEnded reports whether the period that began at start has ended. The slack does not apply
+// to a state that has just been entered, because no rounded frame has been added to its timer.
+func fsmEnded[T fsmTime](start, length, timer, slack T) bool {
+	end := start + length
+	if end < start {
+		return false // It lies beyond the range of the clock.
+	}
+	return timer >= end || timer > 0 && end-timer <= slack
+}
+
+// fsmPostpone reports whether the length of a new period is not positive. If so, it makes
+// the period end at the present value of the timer, and the next Update is to run it.
+func fsmPostpone[T fsmTime](start, length *T, timer T) bool {
+	if *length > 0 {
+		return false
+	}
+	*start = timer
+	*length = 0
+	return true
+}
+
+// fsmPeriod is a period that has ended, and is still to be run. The zero value stands for none.
+type fsmPeriod[T fsmTime] struct {
+	rule int
+	end  T // on the timer of the rule's owner
+	ago  T // how far that timer has gone past the end
+}
+
+// fsmPeriodOf returns the period of a rule that ends at the given value of the timer.
+func fsmPeriodOf[T fsmTime](rule int, end, timer T) fsmPeriod[T] {
+	return fsmPeriod[T]{rule: rule, end: end, ago: timer - end}
+}
+
+// found reports whether there is a period.
+func (p fsmPeriod[T]) found() bool { return p.rule != 0 }
+
+// or returns the period that ended first. If both ended at the same moment, that is p.
+func (p fsmPeriod[T]) or(other fsmPeriod[T]) fsmPeriod[T] {
+	if !p.found() || other.found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
+		return other
+	}
+	return p
+}
+
+// unlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
+func (p fsmPeriod[T]) unlessAfter(deadline, timer T) fsmPeriod[T] {
+	if timer >= p.ago && timer-p.ago > deadline+fsmMargin(timer-p.ago) {
+		return fsmPeriod[T]{}
+	}
+	return p
+}
+
+// fsmMargin returns how far apart two moments near t can be, and still count as the same.
+// Sums of floats are not exact: three periods of 0.1 end just after 0.3.
+func fsmMargin[T fsmTime](t T) T {
+	isInteger := T(1)/2 == 0
+	if isInteger {
+		return 0
+	}
+	if t > 1000 {
+		return T(1) / 1000
+	}
+	return t / 1_000_000
 }
 
 // fsmSave is a save in any format, split into its names and times.

@@ -179,7 +179,7 @@ func (fsm *Game) offer(p *Player, e Event, args *fsmEventArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Game) update(p *Player, dt time.Duration) {
 	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= gameLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
@@ -187,19 +187,22 @@ func (fsm *Game) update(p *Player, dt time.Duration) {
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
 	if fsm.buffer[0].status != fsmEmpty {
-		fsm.reoffer = fsmExpire(fsm.buffer[:], dt)
+		fsmExpire(fsm.buffer[:], dt)
 	}
+	if !fsm.runPeriods(p, dt) {
+		goto done
+	}
+	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
 
 	// In every state:
 	if fsm.state != Over {
-		if !fsm.spent && fsm.timeInGame() >= time.Hour-dt/1000 { // after 1h do p.note(1)
+		if !fsm.spent && fsm.timeInGame() >= time.Hour-fsmSlack(dt) { // after 1h do p.note(1)
 			fsm.spent = true
 			p.note(1)
 		}
 	}
 
-	switch fsm.state {
-	case Idle, Walking, Stunned, Hiding: // in Play
+	if fsm.inBody() { // in Play
 		if p.HP < -20 { // when p.HP < -20 -> Over
 			fsm.exitInBody(p, false)
 			fsm.emptyStack()
@@ -216,47 +219,22 @@ func (fsm *Game) update(p *Player, dt time.Duration) {
 				if !fsm.idleDrawn {
 					fsm.idleWait, fsm.idleDrawn = time.Duration(1+bits.OnesCount(p.Sum))*(100*time.Millisecond), true
 				}
-				if fsmAdd(fsm.timeInIdle(), dt/1000) >= fsm.idleWait { // after time.Duration(1+bits.OnesCount(p.Sum)) * 100ms -> Walking
+				if fsmAdd(fsm.timeInIdle(), fsmSlack(dt)) >= fsm.idleWait { // after time.Duration(1+bits.OnesCount(p.Sum)) * 100ms -> Walking
 					fsm.moveInFree(Walking)
 					fsm.observe(p, fsm.previous, fsm.state)
 				}
 			case Walking:
-				p.Walked += dt                                                               // update p.Walked += dt
-				if !fsm.walkingSpent && fsm.timeInWalking() >= 50*time.Millisecond-dt/1000 { // after 50ms do p.note(4)
+				p.Walked += dt                                                                    // update p.Walked += dt
+				if !fsm.walkingSpent && fsm.timeInWalking() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.note(4)
 					fsm.walkingSpent = true
 					p.note(4)
 				}
 			}
 		case Stunned:
-			if fsm.timeInStunned() >= 300*time.Millisecond-dt/1000 && fsm.depth > 0 { // after 300ms -> pop
+			if fsm.timeInStunned() >= 300*time.Millisecond-fsmSlack(dt) && fsm.depth > 0 { // after 300ms -> pop
 				fsm.resumeInBody()
 				fsm.enterInBody(p, true)
 				fsm.observe(p, fsm.previous, fsm.state)
-			}
-		}
-	case Browsing, Paid: // in Shop
-		if fsm.state != Paid {
-			for n := 0; n < 10_000 && fsmEnded(fsm.shopPeriodStart, time.Second, fsm.timeInShop(), dt); n++ { // every 1s if p.HP < 10 do p.HP++
-				fsm.shopPeriodStart += time.Second
-				if p.HP < 10 {
-					p.HP++
-				}
-			}
-		}
-		if fsm.state == Browsing {
-			for n := 0; ; n++ { // every time.Duration(1+p.Sum%3) * 100ms do p.note(5)
-				if !fsm.browsingDrawn {
-					fsm.browsingWait, fsm.browsingDrawn = time.Duration(1+p.Sum%3)*(100*time.Millisecond), true
-					if fsm.browsingWait <= 0 {
-						fsm.browsingPeriodStart, fsm.browsingWait = fsm.timeInBrowsing(), 0
-						break
-					}
-				}
-				if !(n < 10_000 && fsmEnded(fsm.browsingPeriodStart, fsm.browsingWait, fsm.timeInBrowsing(), dt)) {
-					break
-				}
-				fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn = fsm.browsingPeriodStart+fsm.browsingWait, 0, false
-				p.note(5)
 			}
 		}
 	}
@@ -264,6 +242,58 @@ func (fsm *Game) update(p *Player, dt time.Duration) {
 done:
 	if fsm.joining || fsm.reoffer || fsm.queued > 0 {
 		fsm.settle(p)
+	}
+}
+
+// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false if
+// there are too many for one Update.
+func (fsm *Game) runPeriods(p *Player, dt time.Duration) bool {
+	const (
+		everyInShop = iota + 1
+		everyInBrowsing
+	)
+	var everyInBrowsingPostponed bool
+	for count := 0; ; count++ {
+		var first fsmPeriod[time.Duration]
+		if fsm.state == Browsing || fsm.state == Paid { // in Shop
+			if fsm.state != Paid {
+				if fsmEnded(fsm.shopPeriodStart, time.Second, fsm.timeInShop(), fsmSlack(dt)) {
+					first = first.or(fsmPeriodOf(everyInShop, fsm.shopPeriodStart+time.Second, fsm.timeInShop()))
+				}
+			}
+			if fsm.state == Browsing {
+				if !fsm.browsingDrawn {
+					fsm.browsingWait, fsm.browsingDrawn = time.Duration(1+p.Sum%3)*(100*time.Millisecond), true
+					everyInBrowsingPostponed = fsmPostpone(&fsm.browsingPeriodStart, &fsm.browsingWait, fsm.timeInBrowsing())
+				}
+				if !everyInBrowsingPostponed && fsmEnded(fsm.browsingPeriodStart, fsm.browsingWait, fsm.timeInBrowsing(), fsmSlack(dt)) {
+					first = first.or(fsmPeriodOf(everyInBrowsing, fsm.browsingPeriodStart+fsm.browsingWait, fsm.timeInBrowsing()))
+				}
+			}
+		}
+		if !first.found() {
+			return true
+		}
+		if count == fsmMaxPeriods {
+			return false
+		}
+
+		switch first.rule {
+		case everyInShop: // every 1s if p.HP < 10 do p.HP++
+			fsm.shopPeriodStart += time.Second
+			if p.HP < 10 {
+				p.HP++
+			}
+		case everyInBrowsing: // every time.Duration(1+p.Sum%3) * 100ms do p.note(5)
+			fsm.browsingPeriodStart += fsm.browsingWait
+			fsm.browsingWait, fsm.browsingDrawn = 0, false
+			p.note(5)
+			fsm.browsingWait, fsm.browsingDrawn = time.Duration(1+p.Sum%3)*(100*time.Millisecond), true
+			everyInBrowsingPostponed = fsmPostpone(&fsm.browsingPeriodStart, &fsm.browsingWait, fsm.timeInBrowsing())
+		}
+		if fsm.joining || fsm.reoffer || fsm.queued > 0 {
+			fsm.settle(p)
+		}
 	}
 }
 
@@ -287,6 +317,11 @@ func (fsm *Game) join(p *Player) {
 
 // canJoin reports whether a state with done rules has finished.
 func (fsm *Game) canJoin() bool {
+	return fsm.state == Paid
+}
+
+// owes reports whether a done rule is sure to be taken.
+func (fsm *Game) owes() bool {
 	return fsm.state == Paid
 }
 

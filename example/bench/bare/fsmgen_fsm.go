@@ -57,6 +57,12 @@ func (fsm Door) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Door", "
 // MarshalBinary fails as MarshalText does.
 func (fsm Door) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
+// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
+func (fsm *Door) UnmarshalText([]byte) error { return fsmUnsaved("Door", "State") }
+
+// UnmarshalBinary fails for the same reason.
+func (fsm *Door) UnmarshalBinary([]byte) error { return fsmUnsaved("Door", "State") }
+
 // admit starts the machine, unless e is no event.
 func (fsm *Door) admit(e Event) bool {
 	if e > Mend {

@@ -23,8 +23,8 @@ type Brain struct {
 	queue           [8]brainQueued
 }
 
-// Update advances the machine by dt: its timers, then each active state's update hook and timed
-// rules, from the outside in.
+// Update advances the machine by dt. It walks the active states from the outside in, for their update
+// hooks and their when and after rules.
 func (fsm *Brain) Update(e *Enemy, dt int32) {
 	if fsm.elapsed += dt; fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(e, dt)

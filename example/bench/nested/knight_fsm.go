@@ -108,7 +108,7 @@ func (fsm *Knight) offer(p *Player, e Event) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Knight) update(p *Player, dt time.Duration) {
 	if fsm.busy || uint64(dt|fsm.since) >= knightLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
@@ -124,13 +124,13 @@ func (fsm *Knight) update(p *Player, dt time.Duration) {
 				p.travel(dt) // update p.travel(dt)
 			}
 		case Rising, Falling, Diving: // in Air
-			p.travel(dt)                                                                   // update p.travel(dt)
-			if fsm.state == Rising && fsm.timeInRising() >= 100*time.Millisecond-dt/1000 { // after 100ms -> Falling
+			p.travel(dt)                                                                        // update p.travel(dt)
+			if fsm.state == Rising && fsm.timeInRising() >= 100*time.Millisecond-fsmSlack(dt) { // after 100ms -> Falling
 				fsm.moveInAir(Falling)
 			}
 		}
 	case Stunned:
-		if fsm.timeInStunned() >= 200*time.Millisecond-dt/1000 { // after 200ms -> Able
+		if fsm.timeInStunned() >= 200*time.Millisecond-fsmSlack(dt) { // after 200ms -> Able
 			fsm.moveTo(Standing)
 			fsm.enterGround(p)
 		}

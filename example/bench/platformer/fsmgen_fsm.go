@@ -6,7 +6,6 @@ package platformer
 import (
 	"errors"
 	"hash/crc32"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -224,10 +223,12 @@ func (fsm *Hero) fire(p *Player, e Input, args *fsmInputArgs) bool {
 type heroQueued = fsmRequest[State, Input, fsmInputArgs]
 
 func (fsm *Hero) admit(p *Player, request heroQueued) bool {
-	if !fsm.busy {
-		fsm.Start(p)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Hero")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Hero", "offer force settle update StartIn Stop Update")
+	fsm.Start(p)
+	return true
 }
 
 // handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.
@@ -254,7 +255,7 @@ func (fsm *Hero) settle(p *Player) {
 		if !waits && fsm.queued == 0 {
 			return
 		}
-		fsmMust(steps < 10_000, "Hero: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Hero: "+fsmEndless)
 		if waits {
 			e := fsm.buffer[next].event
 			if fsm.handle(p, e, nil, fsmReoffered); fsm.buffer[next].status != fsmEmpty && fsm.buffer[next].event == e {
@@ -752,6 +753,9 @@ const (
 	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 )
 
+// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
+const fsmMaxSteps = 10_000
+
 func fsmMust(ok bool, message string) {
 	if !ok {
 		panic(message)
@@ -805,24 +809,28 @@ type fsmSpill[R interface{}] struct {
 	first, end int
 }
 
-// fsmEnqueue reports false, as Fire then does. It does not use append, which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine, steps string) bool {
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
+// which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
-		queue[*queued], *queued = request, *queued+1
-		return false
+		queue[*queued] = request
+		*queued++
+		return
 	}
 	old := fsmValue(*spill)
-	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
-		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if full {
-		grown := make([]R, 2*n+16)
-		for i := range grown[:n] {
+	spilt := old.end - old.first
+	if len(queue)+spilt == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*spilt+16)
+		for i := range grown[:spilt] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: n}
+		*spill = &fsmSpill[R]{requests: grown, end: spilt}
 	}
-	(*spill).requests[(*spill).end], (*spill).end = request, (*spill).end+1
-	return false
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
 // fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
@@ -838,27 +846,6 @@ func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R 
 		*spill = nil
 	}
 	return first
-}
-
-// fsmInStep reports whether one of a machine's methods, or a function named after a dot, is on the call stack. If none is, a machine
-// that seems to be in a step is a copy, which no step will ever come back to.
-func fsmInStep(machine, functions string) bool {
-	names, readable := strings.Fields(functions), false
-	var calls [16]uintptr
-	for skip, n := 0, len(calls); n == len(calls); skip += n {
-		n = runtime.Callers(skip, calls[:])
-		for frames, more := runtime.CallersFrames(calls[:n]), n > 0; more; {
-			var frame runtime.Frame
-			frame, more = frames.Next()
-			readable = readable || strings.HasSuffix(frame.Function, ".fsmInStep")
-			for _, name := range names {
-				if rest, ok := strings.CutSuffix(frame.Function, name); ok && (name[0] == '.' || strings.HasSuffix(rest, ".(*"+machine+").")) {
-					return true
-				}
-			}
-		}
-	}
-	return !readable // an obfuscator has changed the names
 }
 
 type fsmNumber interface {
@@ -930,8 +917,8 @@ func fsmFile[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], taken bool) {
 	}
 }
 
-// fsmExpire takes dt off the events' time, drops those that have run out, and reports whether any is left.
-func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) bool {
+// fsmExpire takes dt off the events' time, and drops those that have run out.
+func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) {
 	for i := len(buffer) - 1; i >= 0; i-- {
 		switch w := &buffer[i]; {
 		case w.status == fsmEmpty || w.forever:
@@ -941,7 +928,6 @@ func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) bool 
 			w.left -= dt
 		}
 	}
-	return buffer[0].status != fsmEmpty
 }
 
 func fsmRemove[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], i int) {
@@ -1013,6 +999,15 @@ func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
 			offsets[i] -= youngest
 		}
 	}
+}
+
+// fsmSlack returns how early a timed rule is due. It forgives the rounding of a frame's time,
+// so that six frames of time.Second/60 reach 100ms.
+func fsmSlack(dt time.Duration) time.Duration {
+	if dt > time.Second {
+		return time.Millisecond
+	}
+	return dt / 1000
 }
 
 // fsmSave is a save in any format, split into its names and times.

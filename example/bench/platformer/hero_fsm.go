@@ -188,7 +188,7 @@ func (fsm *Hero) offer(p *Player, e Input, args *fsmInputArgs) bool {
 	return taken
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Hero) update(p *Player, dt time.Duration) {
 	if fsm.busy || uint64(dt|fsm.since) >= heroLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
@@ -196,8 +196,9 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 	fsm.busy = true
 	defer func() { fsm.finish(); fsm.doze() }()
 	if fsm.buffer[0].status != fsmEmpty {
-		fsm.reoffer = fsmExpire(fsm.buffer[:], dt)
+		fsmExpire(fsm.buffer[:], dt)
 	}
+	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
 
 	switch fsm.state {
 	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
@@ -225,7 +226,7 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 				}
 				switch fsm.state {
 				case Coyote:
-					if fsm.timeInCoyote() >= 100*time.Millisecond-dt/1000 { // after 100ms -> Falling
+					if fsm.timeInCoyote() >= 100*time.Millisecond-fsmSlack(dt) { // after 100ms -> Falling
 						fsm.moveInAir(Falling)
 						fsm.observe(p, fsm.previous, fsm.state)
 					}
@@ -248,17 +249,17 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 				}
 			}
 		case Dashing:
-			p.DashFrames++                                                           // update p.DashFrames++
-			if fsm.timeInDashing() >= 150*time.Millisecond-dt/1000 && p.grounded() { // after 150ms if p.grounded() -> Ground
+			p.DashFrames++                                                                // update p.DashFrames++
+			if fsm.timeInDashing() >= 150*time.Millisecond-fsmSlack(dt) && p.grounded() { // after 150ms if p.grounded() -> Ground
 				fsm.moveInMove(Ground)
 				fsm.observe(p, fsm.previous, fsm.state)
-			} else if fsm.timeInDashing() >= 150*time.Millisecond-dt/1000 { // after 150ms -> Air
+			} else if fsm.timeInDashing() >= 150*time.Millisecond-fsmSlack(dt) { // after 150ms -> Air
 				fsm.moveInMove(Falling)
 				fsm.observe(p, fsm.previous, fsm.state)
 			}
 		case Stunned:
-			p.fall(dt)                                               // update p.fall(dt)
-			if fsm.timeInStunned() >= 300*time.Millisecond-dt/1000 { // after 300ms -> Air
+			p.fall(dt)                                                    // update p.fall(dt)
+			if fsm.timeInStunned() >= 300*time.Millisecond-fsmSlack(dt) { // after 300ms -> Air
 				fsm.moveInMove(Falling)
 				fsm.observe(p, fsm.previous, fsm.state)
 			}
@@ -274,34 +275,34 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 			}
 			switch fsm.arms {
 			case Slash1:
-				if !fsm.spent && fsm.timeInSlash1() >= 50*time.Millisecond-dt/1000 { // after 50ms do p.say("hitbox1")
+				if !fsm.spent && fsm.timeInSlash1() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.say("hitbox1")
 					fsm.spent = true
 					p.say("hitbox1")
 				}
-				if fsm.timeInSlash1() >= 350*time.Millisecond-dt/1000 { // after 350ms -> Idle
+				if fsm.timeInSlash1() >= 350*time.Millisecond-fsmSlack(dt) { // after 350ms -> Idle
 					fsm.moveInArms(Idle)
 					fsm.observe(p, fsm.previous, fsm.arms)
 				}
 			case Slash2:
-				if !fsm.spent && fsm.timeInSlash2() >= 50*time.Millisecond-dt/1000 { // after 50ms do p.say("hitbox2")
+				if !fsm.spent && fsm.timeInSlash2() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.say("hitbox2")
 					fsm.spent = true
 					p.say("hitbox2")
 				}
-				if fsm.timeInSlash2() >= 350*time.Millisecond-dt/1000 { // after 350ms -> Idle
+				if fsm.timeInSlash2() >= 350*time.Millisecond-fsmSlack(dt) { // after 350ms -> Idle
 					fsm.moveInArms(Idle)
 					fsm.observe(p, fsm.previous, fsm.arms)
 				}
 			case Slash3:
-				if !fsm.spent && fsm.timeInSlash3() >= 80*time.Millisecond-dt/1000 { // after 80ms do p.say("hitbox3")
+				if !fsm.spent && fsm.timeInSlash3() >= 80*time.Millisecond-fsmSlack(dt) { // after 80ms do p.say("hitbox3")
 					fsm.spent = true
 					p.say("hitbox3")
 				}
-				if fsm.timeInSlash3() >= 500*time.Millisecond-dt/1000 { // after 500ms -> Idle
+				if fsm.timeInSlash3() >= 500*time.Millisecond-fsmSlack(dt) { // after 500ms -> Idle
 					fsm.moveInArms(Idle)
 					fsm.observe(p, fsm.previous, fsm.arms)
 				}
 			case AirSlash:
-				if fsm.timeInAirSlash() >= 300*time.Millisecond-dt/1000 { // after 300ms -> Idle
+				if fsm.timeInAirSlash() >= 300*time.Millisecond-fsmSlack(dt) { // after 300ms -> Idle
 					fsm.moveInArms(Idle)
 					fsm.observe(p, fsm.previous, fsm.arms)
 				}
@@ -317,19 +318,19 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 				fsm.observe(p, fsm.previous, fsm.cool)
 			}
 		case DashCooling:
-			if fsm.timeInDashCooling() >= 600*time.Millisecond-dt/1000 { // after 600ms -> DashReady
+			if fsm.timeInDashCooling() >= 600*time.Millisecond-fsmSlack(dt) { // after 600ms -> DashReady
 				fsm.moveInCool(DashReady)
 				fsm.observe(p, fsm.previous, fsm.cool)
 			}
 		}
 
 		// The region Skin:
-		if fsm.skin == Blinking && fsm.timeInBlinking() >= time.Second-dt/1000 { // after 1s -> Vulnerable
+		if fsm.skin == Blinking && fsm.timeInBlinking() >= time.Second-fsmSlack(dt) { // after 1s -> Vulnerable
 			fsm.moveInSkin(Vulnerable)
 			fsm.observe(p, fsm.previous, fsm.skin)
 		}
 	case Dead:
-		if fsm.timeInDead() >= 500*time.Millisecond-dt/1000 { // after 500ms -> Alive do p.respawn()
+		if fsm.timeInDead() >= 500*time.Millisecond-fsmSlack(dt) { // after 500ms -> Alive do p.respawn()
 			p.respawn()
 			fsm.moveTo(Ground)
 			fsm.observe(p, fsm.previous, fsm.state)

@@ -110,7 +110,7 @@ func (fsm *Soldier) offer(p *Player, e Event) bool {
 	return taken
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Soldier) update(p *Player, dt time.Duration) {
 	if fsm.busy || uint64(dt|fsm.since) >= soldierLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
@@ -123,18 +123,18 @@ func (fsm *Soldier) update(p *Player, dt time.Duration) {
 	case Running:
 		p.travel(dt) // update p.travel(dt)
 	case Leaping:
-		if fsm.timeInLeaping() >= 300*time.Millisecond-dt/1000 { // after 300ms -> Standing
+		if fsm.timeInLeaping() >= 300*time.Millisecond-fsmSlack(dt) { // after 300ms -> Standing
 			fsm.moveInLegs(Standing)
 		}
 	}
 
 	// The region Arms:
-	if fsm.arms == Firing && fsm.timeInFiring() >= 100*time.Millisecond-dt/1000 { // after 100ms -> Ready
+	if fsm.arms == Firing && fsm.timeInFiring() >= 100*time.Millisecond-fsmSlack(dt) { // after 100ms -> Ready
 		fsm.moveInArms(Ready)
 	}
 
 	// The region Skin:
-	if fsm.skin == Blinking && fsm.timeInBlinking() >= 500*time.Millisecond-dt/1000 { // after 500ms -> Exposed
+	if fsm.skin == Blinking && fsm.timeInBlinking() >= 500*time.Millisecond-fsmSlack(dt) { // after 500ms -> Exposed
 		fsm.moveInSkin(Exposed)
 	}
 

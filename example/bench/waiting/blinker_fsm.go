@@ -19,8 +19,8 @@ type Blinker struct {
 	queue           [8]blinkerQueued
 }
 
-// Update advances the machine by dt: its timers, then each active state's update hook and timed
-// rules, from the outside in. A rule is due dt/1000 early, for rounding.
+// Update advances the machine by dt. It walks the active states from the outside in, for their update
+// hooks and their when and after rules.
 func (fsm *Blinker) Update(l *Lamp, dt float32) {
 	if !fsm.advance(dt) {
 		fsm.prepare(l, dt)
@@ -28,11 +28,11 @@ func (fsm *Blinker) Update(l *Lamp, dt float32) {
 	// A frame in which no rule applies ends here, before the cost of a step.
 	switch fsm.state {
 	case Off:
-		if fsmAddFloat(fsm.elapsed, float64(dt)/1000) >= float64(float32(2)) { // after 2 -> On do l.count(1)
+		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(2)) { // after 2 -> On do l.count(1)
 			goto walk
 		}
 	case On:
-		if fsmAddFloat(fsm.elapsed, float64(dt)/1000) >= float64(float32(0.5)) { // after 0.5 -> Off
+		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(0.5)) { // after 0.5 -> Off
 			goto walk
 		}
 	}
@@ -43,12 +43,12 @@ walk:
 
 	switch fsm.state {
 	case Off:
-		if fsmAddFloat(fsm.elapsed, float64(dt)/1000) >= float64(float32(2)) { // after 2 -> On do l.count(1)
+		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(2)) { // after 2 -> On do l.count(1)
 			l.count(1)
 			fsm.moveTo(On)
 		}
 	case On:
-		if fsmAddFloat(fsm.elapsed, float64(dt)/1000) >= float64(float32(0.5)) { // after 0.5 -> Off
+		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(0.5)) { // after 0.5 -> Off
 			fsm.moveTo(Off)
 		}
 	}

@@ -6,9 +6,7 @@ package waiting
 import (
 	"errors"
 	"math"
-	"runtime"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -71,18 +69,26 @@ func (fsm Blinker) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Blink
 // MarshalBinary fails as MarshalText does.
 func (fsm Blinker) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
+// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
+func (fsm *Blinker) UnmarshalText([]byte) error { return fsmUnsaved("Blinker", "Glow") }
+
+// UnmarshalBinary fails for the same reason.
+func (fsm *Blinker) UnmarshalBinary([]byte) error { return fsmUnsaved("Blinker", "Glow") }
+
 type blinkerQueued = Glow
 
 func (fsm *Blinker) admit(l *Lamp, request blinkerQueued) bool {
-	if !fsm.busy {
-		fsm.Start(l)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Blinker")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Blinker", "offer force settle update StartIn Stop Update")
+	fsm.Start(l)
+	return true
 }
 
 func (fsm *Blinker) settle(l *Lamp) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "Blinker: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Blinker: "+fsmEndless)
 		fsm.force(l, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
 	}
 }
@@ -134,7 +140,7 @@ func ParseGlow(name string) (Glow, error) { return fsmParse[Glow](name, "Glow", 
 
 // Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
 func (fsm *Watch) Update(s *Sentry, dt int32) {
-	if fsm.elapsed += dt; uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	if fsm.elapsed += dt; uint32(fsm.elapsed) >= fsm.wake || fsm.busy {
 		fsm.update(s, dt)
 	}
 }
@@ -210,7 +216,7 @@ func UpdateSentries(crowd []Sentry, dt int32) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].watch, int32(0), 1
-			if uint32(fsm.elapsed+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
+			if uint32(fsm.elapsed+dt) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.elapsed += step
@@ -236,18 +242,26 @@ func (fsm Watch) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Watch",
 // MarshalBinary fails as MarshalText does.
 func (fsm Watch) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
+// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
+func (fsm *Watch) UnmarshalText([]byte) error { return fsmUnsaved("Watch", "Duty") }
+
+// UnmarshalBinary fails for the same reason.
+func (fsm *Watch) UnmarshalBinary([]byte) error { return fsmUnsaved("Watch", "Duty") }
+
 type watchQueued = Duty
 
 func (fsm *Watch) admit(s *Sentry, request watchQueued) bool {
-	if !fsm.busy {
-		fsm.Start(s)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Watch")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Watch", "offer force settle update StartIn Stop Update .UpdateSentries")
+	fsm.Start(s)
+	return true
 }
 
 func (fsm *Watch) settle(s *Sentry) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "Watch: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Watch: "+fsmEndless)
 		fsm.force(s, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
 	}
 }
@@ -430,6 +444,12 @@ func (fsm Works) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Works",
 // MarshalBinary fails as MarshalText does.
 func (fsm Works) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
+// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
+func (fsm *Works) UnmarshalText([]byte) error { return fsmUnsaved("Works", "Part") }
+
+// UnmarshalBinary fails for the same reason.
+func (fsm *Works) UnmarshalBinary([]byte) error { return fsmUnsaved("Works", "Part") }
+
 func (fsm *Works) fire(t *Tower, e Event) bool {
 	if (fsm.busy || !fsm.started) && (e > Shoot || !fsm.admit(t, worksQueued{event: e})) {
 		return false
@@ -446,15 +466,17 @@ func (fsm *Works) fire(t *Tower, e Event) bool {
 type worksQueued = fsmRequest[Part, Event, struct{}]
 
 func (fsm *Works) admit(t *Tower, request worksQueued) bool {
-	if !fsm.busy {
-		fsm.Start(t)
+	if fsm.busy {
+		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Works")
+		return false
 	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Works", "offer force settle update StartIn Stop Update .UpdateTowers")
+	fsm.Start(t)
+	return true
 }
 
 func (fsm *Works) settle(t *Tower) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "Works: "+fsmEndless)
+		fsmMust(steps < fsmMaxSteps, "Works: "+fsmEndless)
 		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
 			fsm.force(t, request.target)
 		} else {
@@ -673,6 +695,9 @@ const (
 	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 )
 
+// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
+const fsmMaxSteps = 10_000
+
 func fsmMust(ok bool, message string) {
 	if !ok {
 		panic(message)
@@ -730,24 +755,28 @@ type fsmSpill[R interface{}] struct {
 	first, end int
 }
 
-// fsmEnqueue reports false, as Fire then does. It does not use append, which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine, steps string) bool {
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
+// which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
-		queue[*queued], *queued = request, *queued+1
-		return false
+		queue[*queued] = request
+		*queued++
+		return
 	}
 	old := fsmValue(*spill)
-	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
-		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if full {
-		grown := make([]R, 2*n+16)
-		for i := range grown[:n] {
+	spilt := old.end - old.first
+	if len(queue)+spilt == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*spilt+16)
+		for i := range grown[:spilt] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: n}
+		*spill = &fsmSpill[R]{requests: grown, end: spilt}
 	}
-	(*spill).requests[(*spill).end], (*spill).end = request, (*spill).end+1
-	return false
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
 // fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
@@ -763,27 +792,6 @@ func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R 
 		*spill = nil
 	}
 	return first
-}
-
-// fsmInStep reports whether one of a machine's methods, or a function named after a dot, is on the call stack. If none is, a machine
-// that seems to be in a step is a copy, which no step will ever come back to.
-func fsmInStep(machine, functions string) bool {
-	names, readable := strings.Fields(functions), false
-	var calls [16]uintptr
-	for skip, n := 0, len(calls); n == len(calls); skip += n {
-		n = runtime.Callers(skip, calls[:])
-		for frames, more := runtime.CallersFrames(calls[:n]), n > 0; more; {
-			var frame runtime.Frame
-			frame, more = frames.Next()
-			readable = readable || strings.HasSuffix(frame.Function, ".fsmInStep")
-			for _, name := range names {
-				if rest, ok := strings.CutSuffix(frame.Function, name); ok && (name[0] == '.' || strings.HasSuffix(rest, ".(*"+machine+").")) {
-					return true
-				}
-			}
-		}
-	}
-	return !readable // an obfuscator has changed the names
 }
 
 type fsmNumber interface {
@@ -854,6 +862,15 @@ func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
 	}
 }
 
+// fsmSlack returns how early a timed rule is due. It forgives the rounding of a frame's time,
+// so that six frames of time.Second/60 reach 100ms.
+func fsmSlack(dt time.Duration) time.Duration {
+	if dt > time.Second {
+		return time.Millisecond
+	}
+	return dt / 1000
+}
+
 // fsmAddFloat returns timer + dt, unless that is NaN. The conversion keeps a product
 // from fusing with the sum, as it would on some processors and not on others.
 func fsmAddFloat(timer, dt float64) float64 {
@@ -861,4 +878,12 @@ func fsmAddFloat(timer, dt float64) float64 {
 		return sum
 	}
 	return timer
+}
+
+// fsmFloatSlack returns how early a timed rule is due. It forgives the rounding of a frame's time.
+func fsmFloatSlack(dt float64) float64 {
+	if dt > 1 {
+		return 0.001
+	}
+	return dt / 1000
 }

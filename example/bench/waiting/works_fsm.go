@@ -49,7 +49,7 @@ func (fsm *Works) offer(t *Tower, e Event) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the rest of Update, once dt has been added.
 func (fsm *Works) update(t *Tower, dt time.Duration) {
 	if fsm.busy || uint64(dt|fsm.since) >= worksLimit || fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(t, dt)
@@ -58,18 +58,18 @@ func (fsm *Works) update(t *Tower, dt time.Duration) {
 	defer func() { fsm.finish(); fsm.doze() }()
 
 	// The region Gun:
-	if fsm.state == Reloading && fsm.timeInReloading() >= 1500*time.Millisecond-dt/1000 { // after 1.5s -> Loaded
+	if fsm.state == Reloading && fsm.timeInReloading() >= 1500*time.Millisecond-fsmSlack(dt) { // after 1.5s -> Loaded
 		fsm.moveInGun(Loaded)
 	}
 
 	// The region Shield:
 	switch fsm.shield {
 	case Up:
-		if fsm.timeInUp() >= 5*time.Second-dt/1000 { // after 5s -> Down
+		if fsm.timeInUp() >= 5*time.Second-fsmSlack(dt) { // after 5s -> Down
 			fsm.moveInShield(Down)
 		}
 	case Down:
-		if fsm.timeInDown() >= 3*time.Second-dt/1000 { // after 3s -> Up do t.count(2)
+		if fsm.timeInDown() >= 3*time.Second-fsmSlack(dt) { // after 3s -> Up do t.count(2)
 			t.count(2)
 			fsm.moveInShield(Up)
 		}
@@ -78,12 +78,12 @@ func (fsm *Works) update(t *Tower, dt time.Duration) {
 	// The region Beacon:
 	switch fsm.beacon {
 	case Dark:
-		if fsm.timeInDark() >= 4*time.Second-dt/1000 { // after 4s -> Lit do t.count(3)
+		if fsm.timeInDark() >= 4*time.Second-fsmSlack(dt) { // after 4s -> Lit do t.count(3)
 			t.count(3)
 			fsm.moveInBeacon(Lit)
 		}
 	case Lit:
-		if fsm.timeInLit() >= 2*time.Second-dt/1000 { // after 2s -> Dark
+		if fsm.timeInLit() >= 2*time.Second-fsmSlack(dt) { // after 2s -> Dark
 			fsm.moveInBeacon(Dark)
 		}
 	}

@@ -42,6 +42,10 @@ func (m *machineBinder) api() []method {
 	}
 	clock, flag, timed := vars(m.clock), vars(boolType), m.Clock != nil
 	withContext := func(params []*types.Var) []*types.Var { return slices.Concat(m.context, params) }
+	var loading trait
+	if !m.Save {
+		loading = optional // These methods then only return an error.
+	}
 	all := []method{
 		{"Fire", m.events != nil, withContext(event), flag, queued},
 		{"Can", m.events != nil, withContext(event), flag, 0},
@@ -63,8 +67,8 @@ func (m *machineBinder) api() []method {
 		{"String", true, nil, vars(stringType), byValue},
 		{"MarshalText", true, nil, vars(bytesType, errorType), byValue},
 		{"MarshalBinary", true, nil, vars(bytesType, errorType), byValue},
-		{"UnmarshalText", m.Save, vars(bytesType), vars(errorType), 0},
-		{"UnmarshalBinary", m.Save, vars(bytesType), vars(errorType), 0},
+		{"UnmarshalText", true, vars(bytesType), vars(errorType), loading},
+		{"UnmarshalBinary", true, vars(bytesType), vars(errorType), loading},
 	}
 	for _, e := range m.Events {
 		name, params := words.Upper(e.Name), withContext(m.eventParams[e])

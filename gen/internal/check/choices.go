@@ -68,7 +68,16 @@ func (x *ruleIndex) offer(n *plan.Node, e *machine.Event, k knowledge, take func
 	return !n.IgnoresAll(), ends || n.IgnoresAll()
 }
 
-// poll calls take for each rule of n that an Update may take. It reports whether n may make no transition.
+// repeat calls take for each every rule of n that may run. Periods come before the walk, so no other rule is in their way.
+func (x *ruleIndex) repeat(n *plan.Node, k knowledge, take func(*plan.Rule)) {
+	for _, r := range n.Periods {
+		if x.truth(r, k) != machine.False {
+			take(r)
+		}
+	}
+}
+
+// poll calls take for each rule of n that the walk of an Update may take. It reports whether n may make no transition.
 func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stays bool) {
 	open, held := true, false // the walk may get this far with no when having held, and with one
 	var notDue constant.Value // elapsed is below this, or an earlier after would have been taken

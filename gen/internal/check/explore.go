@@ -162,6 +162,9 @@ func (x *explorer) expand(id int) {
 				continue
 			}
 			polls = polls || len(x.m.Of(s).Polls) > 0
+			if len(queued) == 0 {
+				x.runPeriods(x.m.Of(s))
+			}
 			for _, t := range x.index.offers[s.Index] {
 				if choosable(t.rule) && x.seenEvent[t.event] != id+1 {
 					x.seenEvent[t.event] = id + 1

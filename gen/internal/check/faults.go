@@ -73,7 +73,7 @@ func (c *checker) reportUntaken(f facts) map[*machine.State]bool {
 }
 
 func (c *checker) explainShadow(problem *diag.Diagnostic, r *plan.Rule, f facts) {
-	siblings := c.m.Of(r.Owner).Polls
+	siblings := c.m.Of(r.Owner).UpdateRules()
 	switch r.Kind {
 	case machine.On:
 		siblings = c.m.Of(r.Owner).Offers

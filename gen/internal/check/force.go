@@ -69,6 +69,24 @@ func (x *stepper) queueFromPolling(n *plan.Node) {
 	}
 }
 
+// runPeriods takes each every rule of an active state as a step of its own. Only a Force in its action changes the config.
+func (x *stepper) runPeriods(n *plan.Node) {
+	if !n.Repeats() || x.silenced(x.now, n.State) {
+		return
+	}
+	x.index.repeat(n, x, func(r *plan.Rule) {
+		x.note(x.taken, r.ID)
+		if len(r.Do.Forces) == 0 {
+			return
+		}
+		before := x.save()
+		x.step = step{period: r}
+		x.queue(r.Do, machine.True)
+		x.arrive()
+		x.restore(before)
+	})
+}
+
 // nextForces returns the first Force that waits of each piece of code.
 func (x *stepper) nextForces() []*machine.Force {
 	var next []*machine.Force

@@ -73,6 +73,8 @@ func (h hop) String() string {
 		causes = []string{"on " + h.event.Source}
 	case h.force != nil:
 		causes = []string{"Force(" + h.force.Name + ")"}
+	case h.period != nil:
+		causes = []string{h.period.Trigger()}
 	default:
 		for _, r := range h.rules {
 			causes = append(causes, r.Trigger())

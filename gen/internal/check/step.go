@@ -7,8 +7,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A step is an event, a Force, the taking of a done rule, or (with none of those) an Update walk.
+// A step is an event, a Force, the taking of a done rule, a period, or (with none of those) an Update walk.
 type step struct {
+	period *plan.Rule // the every rule
 	event  *machine.Event
 	force  *machine.State
 	done   bool

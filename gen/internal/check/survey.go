@@ -111,7 +111,9 @@ func (s *survey) expand(v spot) {
 	var listed machine.EventSet
 	for _, n := range chain {
 		consider(n.Offers)
+		consider(n.Periods)
 		consider(n.Polls)
+		s.index.repeat(n, v, take)
 		for _, t := range s.index.offers[n.Index] {
 			if e := s.m.Events[t.event]; !listed.Has(e) {
 				listed.Add(e)

@@ -27,12 +27,15 @@ func findOverruns(p *plan.Plan) []overrun {
 		return found
 	}
 	shortcuts := findShortcuts(p)
+	firing := firingPeriods(p)
 	for s := range p.Root.Tree() { // from the outside in, so the nearest deadline is the one blamed
 		n := p.Of(s)
-		if n.Deadline == nil || !keepsDeadline(p, n) {
+		deadline := n.ConstantDeadline()
+		if deadline == nil || !keepsDeadline(p, n) {
 			continue
 		}
-		limit, outlasted := n.Deadline.Time.Value, mayOutlast(p, n)
+		limit := deadline.Time.Value
+		outlasted := mayOutlast(p, n) || firesFromPeriod(s, firing)
 		for inner, way := range quickestWays(p, s, shortcuts[s]) {
 			if slices.Contains(n.SilencedBy, inner) {
 				continue
@@ -43,13 +46,13 @@ func findOverruns(p *plan.Plan) []overrun {
 				case r.Kind == machine.On:
 					late = !outlasted && constant.Sign(wait) > 0 && !machine.Before(sum(withSlack(way), wait), limit)
 				case !r.IsTimed() || r.Time.Value == nil:
+				case r.Kind == machine.Every: // a period that ends at the deadline still runs
+					late = machine.Before(limit, sum(withSlack(way), r.Time.Value))
 				case inner != s:
 					late = !machine.Before(sum(way, r.Time.Value), limit)
-				case r.Kind == machine.Every:
-					late = machine.Before(limit, r.Time.Value)
 				}
 				if late {
-					found[r.ID] = overrun{sum(way, waitOf(r)), n.Deadline}
+					found[r.ID] = overrun{sum(way, waitOf(r)), deadline}
 				}
 			}
 		}
@@ -84,7 +87,27 @@ func keepsDeadline(p *plan.Plan, n *plan.Node) bool {
 	return n.IsLeaf() || !n.Any(pops) && !(n.Parallel && slices.ContainsFunc(beforeDeadline(n), (*plan.Rule).MayStay))
 }
 
-func beforeDeadline(n *plan.Node) []*plan.Rule { return n.Polls[:slices.Index(n.Polls, n.Deadline)] }
+func beforeDeadline(n *plan.Node) []*plan.Rule {
+	return n.Polls[:slices.Index(n.Polls, n.ConstantDeadline())]
+}
+
+// firingPeriods returns the every rules whose Go may fire an event at the machine.
+func firingPeriods(p *plan.Plan) []*plan.Rule {
+	var firing []*plan.Rule
+	reenters := func(code *machine.Code) bool { return code != nil && code.Reenters }
+	for _, r := range p.Rules {
+		if r.Kind == machine.Every && (reenters(r.Time) || reenters(r.Cond) || reenters(r.Do)) {
+			firing = append(firing, r)
+		}
+	}
+	return firing
+}
+
+// firesFromPeriod reports whether one of the rules can run while s is active. Its event is handled
+// before the walk, so after a long frame it finds s still active, with a timer that is past the deadline.
+func firesFromPeriod(s *machine.State, firing []*plan.Rule) bool {
+	return slices.ContainsFunc(firing, func(r *plan.Rule) bool { return !r.Owner.Excludes(s) })
+}
 
 // mayOutlast reports whether a state, or one inside it, can get an event after its deadline has passed.
 // That happens if it has finished, or if another rule comes first in the Update that is due to end it, and keeps or suspends it.

@@ -32,7 +32,7 @@ func (d Drawing) Columns() []string {
 }
 
 func (d Drawing) polls() bool {
-	return d.Root.Any(func(s *machine.State) bool { return len(d.Of(s).Polls) > 0 })
+	return d.Root.Any(func(s *machine.State) bool { return len(d.Of(s).UpdateRules()) > 0 })
 }
 
 // Inherits reports whether a cell can refer to a state further out.
@@ -53,7 +53,7 @@ func (d Drawing) Rows() []row {
 			r.Cells = append(r.Cells, d.cell(s, e))
 		}
 		if polls {
-			r.Cells = append(r.Cells, outcomes(d.Of(s).Polls))
+			r.Cells = append(r.Cells, outcomes(d.Of(s).UpdateRules()))
 		}
 		if len(d.Joins) > 0 {
 			r.Cells = append(r.Cells, outcomes(d.Of(s).Joins))

@@ -87,6 +87,18 @@ func (g *generator) switchChild(s *machine.State, code func(*machine.State) bloc
 	return switchOn(g.laneField(s.Lane), childChoices(s, s.Children, g.isActive, code)...)
 }
 
+// inActiveChildren returns the code for each active child of s: all its regions in turn, or else a switch.
+func (g *generator) inActiveChildren(s *machine.State, code func(*machine.State) block) block {
+	if !s.Parallel {
+		return g.switchChild(s, code)
+	}
+	var statements block
+	for _, region := range s.Children {
+		statements = append(statements, code(region)...)
+	}
+	return statements
+}
+
 // childChoices returns a choice for each of some children of s that has any code.
 func childChoices(s *machine.State, children []*machine.State, isActive func(*machine.State) *jen.Statement, code func(*machine.State) block) []choice {
 	var choices, last []choice

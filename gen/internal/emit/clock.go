@@ -2,7 +2,6 @@ package emit
 
 import (
 	"go/constant"
-	"go/token"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -97,12 +96,23 @@ func (g *generator) sum(a, b jen.Code) *jen.Statement {
 	return g.generic("Add").Call(a, b)
 }
 
-// slackDivisor is the fraction of a frame by which a rule is due early.
-const slackDivisor = 1000
+// draw returns the statement that evaluates a rule's time and remembers it.
+func (g *generator) draw(r *plan.Rule) jen.Code {
+	return jen.List(g.slot(r.Wait), g.slot(r.Drawn)).Op("=").List(g.siteOf(r).time(), jen.True())
+}
 
-// needsSlack reports whether that can matter. A whole dt that gives any is more than a short wait by itself.
-func (g *generator) needsSlack(r *plan.Rule) bool {
-	return r.Kind == machine.After && (g.FloatClock || r.Wait != nil || machine.Before(constant.MakeInt64(slackDivisor), r.Time.Value))
+// hasSlack reports whether timed rules are due a little early. Other integer clocks count exactly.
+func (l *layout) hasSlack() bool { return l.FloatClock || l.Clock.Duration }
+
+// slack returns how early a rule is due in this frame.
+func (g *generator) slack() *jen.Statement {
+	switch {
+	case g.FloatClock:
+		return g.generic("FloatSlack").Call(g.step())
+	case g.Clock.Duration:
+		return g.generic("Slack").Call(g.step())
+	}
+	return jen.Lit(0)
 }
 
 // waking returns the assignments after which the next Update walks the rules.
@@ -118,19 +128,22 @@ func (g *generator) waking() (places, values block) {
 
 // due returns the condition that an after rule's time has come, or that the period of an every rule has ended.
 func (g *generator) due(r *plan.Rule) *jen.Statement {
-	timer, slack := g.timer(r.Owner), g.step().Op("/").Lit(slackDivisor)
-	half := constant.Shift(constant.MakeInt64(1), token.SHL, uint(max(32, g.Clock.Bits)-2))
+	timer := g.timer(r.Owner)
 	switch {
-	case r.Kind == machine.Every && g.FloatClock:
-		return g.generic("EndedFloat").Call(g.slot(r.Start), g.wait(r), timer, g.step())
 	case r.Kind == machine.Every:
-		return g.generic("Ended").Call(g.slot(r.Start), g.wait(r), timer, g.step())
-	case !g.needsSlack(r):
+		return g.generic("Ended").Call(g.slot(r.Start), g.wait(r), timer, g.slack())
+	case !g.hasSlack():
 		return timer.Op(">=").Add(g.wait(r))
-	case g.Clock.Kind == machine.Signed && r.Wait == nil && machine.Before(r.Time.Value, half):
-		return timer.Op(">=").Add(g.wait(r)).Op("-").Add(slack)
+	case g.Clock.Duration && r.Wait == nil && isModest(r.Time.Value):
+		return timer.Op(">=").Add(g.wait(r)).Op("-").Add(g.slack())
 	}
-	return g.sum(timer, slack).Op(">=").Add(g.wait(r))
+	return g.sum(timer, g.slack()).Op(">=").Add(g.wait(r))
+}
+
+// isModest reports whether a duration is so far from both ends of its range that taking the slack off cannot overflow.
+func isModest(time constant.Value) bool {
+	const limit = 1 << 62
+	return machine.Before(constant.MakeInt64(-limit), time) && machine.Before(time, constant.MakeInt64(limit))
 }
 
 // alarm returns the method that tells when the active states next have something to do.
@@ -150,23 +163,18 @@ func (g *generator) alarmIn(s *machine.State, said string) block {
 	if g.Watches && !works(n) {
 		flag = "watches"
 	}
-	var own, inner block
+	var own block
 	if g.Sleeps && n.Restless() && said != "polls" && said != flag {
 		if own = (block{g.variable("next").Dot(flag).Op("=").True()}); len(n.SilencedBy) == 0 {
 			said = flag
 		}
 	}
-	for _, r := range n.Polls {
+	for _, r := range n.UpdateRules() {
 		if r.IsTimed() {
 			own = append(own, g.alarmOf(r)...)
 		}
 	}
-	if !s.Parallel {
-		inner = g.switchChild(s, func(child *machine.State) block { return g.alarmIn(child, said) })
-	}
-	for i := 0; s.Parallel && i < len(s.Children); i++ {
-		inner = append(inner, g.alarmIn(s.Children[i], said)...)
-	}
+	inner := g.inActiveChildren(s, func(child *machine.State) block { return g.alarmIn(child, said) })
 	return slices.Concat(g.unlessSilenced(s, g.laneField, own), inner)
 }
 

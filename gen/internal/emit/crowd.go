@@ -55,6 +55,16 @@ func (l *layout) isWorthUnrolling() bool {
 	return !l.HasRegions && repeated <= 2*(len(l.States)+len(l.Rules))
 }
 
+// deservesLoop reports whether a crowd should have a loop that knows the leaf to be active. A leaf that
+// only waits seldom comes there, and one with an every rule can be left before its walk begins.
+func (l *layout) deservesLoop(leaf *machine.State) bool {
+	applying := slices.Collect(l.Of(leaf).Applying)
+	if slices.ContainsFunc(applying, (*plan.Node).Repeats) {
+		return false
+	}
+	return !l.Sleeps || slices.ContainsFunc(applying, (*plan.Node).Restless)
+}
+
 // crowdHelpers returns the names of the two functions of a crowd.
 func (l *layout) crowdHelpers(crowd machine.Crowd) (inOrder, ofGroup string) {
 	for _, suffix := range []string{"InOrder", "OfGroup"} {
@@ -90,9 +100,7 @@ func (g *generator) crowds() block {
 		}
 
 		body := block{overMembers(update)}
-		loners := slices.DeleteFunc(g.loners(groups), func(leaf *machine.State) bool { // one that only waits seldom comes here
-			return g.Sleeps && !slices.ContainsFunc(slices.Collect(g.Of(leaf).Applying), (*plan.Node).Restless)
-		})
+		loners := slices.DeleteFunc(g.loners(groups), func(leaf *machine.State) bool { return !g.deservesLoop(leaf) })
 		if g.isWorthUnrolling() && len(loners) > 0 && !g.Traced() {
 			var cases block
 			taken := labels{}
@@ -159,5 +167,6 @@ func (g *generator) updateElement(crowd machine.Crowd, leaf *machine.State, take
 		end.statement = jen.Continue()
 	}
 	declarations, walk := g.walkStates(leaf, end, taken)
-	return slices.Concat(opening, g.ageBuffer(), declarations, walk, end.place(), closing)
+	before := g.beforeWalk(g.Repeats && leaf == nil, func() jen.Code { return taken.jump(end) })
+	return slices.Concat(opening, declarations, before, walk, end.place(), closing)
 }

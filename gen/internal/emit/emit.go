@@ -151,7 +151,7 @@ func newGenerator(l *layout, f *file) *generator {
 // writeRules writes the machine's own file, in reading order.
 func (g *generator) writeRules() {
 	g.file.add(g.machineType())
-	g.file.add(slices.Concat(g.offer(), g.update(), g.join(), g.hooks(), g.can(), g.crowds(), g.alarm())...)
+	g.file.add(slices.Concat(g.offer(), g.update(), g.periods(), g.join(), g.hooks(), g.can(), g.crowds(), g.alarm())...)
 	g.file.add(slices.Concat(g.moves(), g.stack(), g.savedRules())...)
 	g.file.add(slices.Concat(g.recalls.declarations, g.pops.declarations, g.filter(), oneLiners(g.timers.declarations))...)
 }

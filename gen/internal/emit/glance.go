@@ -33,7 +33,7 @@ func (l *layout) gainsByGlance() bool {
 	var gain func(s *machine.State, spares bool) int
 	gain = func(s *machine.State, spares bool) (sum int) {
 		n := l.Of(s)
-		switch spares = spares || n.Restless() || l.FloatClock && n.Updates(); {
+		switch spares = spares || n.Restless() || l.FloatClock && (n.Updates() || n.Repeats()); {
 		case l.always(s, works):
 			return -len(s.Leaves())
 		case s.IsLeaf() && spares:
@@ -71,11 +71,11 @@ func (g *generator) glanceIn(s *machine.State, toWalk func() block) block {
 	if g.always(s, works) {
 		return whenWorking()
 	}
-	var own, inner block
+	var own block
 	if works(n) {
 		own = whenWorking()
 	}
-	for _, r := range n.Polls {
+	for _, r := range n.UpdateRules() {
 		switch {
 		case works(n):
 		case !r.IsTimed():
@@ -84,12 +84,7 @@ func (g *generator) glanceIn(s *machine.State, toWalk func() block) block {
 			own = append(own, newConditional(joined("&&", append(g.unspent(r), g.mayBeDue(r))...), r.Source, toWalk()))
 		}
 	}
-	if !s.Parallel {
-		inner = g.switchChild(s, func(child *machine.State) block { return g.glanceIn(child, toWalk) })
-	}
-	for i := 0; s.Parallel && i < len(s.Children); i++ {
-		inner = append(inner, g.glanceIn(s.Children[i], toWalk)...)
-	}
+	inner := g.inActiveChildren(s, func(child *machine.State) block { return g.glanceIn(child, toWalk) })
 	return slices.Concat(g.unlessSilenced(s, g.laneField, own), inner)
 }
 

@@ -41,7 +41,7 @@ func (g *generator) join() block {
 			Block(append(body, g.field("joining").Op("=").False())...),
 		g.method(comment("%s reports whether a state with done rules has finished.", g.member("canJoin")), g.member("canJoin")).Bool().Block(jen.Return(joined("||", can...))),
 	}
-	if g.Save && slices.ContainsFunc(g.Joins, mayPassOver) {
+	if g.Stacks {
 		b = append(b, g.method(comment("%s reports whether a done rule is sure to be taken.", g.member("owes")), g.member("owes")).Bool().Block(jen.Return(joined("||", must...))))
 	}
 	return b
@@ -61,6 +61,3 @@ func addTerm(terms block, term *jen.Statement) block {
 	}
 	return append(terms, jen.Line().Add(term))
 }
-
-// Owes reports whether a machine can be loaded with a done rule still to take.
-func (l *layout) Owes() bool { return l.HasJoins && l.Save }

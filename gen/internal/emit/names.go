@@ -15,9 +15,9 @@ import (
 var (
 	// sharedHelpers are declared once in a support file, as in fsmAdd.
 	sharedHelpers = strings.Fields(`
-		Add AddFloat Alarm AppendWord DuringStep Enum If Load LoadStates Must Name NoState Parse Unsaved Value Wake AppendTime Dequeue Empty Endless Overwritten Ended EndedFloat Enqueue Expire File InStep Keep Kept KeptAgain Lift LoadWord
+		Add AddFloat Alarm AppendWord DuringStep Enum If Load LoadStates Must Name NoState Parse Unsaved Value Wake AppendTime Dequeue Empty Endless Overwritten Ended Enqueue Expire File Keep Kept KeptAgain Lift LoadWord
 		Mark Memory Most Moved Number Offered ParseSave ParseTime ParseWords Remove Reoffered Request Resting Save Seal Shift Spill Status
-		Waiting Word Work`)
+		Waiting Word Work FloatSlack Margin MaxPeriods MaxSteps Period PeriodOf Postpone Slack Time`)
 
 	// ownHelpers are declared for one machine, as in heroFrame.
 	ownHelpers = strings.Fields(`
@@ -28,13 +28,13 @@ var (
 	fixedMembers = strings.Fields(`
 		abandon activate admit advance alarm align appendPath appendStates appendWord buffer busy can canJoin checkRoom conclude cover
 		depth doze elapsed emptyStack finish fire fold force handle hears ignored join joining lane load loadStates loadWord
-		marks memories observe offer offering offsets owes place polling prepare previous push queue queued quiet ready refresh
-		reoffer resetHistory restart resume schedule settle since spill stack start started state timer timers unprepared update
+		marks memories observe offer offering offsets owe owes place polling prepare previous push queue queued quiet ready refresh
+		reoffer resetHistory restart resume runPeriods schedule settle since spill stack start started state timer timers unprepared update
 		wake plainFire plainForce plainStartIn plainStop plainUpdate`)
 
 	// standard holds the packages that generated code may need.
 	standard = map[string]string{
-		"crc32": "hash/crc32", "errors": "errors", "math": "math", "runtime": "runtime", "strconv": "strconv", "strings": "strings", "time": "time",
+		"crc32": "hash/crc32", "errors": "errors", "math": "math", "strconv": "strconv", "strings": "strings", "time": "time",
 	}
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// A poller prints the every, when and after rules of one state.
+// A poller prints the when and after rules of one state.
 type poller struct {
 	*updater
 	node     *plan.Node
@@ -23,10 +23,6 @@ type poller struct {
 func (p *poller) rules() block {
 	var b block
 	for rest := p.node.Polls; len(rest) > 0; {
-		if rest[0].Kind == machine.Every {
-			b, rest = append(b, p.every(rest[0])), rest[1:]
-			continue
-		}
 		n := chainLength(rest)
 		b, rest = append(b, p.chain(rest[:n], rest[n:])...), rest[n:]
 	}
@@ -71,10 +67,6 @@ func (p *poller) chain(rules, later []*plan.Rule) block {
 		chain.Add(braced(jen.If(p.siteOf(r).test(guards...)), r.Source, p.outcome(r, later)))
 	}
 	return append(draw, chain)
-}
-
-func (p *poller) draw(r *plan.Rule) jen.Code {
-	return jen.List(p.slot(r.Wait), p.slot(r.Drawn)).Op("=").List(p.siteOf(r).time(), jen.True())
 }
 
 // outcome returns what a rule does once its condition holds.
@@ -133,38 +125,4 @@ func (p *poller) skipRegion(region *machine.State, more bool) block {
 		b = append(b, p.labels.jump(p.regions))
 	}
 	return b
-}
-
-// maxPeriods is how many periods of one every rule an Update runs, as generated code spells it.
-const maxPeriods = "10_000"
-
-// every returns the loop that runs the periods which have ended.
-func (p *poller) every(r *plan.Rule) jen.Code {
-	n, start, length, timer := p.variable("n"), p.slot(r.Start), p.wait(r), p.timer(r.Owner)
-	tests := block{jen.Add(n).Op("<").Id(maxPeriods), p.due(r)}
-	if deadline := p.node.Deadline; deadline != nil {
-		limit := p.siteOf(deadline).time()
-		if p.FloatClock {
-			limit = limit.Op("*").Lit(1.000001) // the sum of the periods is not exact
-		}
-		tests = append(tests, jen.Add(start).Op("+").Add(length).Op("<=").Add(limit))
-	}
-	at := p.siteOf(r)
-	action := onlyIf(at.test(), append(p.tellTaken(r), at.statements(r.Do, false)...))
-	first, next := jen.Add(n).Op(":=").Lit(0), jen.Add(n).Op("++")
-	if r.Drawn == nil {
-		return braced(jen.For(first, joined("&&", tests...), next), r.Source, append(block{jen.Add(start).Op("+=").Add(length)}, action...))
-	}
-	notPositive := jen.Add(length).Op("<=").Lit(0)
-	if p.FloatClock {
-		notPositive = jen.Op("!").Parens(jen.Add(length).Op(">").Lit(0))
-	}
-	return braced(jen.For(first, jen.Empty(), next), r.Source, append(block{
-		jen.If(jen.Op("!").Add(p.slot(r.Drawn))).Block(
-			p.draw(r),
-			jen.If(notPositive).Block(jen.List(start, length).Op("=").List(timer, jen.Lit(0)), jen.Break()),
-		),
-		jen.If(jen.Op("!").Parens(joined("&&", tests...))).Block(jen.Break()),
-		jen.List(start, length, p.slot(r.Drawn)).Op("=").List(jen.Add(start).Op("+").Add(length), jen.Lit(0), jen.False()),
-	}, action...))
 }

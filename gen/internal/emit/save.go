@@ -61,7 +61,7 @@ func (g *generator) marks() jen.Code {
 	markType := g.generic("Mark").Types(g.timerType())
 	for s := range g.Root.Tree() {
 		c, afters := choice{constants: []string{strconv.Quote(s.Name)}}, 0
-		for _, r := range g.Of(s).Polls {
+		for _, r := range g.Of(s).UpdateRules() {
 			fields := block{jen.Id("key").Op(":").Lit(saveKey(r))}
 			if r.Kind == machine.After {
 				afters++

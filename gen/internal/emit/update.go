@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -31,7 +30,7 @@ func (g *generator) update() block {
 		return nil
 	}
 	name, dt := g.Entry("Update"), g.variable("dt")
-	doc := "%s advances the machine by %s: its timers, then each active state's update hook and timed rules, from the outside in."
+	doc := "%s advances the machine by %s. It walks the active states from the outside in, for their update hooks and their when and after rules."
 	head := g.advance(nil)
 	if g.Sleeps {
 		name, doc, head = g.member("update"), "%s is the rest of Update, once %s has been added.", g.unusual(nil)
@@ -42,9 +41,6 @@ func (g *generator) update() block {
 		opening = append(opening, g.glance(taken)...)
 	} else {
 		opening = append(g.glance(taken), opening...)
-	}
-	if g.HasRule(g.needsSlack) {
-		doc += fmt.Sprintf(" A rule is due %s/%d early, for rounding.", g.local("dt"), slackDivisor)
 	}
 
 	end, closing := &label{wish: "done"}, block(nil)
@@ -62,7 +58,8 @@ func (g *generator) update() block {
 		closing = onlyIf(joined("||", g.pending()...), block{g.call("settle", g.args()...)})
 	}
 	declarations, walk := g.walkStates(nil, end, taken)
-	body := paragraphs(slices.Concat(opening, g.ageBuffer()), append(declarations, walk...), append(end.place(), closing...))
+	before := g.beforeWalk(g.Repeats, func() jen.Code { return taken.jump(end) })
+	body := paragraphs(slices.Concat(opening, declarations, before), walk, append(end.place(), closing...))
 	return block{g.method(comment(doc, name, g.local("dt")), name, g.params(g.variable("dt").Add(g.named(g.Clock.Go)))...).Block(body...)}
 }
 
@@ -88,7 +85,7 @@ func (g *generator) unusual(leaf *machine.State) *jen.Statement {
 	if g.Settles {
 		tests = append(tests, g.field("busy"))
 	}
-	if g.Owes() {
+	if g.HasJoins {
 		tests = append(tests, g.field("joining"))
 	}
 	if g.OneTimer && (leaf == nil || isZero(leaf.Value)) {
@@ -104,17 +101,6 @@ func (g *generator) unusual(leaf *machine.State) *jen.Statement {
 		tests = append(tests, g.running().Op("<").Add(dt))
 	}
 	return joined("||", tests...)
-}
-
-// ageBuffer returns what an Update does to the buffer before its walk.
-func (g *generator) ageBuffer() block {
-	switch {
-	case g.Expires:
-		return onlyIf(g.hasBuffered(), block{g.field("reoffer").Op("=").Add(g.generic("Expire")).Call(g.field("buffer").Index(jen.Op(":")), g.step())})
-	case g.Buffers:
-		return block{g.field("reoffer").Op("=").Add(g.hasBuffered())}
-	}
-	return nil
 }
 
 func (g *generator) updatesIn(s *machine.State) bool {

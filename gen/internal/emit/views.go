@@ -89,9 +89,9 @@ func (v *machineView) Started() string {
 	return v.expand("fsm.?started")
 }
 
-// OwesMethod returns the method that tells whether a loaded machine has a done rule still to take.
+// OwesMethod returns the method that tells whether a done rule is still to be taken, after loading or a panic.
 func (v *machineView) OwesMethod() string {
-	if slices.ContainsFunc(v.Joins, mayPassOver) {
+	if v.Stacks {
 		return v.member("owes")
 	}
 	return v.member("canJoin")
@@ -100,7 +100,7 @@ func (v *machineView) OwesMethod() string {
 // NotIdle returns the condition that a step cannot begin at once.
 func (v *machineView) NotIdle() string {
 	switch {
-	case v.Owes():
+	case v.HasJoins:
 		return v.expand("fsm.?busy || !fsm.?started || fsm.?joining")
 	case v.Settles:
 		return v.expand("fsm.?busy || !fsm.?started")
@@ -110,7 +110,7 @@ func (v *machineView) NotIdle() string {
 
 // NotReady returns the condition that Ready has something to do.
 func (v *machineView) NotReady() string {
-	if v.Owes() {
+	if v.HasJoins {
 		return v.expand("!fsm.?started || fsm.?joining")
 	}
 	return v.Unstarted()
@@ -118,7 +118,7 @@ func (v *machineView) NotReady() string {
 
 // DueNow returns the condition that the next Update has something to do before any time has passed.
 func (v *machineView) DueNow() string {
-	if v.Owes() {
+	if v.HasJoins {
 		return v.expand("!fsm.?started || fsm.?joining && !fsm.?busy")
 	}
 	return v.Unstarted()
@@ -152,7 +152,10 @@ func (v *machineView) Waking(place, value string) string {
 
 // compareTime compares the running time, plus a step, with one that is scheduled. dt>>9 is more than the slack of an after rule, and cheaper.
 func (v *machineView) compareTime(step, comparison, andBusy string) string {
-	test := step + "+$dt>>9"
+	test := step
+	if v.Clock.Duration {
+		test += "+$dt>>9"
+	}
 	if !v.SignedClock() {
 		test += "|$dt"
 	}
@@ -164,7 +167,7 @@ func (v *machineView) compareTime(step, comparison, andBusy string) string {
 
 // Ready returns the call that lets a step begin, if none is running.
 func (v *machineView) Ready() string {
-	if v.Owes() {
+	if v.HasJoins {
 		return v.expand("fsm.?ready(") + v.Args + ")"
 	}
 	return "fsm.Start(" + v.Args + ")"
@@ -341,15 +344,6 @@ func (v *machineView) parserOf(e machine.Enum, helper string) string {
 // SaveSize returns a guess at the length of a save, to spare growing it.
 func (v *machineView) SaveSize() int { return 64 * (1 + len(v.Lanes)) }
 
-// StepFunctions lists the methods of which one is running during each step, and, after a dot, the functions.
-func (v *machineView) StepFunctions() string {
-	names := []string{v.member("offer"), v.member("force"), v.member("settle"), v.member("update"), v.StartIn(), "Stop", "Update"}
-	for _, crowd := range v.Crowds {
-		names = append(names, "."+crowd.Name)
-	}
-	return strconv.Quote(strings.Join(names, " "))
-}
-
 // A crowdView is a crowd as its template sees it.
 type crowdView struct {
 	*machineView
@@ -393,7 +387,7 @@ type groupView struct {
 
 	Settles, Queues, Requests, Buffers, Expires bool
 	Timed, Integers, Floats, Offsets            bool
-	Sleeps, Watches, Repeats, RepeatsInFloats   bool
+	Sleeps, Watches, Repeats, Durations         bool
 	Saves, SavesTime, SavesHistory              bool
 	Chooses, Unsaved, ListsNames                bool
 	Clocks                                      map[string]bool // the kinds that are saved
@@ -405,7 +399,7 @@ func (gr *group) view(f *file) *groupView {
 		for need, has := range map[*bool]bool{
 			&v.Settles: l.Settles, &v.Queues: l.Queues, &v.Requests: l.Queues && l.EventType != nil, &v.Buffers: l.Buffers, &v.Expires: l.Expires,
 			&v.Timed: l.Timed, &v.Integers: l.Timed && !l.FloatClock, &v.Floats: l.FloatClock, &v.Offsets: l.hasOffsets(),
-			&v.Sleeps: l.Sleeps, &v.Watches: l.Watches, &v.Repeats: l.Repeats && !l.FloatClock, &v.RepeatsInFloats: l.Repeats && l.FloatClock,
+			&v.Sleeps: l.Sleeps, &v.Watches: l.Watches, &v.Repeats: l.Repeats, &v.Durations: l.Timed && l.Clock.Duration,
 			&v.Chooses: l.Timed || l.Queues || l.API["Leaf"] || !l.startsAtZero(), &v.Unsaved: !l.Save,
 			&v.ListsNames: slices.ContainsFunc(l.enums(), func(e enum) bool { return e.provides() && e.isList() }),
 			&v.Saves:      l.Save, &v.SavesTime: l.Save && l.Timed, &v.SavesHistory: l.Save && l.Remembers,

@@ -20,9 +20,6 @@ func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 			if err := callBoth(got, want); err != nil {
 				return err
 			}
-			if want.Subject.(*Interpreter).Owes() { // a panic has cut off a done rule, which loading would make up for
-				continue
-			}
 			if err := saver.Reload(); err != nil {
 				return err
 			}
@@ -47,13 +44,6 @@ func callBoth(got, want *World) error {
 		}
 	}
 	return nil
-}
-
-// Owes reports whether the machine has started, and a done rule without a condition could be taken.
-func (in *Interpreter) Owes() bool {
-	return in.started && slices.ContainsFunc(in.finishedOwners(in.Root), func(s *State) bool {
-		return slices.ContainsFunc(s.Rules, func(r *Rule) bool { return r.Verb == "done" && r.Cond == "" && in.applies(r) })
-	})
 }
 
 // loadForgeries loads saves whose words are shuffled among each other, with checksums that fit.

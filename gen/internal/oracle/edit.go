@@ -237,9 +237,6 @@ func (e *Edit) Check(stackSizes [2]int, before, after func(*World) Subject) (loa
 		if err := callBoth(got, want); err != nil {
 			return loaded, err
 		}
-		if old.Owes() {
-			continue
-		}
 		save := got.Subject.(Saver).Save()
 		edited, expected := NewWorld(e.After, moment), NewWorld(e.After, moment)
 		in := NewInterpreter(e.After, expected, stackSizes[1])
@@ -254,6 +251,7 @@ func (e *Edit) Check(stackSizes [2]int, before, after func(*World) Subject) (loa
 			return loaded, fmt.Errorf("loading %s gives the error %v, and should give one with %q", save, err, refusal)
 		}
 		e.carry(old, in)
+		in.owed = in.owes()
 		for range 8 {
 			if err := callBoth(edited, expected); err != nil {
 				return loaded, fmt.Errorf("after loading %s\n%w", save, err)

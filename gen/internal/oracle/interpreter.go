@@ -36,6 +36,7 @@ type Interpreter struct {
 // memory is what lasts between calls.
 type memory struct {
 	started  bool
+	owed     bool // a panic has cut off a done rule
 	active   map[*State]*stay
 	previous *State
 	history  map[*State][]*State // the leaves
@@ -106,10 +107,37 @@ func (in *Interpreter) stackRegion() *State {
 	return nil
 }
 
-// call runs a first step and all that follow from it.
+// call is settle for the outermost call. If that panics, the queue is dropped, and a done rule stays owed.
 func (in *Interpreter) call(first func()) {
 	in.busy = true
-	defer func() { in.busy, in.moved, in.joins, in.queue = false, false, false, nil }()
+	in.owed = false
+	defer func() {
+		in.owed = !in.Stepwise && in.owes()
+		in.busy = false
+		in.moved = false
+		in.joins = false
+		in.queue = nil
+	}()
+	in.settle(first)
+}
+
+// ready starts the machine, or takes the done rule that it owes.
+func (in *Interpreter) ready() {
+	in.Start()
+	if in.owed {
+		in.call(func() { in.joins = true })
+	}
+}
+
+// owes reports whether the machine has started, and a done rule without a condition could be taken.
+func (in *Interpreter) owes() bool {
+	isSure := func(r *Rule) bool { return r.Verb == "done" && r.Cond == "" && in.applies(r) }
+	hasSureRule := func(s *State) bool { return slices.ContainsFunc(s.Rules, isSure) }
+	return in.started && slices.ContainsFunc(in.finishedOwners(in.Root), hasSureRule)
+}
+
+// settle runs a first step and all that follow from it.
+func (in *Interpreter) settle(first func()) {
 	steps := 0
 	step := func(do func()) {
 		if steps++; steps > 10_000 {
@@ -208,7 +236,7 @@ func (in *Interpreter) Fire(e, amount int) (taken bool) {
 		in.enqueue(func() { in.handle(e, amount, false) })
 		return false
 	}
-	in.Start()
+	in.ready()
 	in.call(func() { taken = in.handle(e, amount, false) })
 	return taken
 }
@@ -231,7 +259,7 @@ func (in *Interpreter) Force(id int) {
 		in.enqueue(step)
 		return
 	}
-	in.Start()
+	in.ready()
 	in.call(step)
 }
 

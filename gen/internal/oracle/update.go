@@ -10,7 +10,7 @@ func (in *Interpreter) Update(dt int) {
 	if !in.Timed {
 		return
 	}
-	in.Start()
+	in.ready()
 	in.call(func() {
 		for _, st := range in.active {
 			st.elapsed = in.add(st.elapsed, dt)
@@ -19,6 +19,9 @@ func (in *Interpreter) Update(dt int) {
 			in.buffer[i].left -= dt
 		}
 		in.buffer = slices.DeleteFunc(in.buffer, func(w waiting) bool { return !w.forever && w.left < 0 })
+		if !in.runPeriods(dt) {
+			return
+		}
 		before := maps.Clone(in.active)
 		for _, s := range in.within(in.Root) {
 			if in.active[s] == before[s] && !in.finished(s) {
@@ -46,11 +49,6 @@ func (in *Interpreter) poll(s *State, dt int) {
 	st, held := in.active[s], false
 	if s.Update {
 		in.Env.Hook(updateHook(s), st.elapsed+100*dt)
-	}
-	for _, r := range s.Rules {
-		if r.Verb == "every" && in.applies(r) {
-			in.repeat(r, st, dt)
-		}
 	}
 	for _, r := range s.Rules {
 		switch {
@@ -81,45 +79,11 @@ func (in *Interpreter) reached(r *Rule, st *stay, time, dt int) bool {
 	case in.Timer != nil:
 		return in.Timer(r.Owner) >= time
 	case in.Most() == 0:
-		return float64(st.elapsed)+float64(dt)/1000 >= float64(time)
+		return float64(st.elapsed)+min(float64(dt)/1000, 0.001) >= float64(time)
+	case in.Clock == "time.Duration":
+		return in.add(st.elapsed, min(dt/1000, 1_000_000)) >= time
 	}
-	return in.add(st.elapsed, dt/1000) >= time
-}
-
-// repeat runs the periods of an every rule that have ended.
-func (in *Interpreter) repeat(r *Rule, st *stay, dt int) {
-	if in.Timer != nil { // timers can be anything
-		in.holds(r, 0)
-		return
-	}
-	for {
-		_, drawn := st.drawn[r]
-		length := in.wait(r, st)
-		if length <= 0 && !drawn {
-			st.start[r] = st.elapsed
-			return
-		}
-		end := st.start[r] + length
-		if !in.reached(r, st, end, dt) || end > deadline(r.Owner) {
-			return
-		}
-		st.start[r] = end
-		delete(st.drawn, r)
-		if in.holds(r, 0) {
-			in.Env.Hook(r.ID, in.sees(r, 0))
-		}
-	}
-}
-
-func deadline(s *State) int {
-	earliest := math.MaxInt
-	for _, r := range s.Rules {
-		stays := slices.ContainsFunc(r.Targets, func(t *State) bool { return t.inside(s) })
-		if r.Verb == "after" && r.Time > 0 && r.Cond == "" && r.Targets != nil && !stays && r.Stack != "push" {
-			earliest = min(earliest, r.Time)
-		}
-	}
-	return earliest
+	return st.elapsed >= time
 }
 
 func (in *Interpreter) time(r *Rule) int {
@@ -131,7 +95,7 @@ func (in *Interpreter) time(r *Rule) int {
 
 // due returns how long it is until an after or every rule is due, or -1.
 func (in *Interpreter) due() int {
-	if !in.started && in.Timed {
+	if in.Timed && (!in.started || in.owed) {
 		return 0
 	}
 	soonest := -1

@@ -9,6 +9,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
+// MaxPeriods is how many periods of every rules one Update runs.
+const MaxPeriods = 1_000_000
+
 // A Plan is a machine, lowered.
 type Plan struct {
 	*machine.Machine
@@ -25,13 +28,17 @@ type Plan struct {
 // A Node is what one state does.
 type Node struct {
 	*machine.State
-	Offers []*Rule // for an event: the on rules, and then buffer and ignore
-	Polls  []*Rule // for an Update, after the update hook: every, and then when and after
-	Joins  []*Rule // once it has finished
+	Offers  []*Rule // for an event: the on rules, and then buffer and ignore
+	Periods []*Rule // for the first part of an Update: the every rules
+	Polls   []*Rule // for the walk of an Update, after the update hook: when and after
+	Joins   []*Rule // once it has finished
 
 	SilencedBy []*machine.State // while one of these is active, only Joins apply
 	Outer      *Node            // whose rules apply next, going outward from this state; nil for Root
-	Deadline   *Rule            // the earliest after that has a constant time and no condition, and always leaves
+
+	// Deadlines holds the after rules that have no condition and always leave the state.
+	// A period that ends later than one of them does not run, here or in a state inside.
+	Deadlines []*Rule
 
 	Heard  machine.EventSet // the events that can have an effect in this state, or further out
 	Wanted machine.EventSet // those that it or a state inside it takes or buffers
@@ -81,7 +88,8 @@ func (p *Plan) lower(s *machine.State) *Node {
 		return rules
 	}
 	n.Offers = inTurn(kind(machine.On), kind(machine.Buffer, machine.Ignore), func(r *machine.Rule) bool { return r.All })
-	n.Polls = inTurn(kind(machine.Every), kind(machine.When, machine.After))
+	n.Periods = inTurn(kind(machine.Every))
+	n.Polls = inTurn(kind(machine.When, machine.After))
 	n.Joins = inTurn(kind(machine.Finish))
 	n.SilencedBy = s.Finals()
 	if s.Parent != nil {
@@ -90,7 +98,11 @@ func (p *Plan) lower(s *machine.State) *Node {
 		}
 	}
 	p.findHeard(n)
-	n.Deadline = deadline(n.Polls)
+	for _, r := range n.Polls {
+		if r.isDeadline() {
+			n.Deadlines = append(n.Deadlines, r)
+		}
+	}
 	for _, child := range s.Children {
 		inner := p.lower(child)
 		n.Wanted.AddSet(&inner.Wanted)
@@ -120,10 +132,14 @@ func (p *Plan) findHeard(n *Node) {
 	n.Heard.AddSet(&n.Wanted)
 }
 
-func deadline(polls []*Rule) (earliest *Rule) {
-	for _, r := range polls {
-		leaves := len(r.Targets) > 0 && r.Stack != machine.Push && !r.MayStay()
-		if r.Kind == machine.After && r.Time.Value != nil && r.Cond == nil && leaves && (earliest == nil || machine.Before(r.Time.Value, earliest.Time.Value)) {
+// ConstantDeadline returns the earliest deadline whose time is a constant, or nil if there is none.
+func (n *Node) ConstantDeadline() *Rule {
+	var earliest *Rule
+	for _, r := range n.Deadlines {
+		if r.Time.Value == nil {
+			continue
+		}
+		if earliest == nil || machine.Before(r.Time.Value, earliest.Time.Value) {
 			earliest = r
 		}
 	}
@@ -134,7 +150,13 @@ func deadline(polls []*Rule) (earliest *Rule) {
 func (n *Node) IgnoresAll() bool { return len(n.Offers) > 0 && n.Offers[len(n.Offers)-1].All }
 
 // All returns the state's rules.
-func (n *Node) All() []*Rule { return slices.Concat(n.Offers, n.Polls, n.Joins) }
+func (n *Node) All() []*Rule { return slices.Concat(n.Offers, n.Periods, n.Polls, n.Joins) }
+
+// UpdateRules returns the state's rules for both parts of an Update.
+func (n *Node) UpdateRules() []*Rule { return slices.Concat(n.Periods, n.Polls) }
+
+// Repeats reports whether the state has an every rule.
+func (n *Node) Repeats() bool { return len(n.Periods) > 0 }
 
 // RulesFor returns the state's own rules that an offer of e can come to, in order.
 func (n *Node) RulesFor(e *machine.Event) []*Rule {
@@ -155,7 +177,7 @@ func (n *Node) Applying(yield func(*Node) bool) {
 	}
 }
 
-// Updates reports whether the state itself has anything to do in an Update.
+// Updates reports whether the state itself has anything to do in the walk of an Update.
 func (n *Node) Updates() bool { return n.Update != nil || len(n.Polls) > 0 }
 
 // Restless reports whether that is so in every frame, and not only when a timed rule is due.

@@ -61,6 +61,12 @@ func (r *Rule) MayStay() bool {
 	return slices.ContainsFunc(r.Branches, func(b *Branch) bool { return b.Inward })
 }
 
+// isDeadline reports whether the rule is sure to end its owner once its time has come.
+func (r *Rule) isDeadline() bool {
+	leaves := len(r.Targets) > 0 && r.Stack != machine.Push && !r.MayStay()
+	return r.Kind == machine.After && r.Cond == nil && leaves
+}
+
 // Forcing returns the transition of a Force whose outermost entered state is top.
 func (p *Plan) Forcing(top, target *machine.State) Transition {
 	t := Transition{Scope: machine.ScopeFor(top), Target: target}

@@ -117,7 +117,7 @@ func (p *Plan) allocateSlots() {
 			used[kind]++
 			return s
 		}
-		for _, r := range n.Polls {
+		for _, r := range n.UpdateRules() {
 			if r.Kind == machine.Every {
 				r.Start = slot(Start)
 			}

@@ -166,7 +166,8 @@ func (m *Machine) Begin(s Subject, cause Cause, index int, params ...any) {
 			cause = Again
 		}
 		in.again = false
-		if m.begin(s, in, Record{Cause: cause, Index: index, Text: text}); cause != Again && cause != Done {
+		m.begin(s, in, Record{Cause: cause, Index: index, Text: text})
+		if cause != Again && cause != Done && cause != Period {
 			m.announce(in)
 		}
 	})
@@ -175,7 +176,16 @@ func (m *Machine) Begin(s Subject, cause Cause, index int, params ...any) {
 // Reoffer notes that the next event comes from the buffer.
 func (m *Machine) Reoffer(s Subject) { m.with(s, func(in *instance) { in.again = true }) }
 
-// Frame notes that the walk of an Update begins.
+// Walk notes that the periods of an Update have run, and that its walk begins.
+func (m *Machine) Walk(s Subject) {
+	m.with(s, func(in *instance) {
+		if in.step.Cause != Update {
+			m.begin(s, in, Record{Cause: Update})
+		}
+	})
+}
+
+// Frame notes that an Update begins.
 func (m *Machine) Frame(s Subject, dt float64) {
 	m.with(s, func(in *instance) {
 		m.begin(s, in, Record{Cause: Update})

@@ -40,6 +40,7 @@ const (
 	Force                 // to the state Index
 	Stop                  // of the machine
 	Replaced              // no step: the machine was loaded, assigned to or moved here between calls
+	Period                // of an every rule
 	causes
 )
 
