@@ -17,7 +17,7 @@ type unit struct {
 }
 
 // analyze binds and validates each package, and passes it to then.
-func analyze(config Config, patterns []string, then func(*unit, context.Context)) ([]*unit, error) {
+func analyze(config Config, patterns []string, then func(*unit)) ([]*unit, error) {
 	ctx := config.Context
 	if ctx == nil {
 		ctx = context.Background()
@@ -29,7 +29,7 @@ func analyze(config Config, patterns []string, then func(*unit, context.Context)
 		u := &unit{Unit: bound}
 		made.Store(bound, u)
 		u.Validate(ctx)
-		then(u, ctx)
+		then(u)
 	})
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(err, ctx.Err())

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"go/token"
 	"os"
@@ -26,7 +25,7 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 	if i < 0 {
 		return nil, nil, fmt.Errorf("unknown diagram format %q: use mermaid, dot, md or json", format)
 	}
-	units, err := analyze(config, patterns, func(u *unit, ctx context.Context) { u.FollowRenames(ctx) })
+	units, err := analyze(config, patterns, (*unit).FollowRenames)
 	if err != nil {
 		return nil, nil, err
 	}

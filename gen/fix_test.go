@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"maps"
@@ -55,9 +56,17 @@ func renameAsEditor(t *testing.T, dir string, to func(types.Object) string) {
 
 func fixAndWrite(t *testing.T, dir string) {
 	t.Helper()
-	result, err := Fix(Config{Dir: dir})
-	if err != nil || len(result.Problems) > 0 {
-		t.Fatal(err, result)
+	result, err := Fix(Config{Dir: dir}, "./...")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, problem := range result.Problems {
+		if problem.Code != diag.Renamed {
+			t.Error(problem)
+		}
+	}
+	if len(result.Problems) > 0 {
+		t.Fatal(result.Problems[0])
 	}
 	if _, err := result.Write(); err != nil {
 		t.Fatal(err)
@@ -129,32 +138,56 @@ func TestFixFindsEachNameInRandomMachines(t *testing.T) {
 	// Each call gets a method of its own, so that no directive can borrow another's record.
 	call := regexp.MustCompile(`\.(Cond|Hook|Draw|Pick)\((\d+)`)
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
-	inCode := map[string]bool{}
+	methods := map[string]string{
+		"Cond": "(a, b int) bool { return true }",
+		"Hook": "(a, b int) {}",
+		"Draw": "(a int) int { return 0 }",
+		"Pick": "(a, b int) int { return 0 }",
+	}
+	declarations := map[string]bool{}
 	for _, path := range paths {
+		host := strings.ToUpper(strings.TrimSuffix(filepath.Base(path), "_fsm.go")) + "Host"
 		var text strings.Builder
 		for line := range strings.Lines(readFile(t, path)) {
-			code, remark, _ := strings.Cut(line, "//")
+			code, _, _ := strings.Cut(line, "//")
 			for _, name := range call.FindAllStringSubmatch(code, -1) {
-				inCode[strings.ToUpper(strings.TrimSuffix(filepath.Base(path), "_fsm.go"))+name[1]+name[2]] = true
+				declarations[fmt.Sprintf("func (*%s) New%s%s%s\n", host, name[1], name[2], methods[name[1]])] = true
 			}
-			text.WriteString(call.ReplaceAllString(code, ".New$1$2($2") + call.ReplaceAllString(line[len(code):len(line)-len(remark)]+remark, ".Old$1$2($2"))
+			text.WriteString(call.ReplaceAllString(code, ".New$1$2($2"))
+			text.WriteString(call.ReplaceAllString(line[len(code):], ".Old$1$2($2"))
 		}
-		if err := os.WriteFile(path, []byte(text.String()), 0o666); err != nil {
-			t.Fatal(err)
+		writeFiles(t, "", map[string]string{path: text.String()})
+	}
+	// A rule that no event comes to has no code, so its old methods stay.
+	for _, chart := range charts {
+		source, err := os.ReadFile(filepath.Join(dir, chart.Name+".go"))
+		if err != nil {
+			continue // Its done rules never end, so it was left out.
+		}
+		for _, name := range regexp.MustCompile(`\.Old(\D+)(\d+)`).FindAllStringSubmatch(string(source), -1) {
+			declaration := fmt.Sprintf("func (*%sHost) New%s%s%s\n", chart.Name, name[1], name[2], methods[name[1]])
+			if !declarations[declaration] {
+				declarations[strings.Replace(declaration, "New", "Old", 1)] = true
+			}
 		}
 	}
+	writeFiles(t, dir, map[string]string{"methods.go": "package game\n" + strings.Join(slices.Sorted(maps.Keys(declarations)), "")})
+
 	result, err := Fix(Config{Dir: dir})
-	if err != nil || len(result.Sources) == 0 {
-		t.Fatal(err, result)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, problem := range result.Problems {
+		if problem.Code.IsAboutText() {
+			t.Error(problem)
+		}
+	}
+	if len(result.Sources) == 0 {
+		t.Fatal("nothing was mended:", result.Problems[0])
 	}
 	for _, s := range result.Sources {
-		for _, left := range regexp.MustCompile(`\.Old(\w+)`).FindAllStringSubmatch(s.After, -1) {
-			if inCode[strings.TrimSuffix(filepath.Base(s.Path), ".go")+left[1]] {
-				t.Errorf("%s still has %s", filepath.Base(s.Path), left[0])
-			}
-		}
 		for line := range strings.Lines(s.After) {
-			if !strings.Contains(s.Before, strings.ReplaceAll(line, ".New", ".Old")) {
+			if !strings.Contains(s.Before, strings.ReplaceAll(line, ".New", ".Old")) && !strings.HasPrefix(line, "//fsm:was") {
 				t.Errorf("%s now has %s", filepath.Base(s.Path), line)
 			}
 		}

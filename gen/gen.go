@@ -18,6 +18,7 @@ package gen
 
 import (
 	"context"
+	"go/token"
 	"path/filepath"
 	"slices"
 
@@ -57,8 +58,9 @@ type Result struct {
 	Sources []Source // that Fix has mended
 	Changes []Change // by which it has
 
-	folders []string          // of the packages
-	texts   map[string]string // of the files that mends would change
+	folders   []string          // of the packages
+	texts     map[string]string // of the files that mends would change
+	unchecked []token.Position  // of the directives that other problems have kept from being checked
 }
 
 // Generate validates the machines in the packages that match the patterns, "." if there are none,
@@ -91,15 +93,16 @@ func Generate(config Config, patterns ...string) (result *Result, err error) {
 		if result.Problems = append(result.Problems, u.Problems...); len(u.Problems) == 0 {
 			result.Files, result.Orphans = append(result.Files, u.files...), append(result.Orphans, orphans...)
 		}
+		result.unchecked = append(result.unchecked, u.Unchecked...)
 		result.folders = append(result.folders, u.Package.Dir)
 	}
 	result.Problems.Sort()
 	return result, nil
 }
 
-func (u *unit) emit(ctx context.Context) {
+func (u *unit) emit() {
 	u.Emit()
-	u.FollowRenames(ctx)
+	u.FollowRenames()
 	for _, f := range u.Output {
 		u.add(f.For.Pos, File{filepath.Join(u.Package.Dir, f.Name), f.Content})
 	}

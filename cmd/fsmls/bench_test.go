@@ -65,7 +65,7 @@ func (p *Player) draw%[1]d(t *Thing%[1]d, screen *ebiten.Image) {
 	if problems := c.diagnostics("f0.go"); len(problems) > 0 {
 		b.Fatal(problems)
 	}
-	c.call("workspace/executeCommand", command{Command: commandGenerate}, nil)
+	c.call("workspace/executeCommand", generateCommand(), nil)
 	return c
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 	"unicode/utf16"
@@ -28,26 +29,74 @@ type client struct {
 	version   int
 	published chan publication
 	exited    chan int
+	shown     chan string         // the messages for the user
+	asked     chan *workspaceEdit // the edits that the server has asked for
+	refuses   atomic.Bool         // it makes none of those
 }
 
+// capable is what an editor of today declares.
+var capable = json.RawMessage(`{
+	"workspace": {"applyEdit": true},
+	"textDocument": {
+		"hover": {"contentFormat": ["markdown"]},
+		"completion": {"completionItem": {"documentationFormat": ["markdown"]}, "completionItemKind": {"valueSet": []}},
+		"codeAction": {"codeActionLiteralSupport": {}}
+	}
+}`)
+
 func newClient(t testing.TB, files map[string]string) *client {
+	return newClientWith(t, files, capable)
+}
+
+func newClientWith(t testing.TB, files map[string]string, capabilities json.RawMessage) *client {
 	c := &client{TB: t, dir: filepath.Join(t.TempDir(), "my game"), texts: map[string]string{}, published: make(chan publication, 1000), exited: make(chan int, 1)}
+	c.shown = make(chan string, 100)
+	c.asked = make(chan *workspaceEdit, 100)
 	for name, text := range files {
 		c.write(name, text)
 	}
 	ours, theirs := net.Pipe()
 	go func() { c.exited <- serve(new(assist.Workspace), theirs) }()
-	handler := jsonrpc2.HandlerWithError(func(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {
-		var p publication
-		if req.Method == "textDocument/publishDiagnostics" && json.Unmarshal(*req.Params, &p) == nil {
-			c.published <- p
-		}
-		return nil, nil
-	})
+	handler := jsonrpc2.HandlerWithError(c.handle)
 	c.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(ours, jsonrpc2.VSCodeObjectCodec{}), handler)
 	t.Cleanup(func() { c.conn.Close() })
-	c.call("initialize", object{}, nil)
+	c.call("initialize", object{"capabilities": capabilities}, nil)
 	return c
+}
+
+func (c *client) handle(_ context.Context, _ *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {
+	var p struct {
+		publication
+		Message string
+		Edit    *workspaceEdit
+	}
+	if err := json.Unmarshal(*req.Params, &p); err != nil {
+		return nil, err
+	}
+	switch req.Method {
+	case "textDocument/publishDiagnostics":
+		c.published <- p.publication
+	case "window/showMessage":
+		c.shown <- p.Message
+	case "workspace/applyEdit":
+		c.asked <- p.Edit
+		return editOutcome{Applied: !c.refuses.Load()}, nil
+	}
+	return nil, nil
+}
+
+// generate runs that command, and returns what the user is told.
+func (c *client) generate(name string) string {
+	c.call("workspace/executeCommand", generateCommand(c.uri(name)), nil)
+	return <-c.shown
+}
+
+func (c *client) read(name string) string {
+	text, err := os.ReadFile(filepath.Join(c.dir, name))
+	if err != nil {
+		c.Fatal(err)
+	}
+	return string(text)
 }
 
 func (c *client) write(name, text string) {

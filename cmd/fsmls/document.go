@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,23 @@ func pathOf(uri string) string {
 type document struct {
 	uri     string // as the editor spells it
 	version int
+	unsaved bool // it is a generated file that the editor has changed, as in a rename, and not saved
+}
+
+// isUnsavedOutput reports whether a text that the editor has just sent is that of a generated file, and is not on disk.
+func isUnsavedOutput(path, text string) bool {
+	return strings.Contains(filepath.Base(path), "_fsm") && !isStored(path, text)
+}
+
+func isStored(path, text string) bool {
+	stored, err := os.ReadFile(path)
+	return err == nil && sameText(string(stored), text)
+}
+
+// sameText reports whether two texts differ only in line ends and a byte order mark.
+func sameText(a, b string) bool {
+	plain := strings.NewReplacer("\r\n", "\n", "\ufeff", "")
+	return plain.Replace(a) == plain.Replace(b)
 }
 
 // A moment is the editor's files as they were when some message came. Nothing in it changes.
@@ -52,9 +70,9 @@ func linesOf(text string) lines {
 	if strings.HasPrefix(text, "\ufeff") { // which editors do not count
 		l.starts[0] = len("\ufeff")
 	}
-	for line := range strings.Lines(text[l.starts[0]:]) {
-		if strings.HasSuffix(line, "\n") {
-			l.starts = append(l.starts, l.starts[len(l.starts)-1]+len(line))
+	for i := range len(text) { // The protocol ends a line at \n, at \r\n and at \r alone.
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			l.starts = append(l.starts, i+1)
 		}
 	}
 	return l
@@ -67,7 +85,7 @@ func (l lines) offset(p position) int {
 	}
 	start, units := l.starts[max(0, p.Line)], 0
 	for i, r := range l.text[start:] {
-		if units >= p.Character || r == '\n' || strings.HasPrefix(l.text[start+i:], "\r\n") {
+		if units >= p.Character || r == '\n' || r == '\r' {
 			return start + i
 		}
 		units += utf16.RuneLen(r)

@@ -54,7 +54,7 @@ func TestNeovim(t *testing.T) {
 }
 
 func TestHelixFindsTheServer(t *testing.T) {
-	if health := setUp(t, "toml", "helix/languages.toml")("hx", "--health", "go"); !regexp.MustCompile(`✓\S* fsmls`).MatchString(health) {
+	if health := setUp(t, "toml", "helix/languages.toml")("hx", "--health", "go"); !regexp.MustCompile(`(?s)golangci-lint.*✓\S* fsmls`).MatchString(health) {
 		t.Error(health)
 	}
 }

@@ -26,9 +26,15 @@ func (r *request) completion() (any, error) {
 	}
 	list, replaced := completionList{more, []completionItem{}}, r.locate(word).Range
 	for i, c := range choices {
-		item := completionItem{Label: c.Text, Kind: completionKinds[c.Kind], Detail: c.Detail, SortText: fmt.Sprintf("%06d", i), TextEdit: textEdit{replaced, c.Text}}
+		item := completionItem{
+			Label:    c.Text,
+			Kind:     r.editor.completionKind(completionKinds[c.Kind]),
+			Detail:   c.Detail,
+			SortText: fmt.Sprintf("%06d", i),
+			TextEdit: textEdit{replaced, c.Text},
+		}
 		if c.Help != "" {
-			item.Documentation = &markup{"markdown", c.Help}
+			item.Documentation = new(formatted(c.Help, r.editor.TextDocument.Completion.CompletionItem.DocumentationFormat))
 		}
 		list.Items = append(list.Items, item)
 	}
@@ -37,7 +43,7 @@ func (r *request) completion() (any, error) {
 
 func (r *request) hover() (any, error) {
 	if text, word := r.Hover(r.path, r.offset()); text != "" {
-		return hover{markup{"markdown", text}, r.locate(word).Range}, nil
+		return hover{formatted(text, r.editor.TextDocument.Hover.ContentFormat), r.locate(word).Range}, nil
 	}
 	return nil, nil
 }

@@ -21,18 +21,23 @@ func main() {
 	flag.StringVar(&workspace.Tags, "tags", "", "build tags, separated by commas")
 	flag.StringVar(&workspace.Target, "target", "", "read the build for this GOOS/GOARCH")
 	flag.Bool("stdio", true, "talk on standard input and output, which is the only way")
+	editorID := flag.Int("clientProcessId", 0, "exit when the process with this ID has ended")
 	flag.Parse()
+	whenGone(*editorID, leave)
 	os.Exit(serve(workspace, struct {
 		io.ReadCloser
 		io.Writer
 	}{os.Stdin, os.Stdout}))
 }
 
+// leave ends the server after its editor has gone without a word.
+func leave() { os.Exit(1) }
+
 // serve talks to one editor until that leaves, and returns the exit status.
-func serve(workspace *assist.Workspace, stream io.ReadWriteCloser) int {
-	debug.SetGCPercent(300) // most of the heap is cached syntax, which each collection marks again
+func serve(workspace *assist.Workspace, pipe io.ReadWriteCloser) int {
+	debug.SetGCPercent(300) // Most of the heap is cached syntax, which each collection marks again.
 	s := newServer(workspace)
-	conn := jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), s)
+	conn := jsonrpc2.NewConn(context.Background(), newStream(pipe), s)
 	<-conn.DisconnectNotify()
 	s.checks.stop()
 	if s.wasShutDown.Load() {

@@ -22,8 +22,25 @@ type textEdit struct {
 	NewText string    `json:"newText"`
 }
 
+// A workspaceEdit has one of its two fields. With the second, the editor refuses an edit of a text that has changed since.
 type workspaceEdit struct {
-	Changes map[string][]textEdit `json:"changes"`
+	Changes         map[string][]textEdit `json:"changes,omitempty"`
+	DocumentChanges []documentEdit        `json:"documentChanges,omitempty"`
+}
+
+type documentEdit struct {
+	TextDocument versionedDocument `json:"textDocument"`
+	Edits        []textEdit        `json:"edits"`
+}
+
+type versionedDocument struct {
+	URI     string `json:"uri"`
+	Version *int   `json:"version"` // nil for a file that is not open
+}
+
+type editOutcome struct {
+	Applied       bool   `json:"applied"`
+	FailureReason string `json:"failureReason"`
 }
 
 type markup struct {
@@ -94,18 +111,19 @@ type semanticTokens struct {
 }
 
 type codeAction struct {
-	Title       string         `json:"title"`
-	Kind        string         `json:"kind"`
-	Diagnostics []diagnostic   `json:"diagnostics,omitempty"`
-	IsPreferred bool           `json:"isPreferred,omitempty"`
-	Edit        *workspaceEdit `json:"edit,omitempty"`
-	Command     *command       `json:"command,omitempty"`
+	Title       string           `json:"title"`
+	Kind        string           `json:"kind"`
+	Diagnostics []diagnostic     `json:"diagnostics,omitempty"`
+	IsPreferred bool             `json:"isPreferred,omitempty"`
+	Edit        *workspaceEdit   `json:"edit,omitempty"`
+	Command     *command[string] `json:"command,omitempty"`
 }
 
-type command struct {
-	Title     string   `json:"title"`
-	Command   string   `json:"command"`
-	Arguments []string `json:"arguments"`
+// A command has arguments of one type, which depends on its name.
+type command[Argument any] struct {
+	Title     string     `json:"title"`
+	Command   string     `json:"command"`
+	Arguments []Argument `json:"arguments"`
 }
 
 type message struct {

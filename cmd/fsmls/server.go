@@ -18,12 +18,12 @@ import (
 
 // A server takes the editor's messages in order. Each request is then answered by itself, from the files as they were when it came.
 type server struct {
-	now                      moment
-	checks                   *checks
-	initialized, watchesDisk bool
-	wasShutDown              atomic.Bool
-	cancels                  sync.Map      // of the requests under way, by ID
-	working                  chan struct{} // holds one value for each request that has its turn
+	now         moment
+	checks      *checks
+	editor      *editor // nil until initialize has come
+	wasShutDown atomic.Bool
+	cancels     sync.Map      // of the requests under way, by ID
+	working     chan struct{} // holds one value for each request that has its turn
 }
 
 func newServer(workspace *assist.Workspace) *server {
@@ -39,6 +39,7 @@ type request struct {
 	context.Context
 	locator
 	params
+	editor *editor
 	conn   *jsonrpc2.Conn
 	raw    json.RawMessage
 	path   string
@@ -70,18 +71,23 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 		_ = conn.ReplyWithError(ctx, req.ID, &jsonrpc2.Error{Code: code, Message: text})
 	}
 	switch {
+	case req.Notif && req.Method == "exit":
+		conn.Close()
 	case req.Notif:
-		if malformed == nil {
+		if malformed == nil && s.editor != nil && !s.wasShutDown.Load() {
 			s.notice(conn, req.Method, p, raw)
 		}
-	case req.Method == "initialize":
+	case req.Method == "initialize" && s.editor == nil:
 		_ = conn.Reply(ctx, req.ID, s.initialize(raw))
-	case !s.initialized:
+	case req.Method == "initialize":
+		fail(jsonrpc2.CodeInvalidRequest, "initialize comes only once")
+	case s.editor == nil:
 		fail(codeNotInitialized, "initialize comes first")
 	case s.wasShutDown.Load():
 		fail(jsonrpc2.CodeInvalidRequest, "the server has been shut down")
 	case req.Method == "shutdown":
 		s.wasShutDown.Store(true)
+		s.checks.stop()
 		_ = conn.Reply(ctx, req.ID, nil)
 	case answers[req.Method] == nil:
 		fail(jsonrpc2.CodeMethodNotFound, "fsmls has no method "+req.Method)
@@ -90,7 +96,16 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 	default:
 		asking, cancel := context.WithCancel(ctx)
 		s.cancels.Store(req.ID, cancel)
-		r := &request{asking, s.now.locator(), p, conn, raw, pathOf(p.TextDocument.URI), s.checks.latest()}
+		r := &request{
+			Context: asking,
+			locator: s.now.locator(),
+			params:  p,
+			editor:  s.editor,
+			conn:    conn,
+			raw:     raw,
+			path:    pathOf(p.TextDocument.URI),
+			checks:  s.checks.latest(),
+		}
 		go func() {
 			defer cancel()
 			defer s.cancels.Delete(req.ID)
@@ -126,38 +141,40 @@ func (s *server) answer(r *request, answer func(*request) (any, error)) (result 
 
 func (s *server) initialize(raw json.RawMessage) json.RawMessage {
 	var p struct {
+		ProcessID             int
 		InitializationOptions struct{ Tags, Target *string }
-		Capabilities          struct {
-			Workspace struct {
-				DidChangeWatchedFiles struct{ DynamicRegistration bool }
-			}
-		}
+		Capabilities          editor
 	}
-	p.InitializationOptions.Tags, p.InitializationOptions.Target = &s.now.Tags, &s.now.Target
-	_ = json.Unmarshal(raw, &p) // what does not fit is left as it is
-	s.initialized, s.watchesDisk = true, p.Capabilities.Workspace.DidChangeWatchedFiles.DynamicRegistration
+	p.InitializationOptions.Tags = &s.now.Tags
+	p.InitializationOptions.Target = &s.now.Target
+	_ = json.Unmarshal(raw, &p) // What does not fit is left as it is.
+	s.editor = &p.Capabilities
+	whenGone(p.ProcessID, leave)
+
 	legend, _ := json.Marshal(tokenTypes)
+	codeActions := "true"
+	if s.editor.takesActions() {
+		codeActions = fmt.Sprintf(`{"codeActionKinds": [%q, %q, %q]}`, kindQuickFix, kindFixAll, kindGenerate)
+	}
 	return fmt.Appendf(nil, `{"serverInfo": {"name": "fsmls"}, "capabilities": {
 		"textDocumentSync": {"openClose": true, "change": 2, "save": true},
 		"completionProvider": {"triggerCharacters": [":", "."]},
 		"hoverProvider": true, "definitionProvider": true, "referencesProvider": true,
 		"semanticTokensProvider": {"full": true, "legend": {"tokenTypes": %s, "tokenModifiers": []}},
-		"codeActionProvider": {"codeActionKinds": [%q, %q, %q]},
-		"executeCommandProvider": {"commands": [%q]}
-	}}`, legend, kindQuickFix, kindFixAll, kindGenerate, commandGenerate)
+		"codeActionProvider": %s,
+		"executeCommandProvider": {"commands": [%q, %q]}
+	}}`, legend, codeActions, commandGenerate, commandApply)
 }
 
 // watchDisk asks to be told when a file that is not open changes, as after go generate or a checkout.
 var watchDisk = json.RawMessage(`{"registrations": [{"id": "files", "method": "workspace/didChangeWatchedFiles",
-	"registerOptions": {"watchers": [{"globPattern": "**/*.{go,mod,work}"}]}}]}`)
+	"registerOptions": {"watchers": [{"globPattern": "**/*.{go,mod,sum,work}"}]}}]}`)
 
 func (s *server) notice(conn *jsonrpc2.Conn, method string, p params, raw json.RawMessage) {
 	path := pathOf(p.TextDocument.URI)
 	switch method {
-	case "exit":
-		conn.Close()
 	case "initialized":
-		if s.watchesDisk {
+		if s.editor.Workspace.DidChangeWatchedFiles.DynamicRegistration {
 			go conn.Call(context.Background(), "client/registerCapability", watchDisk, nil)
 		}
 	case "$/cancelRequest":
@@ -171,7 +188,14 @@ func (s *server) notice(conn *jsonrpc2.Conn, method string, p params, raw json.R
 			s.edit(path, method, p)
 			s.checks.start(conn, s.now, path)
 		}
-	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
+	case "textDocument/didSave":
+		if d, open := s.now.documents[path]; open {
+			d.unsaved = false
+			s.now.documents = maps.Clone(s.now.documents)
+			s.now.documents[path] = d
+		}
+		s.checks.start(conn, s.now, path)
+	case "workspace/didChangeWatchedFiles":
 		s.checks.start(conn, s.now, path)
 	}
 }
@@ -191,8 +215,10 @@ func (s *server) edit(path, method string, p params) {
 		start := l.offset(change.Range.Start)
 		text = text[:start] + change.Text + text[max(start, l.offset(change.Range.End)):]
 	}
-	s.now.Buffers, s.now.documents = maps.Clone(s.now.Buffers), maps.Clone(s.now.documents)
-	s.now.Buffers[path], s.now.documents[path] = text, document{p.TextDocument.URI, p.TextDocument.Version}
+	s.now.Buffers = maps.Clone(s.now.Buffers)
+	s.now.Buffers[path] = text
+	s.now.documents = maps.Clone(s.now.documents)
+	s.now.documents[path] = document{uri: p.TextDocument.URI, version: p.TextDocument.Version, unsaved: isUnsavedOutput(path, text)}
 	if method == "textDocument/didClose" {
 		delete(s.now.Buffers, path)
 		delete(s.now.documents, path)

@@ -227,7 +227,7 @@ func TestSemanticTokens(t *testing.T) {
 
 func TestRenameAndGenerate(t *testing.T) {
 	c := openHero(t)
-	c.call("workspace/executeCommand", command{Command: commandGenerate, Arguments: []string{c.uri("hero.go")}}, nil)
+	c.call("workspace/executeCommand", generateCommand(c.uri("hero.go")), nil)
 	inCode := regexp.MustCompile(`//.*|"[^"]*"|\bJumping\b`)
 	rename := func(text string) string {
 		return inCode.ReplaceAllStringFunc(text, func(word string) string { return cmp.Or(map[string]string{"Jumping": "Leaping"}[word], word) })

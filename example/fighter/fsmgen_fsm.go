@@ -15,7 +15,7 @@ func (fsm *Body) Fire(f *Fighter, e Button) bool {
 
 // Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
 func (fsm *Body) Update(f *Fighter, dt int32) {
-	if fsm.since += dt; uint32(fsm.since) >= fsm.wake || fsm.busy {
+	if fsm.since += dt; uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(f, dt)
 	}
 }

@@ -69,7 +69,7 @@ func (s Snapshot) run(dir string, cache *load.Cache, then func(*pipeline.Unit)) 
 func (s Snapshot) Problems(ctx context.Context, dir string) (problems diag.List, err error) {
 	units, err := s.run(dir, s.cache(dir), func(u *pipeline.Unit) {
 		if u.Validate(ctx); ctx.Err() == nil {
-			u.FollowRenames(ctx)
+			u.FollowRenames()
 		}
 	})
 	for _, u := range units {

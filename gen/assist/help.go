@@ -40,7 +40,7 @@ var help = map[string]struct{ arguments, text string }{
 	"ignore":   {"Event, … | *", "Drops events, so that states further out do not see them."},
 	"buffer":   {"Event, … [for TIME]", "Keeps events until a rule takes them."},
 
-	"was":    {"OldName, …", "Gives earlier names, so that old saves still load."},
+	"was":    {"OldName, … | OLD RULE", "Gives earlier names, or the earlier form of the timed rule below, so that old saves still load."},
 	"skip":   {"", "This constant is no state and no event."},
 	"params": {"name Type, …", "Lists what the event carries, and gives it `Fire` and `Can` methods of its own."},
 }

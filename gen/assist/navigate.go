@@ -87,7 +87,7 @@ func (s Snapshot) References(ctx context.Context, path string, offset int) (decl
 
 // moduleOf returns the nearest folder at or above dir that has a go.mod, or else dir.
 func moduleOf(dir string) string {
-	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+	for above := range load.Outward(dir) {
 		if _, err := os.Stat(filepath.Join(above, "go.mod")); err == nil {
 			return above
 		}

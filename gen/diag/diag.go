@@ -29,6 +29,9 @@ const (
 	Stale       Code = "stale"
 )
 
+// IsAboutText reports whether the problem is in how a directive is written, rather than in the machine that the directives make.
+func (c Code) IsAboutText() bool { return c == Syntax || c == Name || c == Type }
+
 // A Diagnostic is one problem at one place.
 type Diagnostic struct {
 	Pos, End token.Position

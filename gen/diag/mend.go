@@ -66,6 +66,8 @@ var (
 	extent = regexp.MustCompile(`^(?://.*[^\s]|[\pL\pN_]+(?:\.[\pL\pN_]+)*|"[^"\n]*"|[^\r\n]?)`)
 	// declarationStart matches a line up to the name that it declares.
 	declarationStart = regexp.MustCompile(`^([ \t]*)(?:(?:const|type)[ \t]+)?$`)
+	// firstOfSeveral matches a name that is declared together with others, and so can have no directive.
+	firstOfSeveral = regexp.MustCompile(`^[\pL\pN_]+[ \t]*,`)
 )
 
 // Place completes what depends on the text of the files: where each problem ends, and how added lines are indented and ended.
@@ -83,7 +85,7 @@ func (l List) Place(source func(path string) string) {
 	}
 }
 
-// place turns an edit made by Above into a plain one. It fails if the declaration does not start its line.
+// place turns an edit made by Above into a plain one. It fails unless the declaration has its line to itself.
 func (e *Edit) place(source string) bool {
 	if e.End.IsValid() {
 		return true
@@ -93,7 +95,7 @@ func (e *Edit) place(source string) bool {
 		return false
 	}
 	match := declarationStart.FindStringSubmatch(source[start.Offset:e.Pos.Offset])
-	if match == nil {
+	if match == nil || firstOfSeveral.MatchString(source[e.Pos.Offset:]) {
 		return false
 	}
 	*e = Replace(start, 0, match[1]+e.Text+LineEnd(source, start.Offset))

@@ -1302,9 +1302,11 @@ func fsmParseTime[T fsmNumber](text, clock string) (T, error) {
 
 // fsmMark points at what a machine remembers of a timed rule. The key is the rule's time, a ~ and a digest of the rest.
 type fsmMark[T fsmNumber] struct {
-	key, position string // format 1 counts the after rules instead
-	spent, drawn  *bool
-	wait, start   *T
+	key          string
+	earlier      string // the keys of the rule's earlier forms, with spaces between them
+	position     string // Format 1 counts the after rules instead.
+	spent, drawn *bool
+	wait, start  *T
 }
 
 // fsmAppendWord writes a state with its timer. If any of its rules remembers something, all are named, so that none is taken for another.
@@ -1353,22 +1355,40 @@ func fsmLoadWord[T fsmNumber](word fsmWord, timers []T, rules []fsmMark[T], cloc
 	for _, need := range [...]struct{ time, rest bool }{{true, true}, {false, true}, {true, false}} {
 		for m, mark := range marks {
 			key, items, _ := strings.Cut(mark, "=")
-			when, rest, keyed := strings.Cut(key, "~")
 			for i := 0; i < len(rules) && marks[m] != "" && err == nil; i++ {
 				rule := &rules[i]
-				ruleWhen, ruleRest, free := strings.Cut(rule.key, "~")
-				if keyed && free && (!need.time || when == ruleWhen) && (!need.rest || rest == ruleRest) {
-					rule.key = ""
-				} else if keyed || key == "" || key != rule.position {
-					continue
+				if rule.fits(key, need.time, need.rest) {
+					rule.key = "" // The rule is no longer free.
+					marks[m] = ""
+					err = rule.load(items, clock)
 				}
-				marks[m], err = "", rule.load(items, clock)
 			}
 		}
 	}
 	return timer, err
 }
 
+// fits reports whether the rule is still free, and agrees with a saved key in the halves that are asked for.
+func (rule *fsmMark[T]) fits(saved string, needTime, needRest bool) bool {
+	if rule.key == "" || saved == "" {
+		return false
+	}
+	savedTime, savedRest, isKey := strings.Cut(saved, "~")
+	if !isKey {
+		return saved == rule.position
+	}
+	key, earlier := rule.key, rule.earlier
+	for key != "" {
+		keyTime, keyRest, _ := strings.Cut(key, "~")
+		if (!needTime || keyTime == savedTime) && (!needRest || keyRest == savedRest) {
+			return true
+		}
+		key, earlier, _ = strings.Cut(earlier, " ")
+	}
+	return false
+}
+
+// load restores what a save says that the rule remembers.
 func (rule *fsmMark[T]) load(items, clock string) (err error) {
 	for item := ""; items != "" && err == nil; {
 		item, items, _ = strings.Cut(items, ",")

@@ -140,7 +140,7 @@ func ParseGlow(name string) (Glow, error) { return fsmParse[Glow](name, "Glow", 
 
 // Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
 func (fsm *Watch) Update(s *Sentry, dt int32) {
-	if fsm.elapsed += dt; uint32(fsm.elapsed) >= fsm.wake || fsm.busy {
+	if fsm.elapsed += dt; uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(s, dt)
 	}
 }
@@ -216,7 +216,7 @@ func UpdateSentries(crowd []Sentry, dt int32) {
 		count := 0
 		for i := range block {
 			fsm, step, wakes := &block[i].watch, int32(0), 1
-			if uint32(fsm.elapsed+dt) < fsmIf(fsm.busy, 0, fsm.wake) {
+			if uint32(fsm.elapsed+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
 				step, wakes = dt, 0
 			}
 			fsm.elapsed += step

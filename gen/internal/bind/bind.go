@@ -41,6 +41,8 @@ type Result struct {
 	Problems diag.List
 	Index    *Index
 	Unsure   bool // it may come out otherwise with load.AllFields
+
+	Unchecked []token.Position // of the directives that other problems have kept from being checked
 }
 
 // Package binds a root package.
@@ -62,8 +64,25 @@ func (b *Binder) Package(pkg *load.Package) Result {
 		}
 	}
 	result.Problems = p.withSyntaxErrors()
+	if len(result.Problems) > 0 {
+		result.Unchecked = p.unchecked()
+	}
 	result.Unsure = b.prog.Partial && p.usesUnread
 	return result
+}
+
+// unchecked returns the places of the directives whose names or Go have not been looked at.
+func (p *pkgBinder) unchecked() []token.Position {
+	var places []token.Position
+	for _, decl := range p.decls {
+		for _, d := range decl.Directives {
+			namesSomething := d.IsRule() || d.Go != nil && !d.SpellsTypes() || slices.Contains([]string{"in", "never", "home"}, d.Verb)
+			if namesSomething && !p.checked[d] {
+				places = append(places, p.position(d.Pos))
+			}
+		}
+	}
+	return places
 }
 
 // release forgets a package that no other has asked for. Should one do so later, it is declared again.
@@ -92,6 +111,7 @@ type pkgBinder struct {
 	checker  *checker
 	shared   bool // another package may refer to its types
 	problems diag.List
+	checked  map[*parse.Directive]bool // those whose names and Go have been looked at
 	said     map[string]bool           // messages that are not to be repeated
 	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
 
@@ -127,7 +147,7 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	p := &pkgBinder{
 		Binder: b, pkg: pkg, types: types.NewPackage(pkg.Path, pkg.Name), info: &types.Info{},
 		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{}, listed: map[token.Pos]types.Object{},
-		generated: map[string]token.Pos{}, earlierMachines: map[string]string{}, said: map[string]bool{}, echoes: map[*diag.Diagnostic]bool{},
+		generated: map[string]token.Pos{}, earlierMachines: map[string]string{}, said: map[string]bool{}, checked: map[*parse.Directive]bool{}, echoes: map[*diag.Diagnostic]bool{},
 	}
 	b.packages[pkg], b.byTypes[p.types] = p, p
 	for _, f := range pkg.Files {

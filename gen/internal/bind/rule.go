@@ -16,7 +16,11 @@ var histories = map[string]machine.History{"history": machine.Shallow, "deep his
 
 func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 	file := m.declOf[owner].file
-	r := &machine.Rule{Kind: machine.RuleKind(d.Verb), Pos: m.position(d.Pos), Source: d.Source, Owner: owner, All: d.All, TimeWords: d.TimeWords, OtherWords: d.OtherWords}
+	r := &machine.Rule{Kind: machine.RuleKind(d.Verb), Pos: m.position(d.Pos), Source: d.Source, Owner: owner, All: d.All}
+	if d.IsTimed() {
+		r.SaveKeys = saveKeys(d)
+		m.checkSaveKeys(r, d)
+	}
 	resolved := true
 	for _, name := range d.Names {
 		switch e := m.event(file, name); {

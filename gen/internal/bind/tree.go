@@ -42,6 +42,8 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 	m.unsound = m.unsound || decl.Broken
 	m.shapeless = m.shapeless || decl.Broken
 	for _, d := range decl.Directives {
+		isHook := d.Go != nil && !d.IsRule()
+		m.checked[d] = !m.unreadable && !(isHook && decl.Broken)
 		if d.IsRule() {
 			m.addRule(s, d)
 		}

@@ -2,8 +2,10 @@ package bind
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
@@ -48,4 +50,30 @@ func (m *machineBinder) bindEarlierNames() {
 	m.Root.Was = m.earlierNames(m.decl.Decl, m.Name, m.earlierMachines, func(name string) bool {
 		return m.generated[name].IsValid() || ofStates[name] != "" || namesOther(m.states, nil)(name)
 	})
+}
+
+// saveKeys returns what saves call a timed rule: its key now, and then those of its earlier forms.
+func saveKeys(d *parse.Directive) []string {
+	var keys []string
+	for _, form := range append([]*parse.Directive{d}, d.Earlier...) {
+		key := machine.SaveKey(machine.RuleKind(form.Verb), form.TimeWords, form.OtherWords)
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// checkSaveKeys reports a rule that a save could not tell from an earlier one of its owner, because of a was directive.
+func (m *machineBinder) checkSaveKeys(r *machine.Rule, d *parse.Directive) {
+	if m.declOf[r.Owner].First("was") == nil {
+		return
+	}
+	for _, other := range r.Owner.Rules {
+		shared := slices.ContainsFunc(other.SaveKeys, func(key string) bool { return slices.Contains(r.SaveKeys, key) })
+		if shared && other.SaveKeys[0] != r.SaveKeys[0] {
+			m.fail(d.Pos, diag.Name, "//fsm:was gives this rule and the one on line %d the same form, so saves cannot tell them apart", other.Pos.Line).
+				See(other.Pos, "the other rule")
+		}
+	}
 }

@@ -1,11 +1,10 @@
 package emit
 
 import (
-	"hash/crc32"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -37,24 +36,6 @@ func (g *generator) savedRules() block {
 	return b
 }
 
-var plainTime = regexp.MustCompile(`^[A-Za-z0-9.]{1,12}$`)
-
-// saveKey returns what a save calls a timed rule: its time, and the rest of it. Either half finds the rule after an edit of the other.
-// Saves depend on this for ever.
-func saveKey(r *plan.Rule) string {
-	digest := func(text string) string {
-		return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(text)))%(36*36*36*36*36), 36)
-	}
-	time := r.TimeWords
-	if !plainTime.MatchString(time) {
-		time = "_" + digest(time)
-	}
-	if r.Kind == machine.Every {
-		time = "every:" + time
-	}
-	return time + "~" + digest(string(r.Kind)+" "+r.OtherWords)
-}
-
 func (g *generator) marks() jen.Code {
 	var choices []choice
 	most, rules := 0, g.variable("rules")
@@ -62,7 +43,13 @@ func (g *generator) marks() jen.Code {
 	for s := range g.Root.Tree() {
 		c, afters := choice{constants: []string{strconv.Quote(s.Name)}}, 0
 		for _, r := range g.Of(s).UpdateRules() {
-			fields := block{jen.Id("key").Op(":").Lit(saveKey(r))}
+			if !r.IsTimed() {
+				continue
+			}
+			fields := block{jen.Id("key").Op(":").Lit(r.SaveKeys[0])}
+			if earlier := r.SaveKeys[1:]; len(earlier) > 0 {
+				fields = append(fields, jen.Id("earlier").Op(":").Lit(strings.Join(earlier, " ")))
+			}
 			if r.Kind == machine.After {
 				afters++
 				fields = append(fields, jen.Id("position").Op(":").Lit(strconv.Itoa(afters)))

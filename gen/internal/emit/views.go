@@ -150,14 +150,12 @@ func (v *machineView) Waking(place, value string) string {
 	return jen.List(places...).Op("=").List(values...).GoString()
 }
 
-// compareTime compares the running time, plus a step, with one that is scheduled. dt>>9 is more than the slack of an after rule, and cheaper.
+// compareTime compares the running time, plus a step, with one that is scheduled.
+// dt>>9 is more than the slack of an after rule, and cheaper. It also wakes a machine whose time has run back to zero.
 func (v *machineView) compareTime(step, comparison, andBusy string) string {
-	test := step
-	if v.Clock.Duration {
-		test += "+$dt>>9"
-	}
+	test := step + "+$dt>>9"
 	if !v.SignedClock() {
-		test += "|$dt"
+		test = step + "|$dt"
 	}
 	if test += ") " + comparison; v.Settles {
 		test += andBusy

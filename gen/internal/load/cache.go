@@ -6,6 +6,8 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,7 +24,7 @@ type Cache struct {
 	mu       sync.Mutex
 	context  *build.Context
 	listings map[listKey][]*packages.Package
-	stamps   map[string]string     // of the folders and go.mod files that the listings depend on
+	stamps   map[string]string     // of the folders and module files that the listings depend on
 	parsed   map[string][2]*syntax // the latest first
 	lastPos  atomic.Int64          // no two files overlap, so each can join any FileSet
 }
@@ -146,12 +148,29 @@ func (c *Cache) listing(key listKey) ([]*packages.Package, bool) {
 func (c *Cache) remember(config Config, key listKey, listed []*packages.Package) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.listings[key] = listed; config.once {
+	c.listings[key] = listed
+	if config.once {
 		return
 	}
+	watch := func(path string) {
+		if _, known := c.stamps[path]; !known {
+			c.stamps[path] = config.stamp(path)
+		}
+	}
+	// One of these files can also come into being, and then changes which modules the go command sees.
+	for dir := range Outward(config.Dir) {
+		for _, name := range []string{"go.mod", "go.sum", "go.work", "go.work.sum", "vendor/modules.txt"} {
+			watch(filepath.Join(dir, name))
+		}
+	}
+	if workFile := os.Getenv("GOWORK"); filepath.IsAbs(workFile) {
+		watch(workFile)
+	}
 	for _, l := range listed {
-		if m := l.Module; m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "") { // the module cache never changes
-			c.stamps[l.Dir], c.stamps[m.GoMod] = config.stamp(l.Dir), config.stamp(m.GoMod)
+		m := l.Module
+		if m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "") { // The module cache never changes.
+			watch(l.Dir)
+			watch(m.GoMod)
 		}
 	}
 }

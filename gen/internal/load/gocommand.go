@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/build"
 	"go/version"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,9 +41,37 @@ func (c Config) flags() []string {
 	return []string{"-tags=" + c.Tags}
 }
 
+// existingDir returns the folder in which to run the go command. An editor can have a file whose own folder is not there yet.
+func (c Config) existingDir() string {
+	for dir := range Outward(c.Dir) {
+		if _, err := os.Stat(dir); err == nil {
+			return dir
+		}
+	}
+	return c.Dir
+}
+
+// Outward yields a folder and each folder above it.
+func Outward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && filepath.Dir(dir) != dir {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
 func (c Config) runList(tests bool, patterns []string) ([]*packages.Package, error) {
+	dir := c.existingDir()
+	if dir != c.Dir {
+		patterns = slices.Clone(patterns)
+		for i, pattern := range patterns {
+			if build.IsLocalImport(pattern) {
+				patterns[i] = c.absolute(pattern)
+			}
+		}
+	}
 	listed, err := packages.Load(&packages.Config{
-		Dir: c.Dir, Env: c.environment(), BuildFlags: c.flags(), Tests: tests, Overlay: c.Overlay.bytes(),
+		Dir: dir, Env: c.environment(), BuildFlags: c.flags(), Tests: tests, Overlay: c.Overlay.bytes(),
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedForTest,
 	}, patterns...)
 	if err != nil {
@@ -64,7 +93,9 @@ func (c Config) askContext() (build.Context, error) {
 {{join .ReleaseTags ","}}{{end}}`
 	cmd := exec.Command("go", slices.Concat([]string{"list", "-find", "-f", format}, c.flags(), []string{"unsafe"})...)
 	var complaint strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr = c.Dir, c.environment(), &complaint
+	cmd.Dir = c.existingDir()
+	cmd.Env = c.environment()
+	cmd.Stderr = &complaint
 	out, err := cmd.Output()
 	if err != nil {
 		return build.Context{}, goError(err, complaint.String())

@@ -121,6 +121,9 @@ func (c Config) check(patterns []string) error {
 	if system, arch, _ := strings.Cut(c.Target, "/"); c.Target != "" && !builds.IsTarget(system, arch) {
 		return fmt.Errorf("%s is no target: write GOOS/GOARCH, such as js/wasm", c.Target)
 	}
+	if c.existingDir() != c.Dir && len(c.Overlay.GoFilesIn(c.Dir)) == 0 {
+		return fmt.Errorf("there is no folder %s", c.Dir)
+	}
 	for _, pattern := range patterns {
 		if info, err := os.Stat(c.absolute(pattern)); strings.HasSuffix(pattern, ".go") && err == nil && !info.IsDir() {
 			return fmt.Errorf("%s is a file: name its package instead", pattern)

@@ -27,7 +27,8 @@ type Rule struct {
 	Stack   StackOp
 	History History
 
-	TimeWords, OtherWords string // of a timed rule, without regard to spacing
+	// SaveKeys holds what saves call a timed rule: its key now, and then those of its earlier forms.
+	SaveKeys []string
 }
 
 // A RuleKind is a rule's verb.

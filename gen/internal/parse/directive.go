@@ -25,6 +25,9 @@ type Directive struct {
 
 	TimeWords, OtherWords string // of after and every: their tokens, without regard to spacing
 
+	// Earlier holds what a timed rule used to be: the one form that a was directive gives, or all those that stand above a rule.
+	Earlier []*Directive
+
 	Mentions []Name // every name in the arguments, whatever its role
 }
 

@@ -119,8 +119,29 @@ func (r *reader) declaration(decl *Decl, groups ...*ast.CommentGroup) {
 		}
 		r.findLost(decl, group, i == len(groups)-1)
 	}
+	if !decl.Broken {
+		r.attachEarlierForms(decl)
+	}
 	if len(decl.Directives) > 0 || decl.Broken {
 		r.Decls = append(r.Decls, decl)
+	}
+}
+
+// attachEarlierForms gives each timed rule the forms in the was directives above it.
+func (r *reader) attachEarlierForms(decl *Decl) {
+	var below *Directive // the nearest that is no was
+	for _, d := range slices.Backward(decl.Directives) {
+		switch {
+		case d.Verb != "was":
+			below = d
+		case d.Earlier == nil:
+		case below != nil && below.Verb == d.Earlier[0].Verb:
+			below.Earlier = append(below.Earlier, d.Earlier[0])
+		default:
+			r.report(d.Pos, "this gives the earlier form of an %s rule, so that rule belongs on the next line", d.Earlier[0].Verb).
+				Detail("if the rule is gone, remove this line too")
+			decl.Broken = true
+		}
 	}
 }
 

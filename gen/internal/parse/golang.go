@@ -27,6 +27,7 @@ func (l *line) expression(what string, n int) *Snippet {
 }
 
 func (l *line) statements() {
+	l.inStatements = true
 	l.goRest("Go statements")
 	l.checkGo(l.Go, "func() {", "\n}")
 }

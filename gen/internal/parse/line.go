@@ -14,6 +14,8 @@ type line struct {
 	base    token.Pos // of text
 	lexemes []lexeme  // not yet read
 	arrow   int       // where the -> is, once it has been read
+
+	inStatements bool // the rest of the line is an action
 }
 
 func (l *line) parse(v verb) (failure *mistake) {
@@ -117,7 +119,22 @@ func (l *line) name() { l.Names = append(l.Names, l.identifier("a name")) }
 
 func (l *line) names() { l.list("a state") }
 
-func (l *line) earlierNames() { l.list("an earlier name") }
+// was reads either earlier names, or the earlier form of a timed rule. A state may be called after, but then no operand follows.
+func (l *line) was() {
+	if len(l.lexemes) < 2 || l.lexemes[1].kind == token.COMMA || !isTimed(l.lexemes[0].text) {
+		l.list("an earlier name")
+		return
+	}
+	rule := &line{Directive: Directive{Verb: l.take(1)[0].text}, text: l.text, base: l.base, lexemes: l.lexemes}
+	if rule.Verb == "after" {
+		rule.after()
+	} else {
+		rule.every()
+	}
+	l.lexemes = rule.lexemes
+	l.Earlier = []*Directive{&rule.Directive}
+	l.Mentions = nil // Its names stand for nothing any more.
+}
 
 func (l *line) list(what string) { l.Names = l.nameList(what) }
 

@@ -5,6 +5,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -69,7 +70,7 @@ func (l *line) scan() {
 		switch literal := durationLiteral.FindString(rest); {
 		case wrongArrow.MatchString(rest):
 			wrong := wrongArrow.FindString(rest)
-			l.mend(start, start+len(wrong), "->", "write -> instead of %s", wrong)
+			l.arrowSlip(start, wrong)
 		case strings.HasPrefix(rest, "->"):
 			kind, text = arrow, "->"
 		case literal != "":
@@ -91,6 +92,16 @@ func (l *line) scan() {
 	if len(open) > 0 {
 		l.fail(open[0].start, "this %s is never closed: a directive ends with its line", open[0].text)
 	}
+}
+
+// arrowSlip fails at a wrong arrow. After an operand in a condition, => may be a slip for >= instead.
+func (l *line) arrowSlip(start int, wrong string) {
+	end := start + len(wrong)
+	hasCondition := l.Verb == "when" || slices.ContainsFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.IF })
+	if wrong == "=>" && hasCondition {
+		l.mend(start, end, "->", "write -> instead of => before a target, or >= to compare")
+	}
+	l.mend(start, end, "->", "write -> instead of %s", wrong)
 }
 
 func (l *line) balance(open []lexeme, x *lexeme) []lexeme {
@@ -150,12 +161,24 @@ func (l *line) snippet(span []lexeme) *Snippet {
 		case x.kind == token.LBRACE && x.depth == 0:
 			s.Braces = true
 		case operators[x.text] != "" && i > 0 && i+1 < len(span) && span[i-1].endsOperand() && x.depth == 0 && span[i+1].kind != token.ASSIGN && span[i+1].kind != token.SEMICOLON:
-			l.mend(x.start, x.end, operators[x.text], "write %s instead of %s", operators[x.text], x.text)
+			l.operatorSlip(x, span[:i])
 		case x.kind == token.IDENT && i > 0 && (span[i-1].kind == token.INT || span[i-1].kind == token.FLOAT):
 			l.notDuration(span[i-1], x)
 		}
 	}
 	return s
+}
+
+// operatorSlip fails at the word and or or. After a whole call in an action, the word can only part two statements.
+func (l *line) operatorSlip(word lexeme, before []lexeme) {
+	isCall := before[len(before)-1].kind == token.RPAREN && !slices.ContainsFunc(before, func(x lexeme) bool {
+		return x.depth == 0 && (x.kind.IsKeyword() || strings.HasSuffix(x.text, "="))
+	})
+	if l.inStatements && isCall {
+		end := before[len(before)-1].end
+		l.suggest(end, word.end, ";", "statements are separated by ; and not by %s", word.text)
+	}
+	l.mend(word.start, word.end, operators[word.text], "write %s instead of %s", operators[word.text], word.text)
 }
 
 // longUnits holds what people write for the units of a duration.

@@ -55,7 +55,7 @@ var verbs = map[string]verb{
 	"ignore":   {OnType | OnState, many, (*line).ignore, "ignore Jump, Land"},
 	"buffer":   {OnType | OnState, many, (*line).buffer, "buffer Jump for 120ms"},
 
-	"was":    {OnType | OnState | OnEvent, many, (*line).earlierNames, "was Crouching, Squatting"},
+	"was":    {OnType | OnState | OnEvent, many, (*line).was, "was Crouching, Squatting"},
 	"skip":   {OnState | OnEvent, once, (*line).nothing, "skip"},
 	"params": {OnEvent, once, (*line).parameters, "params damage int"},
 }
@@ -95,6 +95,11 @@ func (d *Directive) SpellsTypes() bool {
 func (d *Directive) IsRule() bool {
 	return slices.Contains([]string{"on", "when", "after", "every", "done", "ignore", "buffer"}, d.Verb)
 }
+
+// IsTimed reports whether the directive is an after or an every rule.
+func (d *Directive) IsTimed() bool { return isTimed(d.Verb) }
+
+func isTimed(verb string) bool { return verb == "after" || verb == "every" }
 
 // Home describes where the directive belongs.
 func (d *Directive) Home() string {

@@ -30,9 +30,10 @@ type Unit struct {
 	Problems diag.List
 	Err      error
 
-	config   load.Config
-	bound    []*machine.Machine
-	resolved map[token.Pos]bind.Ref // nil if every name is
+	Unchecked []token.Position // of the directives that other problems have kept from being checked
+
+	config load.Config
+	bound  []*machine.Machine
 }
 
 // A Machine is a plan, with what the validator says of it.
@@ -90,9 +91,7 @@ func runOnce(config load.Config, patterns []string, then func(*Unit)) (units []*
 			continue
 		}
 		u.Outlines, u.Index, u.Problems, u.bound = bound.Index.Outlines(), bound.Index, bound.Problems, bound.Machines
-		if len(u.Problems) > 0 {
-			u.resolved = u.Index.Refs()
-		}
+		u.Unchecked = bound.Unchecked
 		running <- struct{}{}
 		working.Go(func() {
 			defer func() { <-running }()
@@ -132,7 +131,10 @@ func (u *Unit) Print(probe func(Machine) *emit.Probe) ([]emit.File, error) {
 
 // Release lets go of all but the package, its problems and its machines.
 func (u *Unit) Release() {
-	u.Outlines, u.Index, u.bound, u.resolved, u.Output = nil, nil, nil, nil, nil
+	u.Outlines = nil
+	u.Index = nil
+	u.bound = nil
+	u.Output = nil
 }
 
 // BlameSelf, when deferred, turns a panic into an error.

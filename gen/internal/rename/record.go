@@ -1,30 +1,30 @@
-// Package rename finds the names in directives that an editor has renamed. An editor renames what the old
-// output has in code, and leaves the remarks beside it alone. So the two together say what became what.
 package rename
 
 import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 // A global is a name at the top level of a package.
 type global struct{ path, name string }
 
-// A record is what a package's old output says.
+// A record is what a package's generated files say about names.
 type record struct {
 	pkg       *load.Package
-	globals   map[global]string      // the present name of each constant, type and crowd, by the one that it had
-	present   map[global]bool        // those present names
-	generated map[string]bool        // the output's top-level names, and after a dot its fields and methods
-	code      map[string]*codeRecord // by the present name of the state type
+	globals   map[global]string // the present name of each pinned constant, type and crowd, by the name that it had
+	pinned    []global          // those present names, in order
+	isPinned  map[global]bool
+	generated map[string]bool           // the top-level names that the files declare and, after a dot, the fields and methods
+	machines  map[string]*machineRecord // by the present name of the state type
+
+	oldNames, newNames map[string]bool // of all that has been renamed
 }
 
 // An output is one generated file.
@@ -35,47 +35,70 @@ type output struct {
 	imports map[string]string // paths, by name
 }
 
-// read returns the record in the generated files. One that does not parse, as in a merge conflict, has none.
+// read returns the record in the generated files. One that does not parse, as in a merge conflict, adds nothing.
 func read(pkg *load.Package, sources []string) *record {
-	r := &record{pkg: pkg, globals: map[global]string{}, present: map[global]bool{}, generated: map[string]bool{}, code: map[string]*codeRecord{}}
-	var outputs []output
+	r := &record{
+		pkg:       pkg,
+		globals:   map[global]string{},
+		isPinned:  map[global]bool{},
+		generated: map[string]bool{},
+		machines:  map[string]*machineRecord{},
+		oldNames:  map[string]bool{},
+		newNames:  map[string]bool{},
+	}
+	var outputs []*output
 	for _, source := range sources {
-		fset := token.NewFileSet()
-		tree, err := parser.ParseFile(fset, "", source, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			continue
+		o := parseOutput(pkg, source)
+		if o != nil {
+			outputs = append(outputs, o)
+			r.readDeclarations(o)
 		}
-		o := output{tree, source, fset.File(tree.Pos()), map[string]string{}}
-		for _, spec := range tree.Imports {
-			i := load.Import{}
-			if i.Path, _ = strconv.Unquote(spec.Path.Value); spec.Name != nil {
-				i.Name = spec.Name.Name
-			}
-			o.imports[pkg.NameOf(i)] = path.Clean(i.Path)
-		}
-		outputs = append(outputs, o)
-		r.readDeclarations(o)
 	}
 	for _, o := range outputs {
 		if stateType := o.stateType(); stateType != "" {
-			r.code[stateType] = r.readCode(o)
+			r.machines[stateType] = r.readMachine(o)
 		}
 	}
 	return r
 }
 
-func (r *record) readDeclarations(o output) {
+func parseOutput(pkg *load.Package, source string) *output {
+	fset := token.NewFileSet()
+	tree, err := parser.ParseFile(fset, "", source, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil
+	}
+	o := &output{File: tree, source: source, lines: fset.File(tree.Pos()), imports: map[string]string{}}
+	for _, spec := range tree.Imports {
+		var i load.Import
+		i.Path, _ = strconv.Unquote(spec.Path.Value) // The parser has checked it.
+		if spec.Name != nil {
+			i.Name = spec.Name.Name
+		}
+		o.imports[pkg.NameOf(i)] = i.Path
+	}
+	return o
+}
+
+func (r *record) readDeclarations(o *output) {
 	ast.Inspect(o.File, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			if n.Recv != nil {
+			switch {
+			case n.Recv != nil:
 				r.generated["."+n.Name.Name] = true
-			} else if r.generated[n.Name.Name] = true; n.Name.Name == "_" && n.Type.Params.NumFields() == 1 {
+			case n.Name.Name == "_" && n.Type.Params.NumFields() == 1:
 				r.readPins(o, n)
+			default:
+				r.generated[n.Name.Name] = true
 			}
 			return false
 		case *ast.TypeSpec:
 			r.generated[n.Name.Name] = true
+		case *ast.ValueSpec:
+			for _, name := range n.Names {
+				r.generated[name.Name] = true
+			}
 		case *ast.Field:
 			for _, name := range n.Names {
 				r.generated["."+name.Name] = true
@@ -86,65 +109,123 @@ func (r *record) readDeclarations(o output) {
 }
 
 // readPins reads the function in which each line is followed by the names that it had.
-func (r *record) readPins(o output, pins *ast.FuncDecl) {
+func (r *record) readPins(o *output, pins *ast.FuncDecl) {
+	parameter := pins.Type.Params.List[0].Names[0].Name
 	for _, group := range o.Comments {
 		for _, remark := range group.List {
 			if remark.Pos() < pins.Body.Pos() || remark.Pos() > pins.End() {
 				continue
 			}
-			was, now := strings.Fields(remark.Text)[1:], header.NamesIn(o.before(remark), pins.Type.Params.List[0].Names[0].Name)
-			for i := 0; i < len(was) && len(was) == len(now); i++ {
-				g := global{r.pkg.Path, now[i]}
-				if qualifier, name, found := strings.Cut(now[i], "."); found {
-					g = global{o.imports[qualifier], name}
-				}
-				r.present[g], r.globals[global{g.path, was[i][strings.Index(was[i], ".")+1:]}] = true, g.name
+			before := strings.Fields(remark.Text)[1:]
+			now := header.NamesIn(o.codeBefore(remark), parameter)
+			if len(before) != len(now) {
+				continue
+			}
+			for i := range now {
+				r.addPin(o, before[i], now[i])
 			}
 		}
 	}
 }
 
-// before returns the code that precedes a comment on its line.
-func (o output) before(comment *ast.Comment) string {
+func (r *record) addPin(o *output, before, now string) {
+	g := global{r.pkg.Path, now}
+	if qualifier, name, found := strings.Cut(now, "."); found {
+		g = global{o.imports[qualifier], name}
+	}
+	oldName := before[strings.Index(before, ".")+1:]
+	r.globals[global{g.path, oldName}] = g.name
+	r.pinned = append(r.pinned, g)
+	r.isPinned[g] = true
+	r.noteRename(oldName, g.name)
+}
+
+func (r *record) noteRename(oldName, newName string) {
+	if oldName != newName {
+		r.oldNames[oldName] = true
+		r.newNames[newName] = true
+	}
+}
+
+// derived returns the present name of a generated method or function that is named for an event or a type, such as FireHit.
+// It returns any other name as it is.
+func (r *record) derived(name string) string {
+	if !r.generated[name] && !r.generated["."+name] {
+		return name
+	}
+	for _, prefix := range []string{"Fire", "Can", "Parse", "parse"} {
+		rest, found := strings.CutPrefix(name, prefix)
+		if !found {
+			continue
+		}
+		for old := range r.oldNames {
+			if words.Upper(old) != rest {
+				continue
+			}
+			if home := r.onlyHomeOf(old); home != "" {
+				return prefix + words.Upper(r.globals[global{home, old}])
+			}
+		}
+	}
+	return name
+}
+
+// onlyHomeOf returns the package in which a pinned name was declared, or "" unless there is exactly one.
+func (r *record) onlyHomeOf(oldName string) string {
+	home := ""
+	for g := range r.globals {
+		if g.name != oldName {
+			continue
+		}
+		if home != "" {
+			return ""
+		}
+		home = g.path
+	}
+	return home
+}
+
+func (o *output) line(pos token.Pos) int { return o.lines.PositionFor(pos, false).Line }
+
+// codeBefore returns the code that precedes a comment on its line.
+func (o *output) codeBefore(comment *ast.Comment) string {
 	text := o.source[:o.lines.Offset(comment.Pos())]
 	return strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
 }
 
-// stateType returns the state type of a machine's own file, or "" for a support file. It is that of the only two fields that share a line.
-func (o output) stateType() string {
+// machineType returns the type that a machine's own file begins with, or nil for a support file.
+func (o *output) machineType() *ast.GenDecl {
 	for _, decl := range o.Decls {
-		if decl, ok := decl.(*ast.GenDecl); !ok || decl.Tok != token.TYPE {
-			if ok {
-				continue
-			}
-			break
+		group, ok := decl.(*ast.GenDecl)
+		if !ok {
+			return nil
 		}
-		for n := range ast.Preorder(decl) {
-			if field, ok := n.(*ast.Field); ok && len(field.Names) == 2 {
-				name, _ := field.Type.(*ast.Ident)
-				return name.String()
-			}
+		if group.Tok == token.TYPE {
+			return group
+		}
+	}
+	return nil
+}
+
+// stateType returns the state type of a machine's own file, or "" for a support file.
+// It is that of the only two fields of the machine that share a line.
+func (o *output) stateType() string {
+	decl := o.machineType()
+	if decl == nil {
+		return ""
+	}
+	for n := range ast.Preorder(decl) {
+		if field, ok := n.(*ast.Field); ok && len(field.Names) == 2 {
+			return nameOf(field.Type)
 		}
 	}
 	return ""
 }
 
-// traces returns, for each file that has any of the names, those names in the order in which its code has them.
-func traces(sources []string, names map[string]bool) []string {
-	var all []string
-	for _, source := range sources {
-		var trace strings.Builder
-		for _, dotted := range header.NamesIn(source, "") {
-			for name := range strings.SplitSeq(dotted, ".") {
-				if names[name] {
-					trace.WriteString(name + " ")
-				}
-			}
-		}
-		if trace.Len() > 0 {
-			all = append(all, trace.String())
-		}
+// nameOf returns the name of an identifier, and "" for any other node.
+func nameOf(n ast.Node) string {
+	if id, ok := n.(*ast.Ident); ok {
+		return id.Name
 	}
-	slices.Sort(all)
-	return all
+	return ""
 }

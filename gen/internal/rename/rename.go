@@ -1,218 +1,273 @@
+// Package rename finds the names in directives that an editor has renamed.
+//
+// An editor renames a name in the old output's code, and leaves the remarks beside it, which quote the directives.
+// So the two together, the record, say what became what. The package offers a rename only after it has made the
+// edits in memory, generated again, and seen each directive give the code that the editor left in the old output.
 package rename
 
 import (
+	"fmt"
 	"go/token"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
-	"github.com/fsmgen/fsmgen/gen/internal/bind"
-	"github.com/fsmgen/fsmgen/gen/internal/load"
-	"github.com/fsmgen/fsmgen/gen/internal/parse"
-	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 // A Search looks for the renamed names in one package's directives.
 type Search struct {
-	Program  *load.Program
-	Package  *load.Package
-	Machines []bind.Outline
-	Outputs  []string                   // the texts of the old generated files
-	Resolves func(token.Pos) bool       // whether the name that starts there stands for anything
-	Generate func([]diag.Edit) []string // returns the texts that would be generated after some edits, or none
+	Now     *Version
+	Outputs []string                   // the texts of the old generated files
+	Try     func([]diag.Edit) *Version // returns nil if the package cannot be read with the edits
 
-	record *record
-	stale  []mention
-	seen   map[token.Pos]bool
+	record   *record
+	mentions []mention
+	claims   []claim // the earlier names that saves need
 }
 
-// A mention is a name in a directive that the record has another for.
-type mention struct {
-	pos      token.Position
-	old, new string
-	reused   bool // the old name now stands for something else, which the directive may mean
-	saved    bool // saves hold the name
+// An attempt is the package with some of the mentions renamed.
+type attempt struct {
+	*Version
+	mentions []mention
+	record   *record // of its output
 }
-
-func (m mention) edit() diag.Edit { return diag.Replace(m.pos, len(m.old), m.new) }
 
 // Problems returns one problem for each name that is out of date, and for each that saves would lose.
-func (s *Search) Problems() (problems diag.List) {
-	s.record, s.seen = read(s.Package, s.Outputs), map[token.Pos]bool{}
-	for _, m := range s.Machines {
-		s.search(m, m.Decl)
-		for _, c := range m.Constants {
-			if c.Decl != nil && c.Package.IsEditable() {
-				s.search(m, c.Decl)
+// Their mends are certain if the renames have been checked. Otherwise they have none, and say what is unsure.
+func (s *Search) Problems() diag.List {
+	s.record = read(s.Now.Package, s.Outputs)
+	if !s.mayHaveRenames() || !s.findMentions() {
+		return nil
+	}
+	chosen, sure := s.choose()
+	switch {
+	case chosen == nil:
+		return nil
+	case len(chosen.Problems) > 0 && len(chosen.mentions) > 0:
+		return s.reportObstacles(chosen)
+	case len(chosen.Problems) > 0: // They have nothing to do with a rename, and come first.
+		return nil
+	case !sure:
+		return s.reportDoubts()
+	}
+	if differing := s.verify(chosen); differing != nil {
+		return s.reportUnchecked(chosen, *differing)
+	}
+	return slices.Concat(s.reportRenames(chosen), s.keepNames(), s.keepRules(chosen))
+}
+
+func (s *Search) mayHaveRenames() bool {
+	if len(s.record.oldNames) > 0 {
+		return true
+	}
+	for at := range s.Now.sites() {
+		if s.record.readerOf(at).mayBeStale() {
+			return true
+		}
+	}
+	return false
+}
+
+// A line is the place of one directive, which no edit of a version moves.
+type line struct {
+	path   string
+	number int
+}
+
+func lineOf(pos token.Position) line { return line{pos.Filename, pos.Line} }
+
+// findMentions reports false if the package could not be read. It begins with the directives that spell types, and follows
+// their renames first, because go/types can say nothing about the other directives while those are out of date.
+func (s *Search) findMentions() bool {
+	seen := map[line]bool{}
+	collect := func(v *Version, wanted func(site) bool) {
+		for at := range v.sites() {
+			place := lineOf(v.position(at.directive.Pos))
+			if seen[place] || !wanted(at) {
+				continue
+			}
+			seen[place] = true
+			for _, m := range s.record.readerOf(at).mentions() {
+				m.pos = v.original(m.pos)
+				s.mentions = append(s.mentions, m)
 			}
 		}
 	}
-	doubts := slices.DeleteFunc(slices.Clone(s.stale), func(m mention) bool { return !m.reused })
-	if len(doubts) > 0 && s.reproduces() {
-		doubts = nil
+	for {
+		certain := s.certain()
+		v := s.versionWith(certain)
+		if v == nil {
+			return false
+		}
+		collect(v, site.declaresAPI)
+		if len(s.certain()) == len(certain) {
+			collect(v, func(site) bool { return true })
+			s.findClaims(v)
+			return true
+		}
 	}
-	for _, m := range s.stale {
-		if m.reused && len(doubts) > 0 {
+}
+
+// certain returns the mentions whose old names stand for nothing any more.
+func (s *Search) certain() []mention {
+	return slices.DeleteFunc(slices.Clone(s.mentions), func(m mention) bool { return m.reused })
+}
+
+func (s *Search) versionWith(mentions []mention) *Version {
+	var edits []diag.Edit
+	for _, m := range mentions {
+		edits = append(edits, m.edit())
+	}
+	for _, c := range s.claims {
+		if c.replaces {
+			edits = append(edits, c.edit)
+		}
+	}
+	v := s.Try(edits)
+	if v != nil {
+		v.setEdits(edits)
+	}
+	return v
+}
+
+func (s *Search) attempt(mentions []mention) *attempt {
+	v := s.versionWith(mentions)
+	if v == nil {
+		return nil
+	}
+	return &attempt{Version: v, mentions: mentions, record: read(v.Package, v.Outputs)}
+}
+
+// choose decides whether the directives mean a reused name as it was or as it is, and reports whether that is sure.
+// They mean it as it was if following the rename gives just the uses that the old output has. They mean it as
+// it is if they have all those uses already, as they do once the user has renamed them by hand.
+func (s *Search) choose() (chosen *attempt, sure bool) {
+	keeping := s.attempt(s.certain())
+	if keeping == nil || len(keeping.mentions) == len(s.mentions) {
+		return keeping, true
+	}
+	following := s.attempt(s.mentions)
+	if following == nil {
+		return nil, false
+	}
+	names := map[string]bool{}
+	for _, m := range s.mentions {
+		if m.reused {
+			names[m.old] = true
+			names[m.new] = true
+		}
+	}
+	machines := keeping.Machines
+	old := s.record.uses(machines, names)
+	keeps := len(keeping.Problems) == 0 && isSubsequence(old, keeping.record.uses(machines, names))
+	follows := len(following.Problems) == 0 && slices.Equal(old, following.record.uses(machines, names))
+	switch {
+	case len(s.record.machines) == 0: // The user has deleted the machines' files, and so has the last word.
+		return keeping, true
+	case follows || len(keeping.Problems) > 0 && len(following.Problems) == 0:
+		return following, follows && !keeps
+	}
+	return keeping, keeps
+}
+
+// verify returns a mention whose directive does not give the code that the old output has for it, or nil.
+func (s *Search) verify(a *attempt) *mention {
+	changed := map[line][]mention{}
+	for _, m := range a.mentions {
+		changed[lineOf(m.pos)] = append(changed[lineOf(m.pos)], m)
+	}
+	before := map[line]*reader{}
+	for at := range s.Now.sites() {
+		before[lineOf(s.Now.position(at.directive.Pos))] = s.record.readerOf(at)
+	}
+	for at := range a.sites() {
+		place := lineOf(a.position(at.directive.Pos))
+		mentions := changed[place]
+		if len(mentions) == 0 {
 			continue
 		}
-		problem := problems.Add(m.pos, diag.Renamed, "%s was renamed to %s", m.old, m.new)
-		problem.End = m.edit().End
-		problem.Offer(problem.Message, m.edit())
-		for _, doubt := range doubts {
-			problem.See(doubt.pos, "this may mean %s", doubt.new)
+		old, now := before[place], a.record.readerOf(at)
+		isRecorded := old != nil && old.quoted != nil && old.quoted.readings != nil
+		if isRecorded && now.quoted != nil && old.now(old.quoted) != now.now(now.quoted) {
+			return &mentions[0]
 		}
-		switch {
-		case len(doubts) > 0:
-			problem.Detail("%s was renamed too, and is now the name of something else: only you can tell which a directive means", doubts[0].old)
-			continue
-		case m.reused && m.saved:
-			problem.Mends[0].Title += ", but saves that hold " + m.old + " will load as what has that name now"
-			fallthrough
-		case m.reused:
-			problem.Detail("if you mean what is called %s now, say so after that", m.old)
+		for _, name := range at.directive.Mentions {
+			offset := a.original(a.position(name.Start())).Offset
+			i := slices.IndexFunc(mentions, func(m mention) bool { return m.pos.Offset == offset })
+			if i >= 0 && mentions[i].global && !isTopLevel(a.Refs[name.Start()].Object) {
+				return &mentions[i]
+			}
 		}
-		problem.Surely().Message += ": fsmgen -fix mends it"
 	}
-	for _, m := range s.Machines {
-		if m.Save {
-			s.keepSaves(m, &problems)
+	return nil
+}
+
+func report(problems *diag.List, m mention) *diag.Diagnostic {
+	problem := problems.Add(m.pos, diag.Renamed, "%s was renamed to %s", m.old, m.new)
+	problem.End = m.edit().End
+	return problem
+}
+
+func (s *Search) reportRenames(a *attempt) diag.List {
+	var problems diag.List
+	for _, m := range a.mentions {
+		problem := report(&problems, m)
+		title := problem.Message
+		if m.reused {
+			problem.Detail("%s is now the name of something else; if you mean that, say so once the rename is finished", m.old)
 		}
+		if m.reused && m.saved {
+			title += ", but saves that hold " + m.old + " will load as what has that name now"
+		}
+		problem.Offer(title, m.edit()).Surely()
+		problem.Message += ": fsmgen -fix mends it"
 	}
 	return problems
 }
 
-// reproduces reports whether the directives are untouched since the rename: following it gives the old output, and nothing else does.
-func (s *Search) reproduces() bool {
-	names := map[string]bool{}
-	var edits []diag.Edit
-	for _, m := range s.stale {
-		names[m.old], names[m.new], edits = true, true, append(edits, m.edit())
+// reportObstacles reports the renames, and the problems that would remain after them.
+func (s *Search) reportObstacles(a *attempt) diag.List {
+	var problems diag.List
+	for _, remaining := range a.Problems {
+		problem := problems.Add(a.original(remaining.Pos), remaining.Code, "%s", remaining.Message)
+		problem.Details = remaining.Details
 	}
-	old := traces(s.Outputs, names)
-	return slices.Equal(old, traces(s.Generate(edits), names)) && !slices.Equal(old, traces(s.Generate(nil), names))
+	first := problems[0].Pos
+	for _, m := range a.mentions {
+		report(&problems, m).Detail("fsmgen -fix cannot check the rename until the problem at %s is dealt with", brief(first))
+	}
+	return problems
 }
 
-func (s *Search) search(m bind.Outline, decl *parse.Decl) {
-	file := s.Program.File(s.position(decl.Name.Pos()).Filename)
-	for _, d := range decl.Directives {
-		if d.Verb == "was" || s.seen[d.Pos] {
+// reportDoubts reports the renames when it is not clear what directives mean by a reused name.
+func (s *Search) reportDoubts() diag.List {
+	var problems diag.List
+	doubt := s.mentions[slices.IndexFunc(s.mentions, func(m mention) bool { return m.reused })]
+	for _, m := range s.mentions {
+		problem := report(&problems, m)
+		if !m.reused {
+			problem.Detail("fsmgen -fix changes nothing while it is unsure of %s at %s", doubt.old, brief(doubt.pos)).
+				See(doubt.pos, "this may mean %s", doubt.new)
 			continue
 		}
-		s.seen[d.Pos] = true
-		for i, name := range d.Mentions {
-			isParameter := (d.Verb == "context" || d.Verb == "params") && slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.Pos == name.Pos })
-			if found := s.follow(m, file, d, i); found.new != "" && found.new != name.Name && !isParameter {
-				found.pos, found.old = s.position(name.Pos), name.Name
-				s.stale = append(s.stale, found)
-			}
-		}
+		problem.Message += fmt.Sprintf(", and something else is called %s now: fsmgen is unsure which of them this means", m.old)
+		problem.Detail("directives that use these names have changed since the files were generated").
+			Detail("make each one say what you mean, and then delete the generated files to confirm that")
 	}
+	return problems
 }
 
-func (s *Search) position(pos token.Pos) token.Position {
-	return s.Program.Fset.PositionFor(pos, false)
+// reportUnchecked reports the renames when one of them would change what its directive does.
+func (s *Search) reportUnchecked(a *attempt, differing mention) diag.List {
+	var problems diag.List
+	for _, m := range a.mentions {
+		report(&problems, m).Detail("fsmgen -fix changes nothing, because it is unsure that %s would mean the same at %s: rename it by hand",
+			differing.new, brief(differing.pos))
+	}
+	return problems
 }
 
-// follow returns what the record says of one of a directive's mentions.
-func (s *Search) follow(m bind.Outline, file *load.File, d *parse.Directive, i int) mention {
-	r, name := s.record, d.Mentions[i]
-	resolves := s.Resolves(name.Pos)
-	for _, g := range meanings(m, file, name) {
-		switch now := r.globals[g]; {
-		case now == "":
-		case g.path == s.Package.Path && r.generated[now]: // the directive is what declares it
-			return mention{new: now}
-		case s.declares(global{g.path, now}):
-			return mention{new: now, reused: resolves || s.declares(g), saved: m.Save && slices.ContainsFunc(m.Constants, func(c bind.Member) bool { return c.Name() == now })}
-		}
-	}
-	if now := s.derived(name.Name); now != "" {
-		return mention{new: now, reused: resolves}
-	}
-	code := r.code[m.Decl.Name.Name]
-	if code == nil {
-		return mention{}
-	}
-	if now := code.byPlace[place{d.Source, int(name.Pos-d.End) + len(d.Source)}]; now != "" {
-		return mention{new: now, reused: resolves}
-	}
-	if !resolves && m.Root != nil {
-		return mention{new: code.byChain[chain(d.Mentions, i)]}
-	}
-	return mention{}
-}
-
-// meanings returns the top-level names that a mention may be.
-func meanings(m bind.Outline, file *load.File, name parse.Name) (all []global) {
-	qualifier := name.Qualifier
-	if qualifier == "" {
-		all, qualifier = []global{{file.Package.Path, name.Name}}, "."
-	}
-	for _, i := range file.DirectiveImports([]*parse.Decl{m.Decl}) {
-		if file.Package.NameOf(i) == qualifier {
-			all = append(all, global{i.Path, name.Name})
-		}
-	}
-	return all
-}
-
-func (s *Search) declares(g global) bool {
-	pkg := s.Package
-	if g.path != pkg.Path {
-		pkg = pkg.Import(g.path)
-	}
-	return pkg != nil && pkg.Declares(g.name)
-}
-
-// derived returns the new name of a generated method or function that is named for an event or a type, or "".
-func (s *Search) derived(name string) string {
-	for _, prefix := range []string{"Fire", "Can", "Parse", "parse"} {
-		rest, found := strings.CutPrefix(name, prefix)
-		if !found || !s.record.generated[name] && !s.record.generated["."+name] {
-			continue
-		}
-		for g, now := range s.record.globals {
-			if words.Upper(g.name) == rest && now != g.name {
-				return prefix + words.Upper(now)
-			}
-		}
-	}
-	return ""
-}
-
-// keepSaves asks for a was directive on the machine and on each state and event that has a new name.
-func (s *Search) keepSaves(m bind.Outline, problems *diag.List) {
-	earlier := map[global]string{}
-	for g, now := range s.record.globals {
-		if now != g.name && !s.record.present[g] && !s.declares(g) {
-			earlier[global{g.path, now}] = g.name
-		}
-	}
-	keep := func(old, now string, pos token.Pos, decl *parse.Decl) {
-		edit := diag.Above(s.position(pos), "was "+old)
-		for _, d := range decl.All("was") {
-			for _, name := range d.Names {
-				if name.Name == old {
-					return
-				} else if name.Name == now { // it has got its former name back
-					edit = diag.Replace(s.position(name.Pos), len(now), old)
-				}
-			}
-		}
-		if old != "" && !s.seen[pos] && (decl == nil || !decl.Broken) {
-			s.seen[pos] = true
-			problems.Add(s.position(pos), diag.Renamed, "%s was renamed to %s, and saves hold the old name: fsmgen -fix adds //fsm:was %[1]s", old, now).
-				Offer(now+" keeps its saves with //fsm:was "+old, edit).Surely()
-		}
-	}
-	for _, c := range m.Constants {
-		if c.Package.IsEditable() {
-			keep(earlier[global{c.Package.Path, c.Name()}], c.Name(), c.Pos(), c.Decl)
-		}
-	}
-	name := m.Name
-	if now := s.record.globals[global{s.Package.Path, name}]; now != "" {
-		name = now
-	}
-	keep(earlier[global{s.Package.Path, name}], name, m.Decl.Name.Pos(), m.Decl)
+// brief returns a position as its file's name and its line.
+func brief(pos token.Position) string {
+	return fmt.Sprintf("%s:%d", filepath.Base(pos.Filename), pos.Line)
 }
