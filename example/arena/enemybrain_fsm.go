@@ -16,19 +16,19 @@ package arena
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type EnemyBrain struct {
-	spill           *fsmSpill[enemyBrainQueued] // what does not fit in the queue
-	since           Frames                      // the youngest timer
-	offsets         [2]Frames                   // how much older each timer is
-	wake            uint32                      // until then, Update has nothing to do
-	wanderingWait   Frames
-	state, previous EnemyState
-	ignored         uint8 // a bit for each event that has no effect now
-	wanderingDrawn  bool
-	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [1]enemyBrainQueued
+	spill            *fsmSpill[enemyBrainQueued] // the requests that do not fit in the queue
+	since            Frames                      // the time since the latest transition
+	offsets          enemyBrainTimers            // how much older than that each timer is
+	wake             uint32                      // Before this time, Update has nothing to do.
+	wanderingWait    Frames                      // the evaluated time of a rule
+	state, previous  EnemyState
+	ignored          uint8 // a bit for each event that has no effect now
+	wanderingHasWait bool  // whether a rule's time has been evaluated
+	started          bool
+	busy             bool                // whether a step is running
+	polling          bool                // whether an active state has work in every frame
+	queued           uint8               // how many places of the queue are in use
+	queue            [1]enemyBrainQueued // what was fired during the running step
 }
 
 // offer gives event to the active leaf and then to each state around it, and reports whether a rule
@@ -54,13 +54,20 @@ func (fsm *EnemyBrain) offer(e *Enemy, w *World, event EnemyEvent) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *EnemyBrain) update(e *Enemy, w *World, dt Frames) {
-	if fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(e, w, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Wandering, Hunting, Rearing, Panting: // in Living
@@ -72,8 +79,9 @@ func (fsm *EnemyBrain) update(e *Enemy, w *World, dt Frames) {
 				fsm.moveInLiving(Hunting)
 				goto done
 			}
-			if !fsm.wanderingDrawn {
-				fsm.wanderingWait, fsm.wanderingDrawn = w.random(40, 160), true
+			if !fsm.wanderingHasWait {
+				fsm.wanderingWait = w.random(40, 160)
+				fsm.wanderingHasWait = true
 			}
 			if fsm.timeInWandering() >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
 				e.Facing = -e.Facing
@@ -110,6 +118,11 @@ done:
 	}
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take event now. It runs conditions only.
 func (fsm *EnemyBrain) Can(e *Enemy, w *World, event EnemyEvent) bool {
 	if fsm.In(Living) { // in Living
@@ -124,7 +137,7 @@ func (fsm *EnemyBrain) Can(e *Enemy, w *World, event EnemyEvent) bool {
 
 // enemyBrainUpdateEnemiesOfGroup updates the members of a block that were in one group of states.
 func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w *World, dt Frames) {
-	var running *EnemyBrain
+	var running *EnemyBrain // If a hook panics, this is the machine to clean up.
 	defer func() {
 		if running != nil && running.busy {
 			running.finish()
@@ -136,20 +149,24 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.Brain
-			if fsm.since += dt; fsm.state != Wandering || fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
+			fsm.since += dt
+			if fsm.state != Wandering || fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit ||
+				fsm.since == dt && fsm.unprepared() {
 				fsm.since -= dt
 				fsm.Update(e, w, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.walk(4)                 // update e.walk(4)
 			if e.near(&w.Hero, 700) { // when e.near(&w.Hero, 700) -> Hunting do w.alarm(e)
 				w.alarm(e)
 				fsm.moveInLiving(Hunting)
 				goto afterWandering
 			}
-			if !fsm.wanderingDrawn {
-				fsm.wanderingWait, fsm.wanderingDrawn = w.random(40, 160), true
+			if !fsm.wanderingHasWait {
+				fsm.wanderingWait = w.random(40, 160)
+				fsm.wanderingHasWait = true
 			}
 			if fsm.timeInWandering() >= fsm.wanderingWait { // after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
 				e.Facing = -e.Facing
@@ -166,12 +183,15 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.Brain
-			if fsm.since += dt; fsm.state != Hunting || fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit || fsm.since == dt && fsm.unprepared() {
+			fsm.since += dt
+			if fsm.state != Hunting || fsm.busy || uint32(dt|fsm.since) >= enemyBrainLimit ||
+				fsm.since == dt && fsm.unprepared() {
 				fsm.since -= dt
 				fsm.Update(e, w, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			// update e.Facing = toward(e.X, w.Hero.X); e.walk(11)
 			e.Facing = toward(e.X, w.Hero.X)
 			e.walk(11)
@@ -194,55 +214,71 @@ func enemyBrainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, w
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *EnemyBrain) alarm() (next fsmAlarm[Frames]) {
 	switch fsm.state {
 	case Wandering, Hunting, Rearing, Panting: // in Living
 		switch fsm.state {
 		case Wandering:
-			next.polls = true
-			if fsm.wanderingDrawn {
-				next = next.at(fsm.wanderingWait, fsm.timeInWandering())
+			next.Polls = true
+			if fsm.wanderingHasWait {
+				next = next.At(fsm.wanderingWait, fsm.timeInWandering())
 			} else {
-				next = next.at(0, 0)
+				next = next.At(0, 0) // Its time is still to be evaluated.
 			}
 		case Hunting:
-			next.polls = true
-			next = next.at(180, fsm.timeInHunting())
+			next.Polls = true
+			next = next.At(180, fsm.timeInHunting())
 		case Rearing:
-			next = next.at(25, fsm.timeInRearing())
+			next = next.At(25, fsm.timeInRearing())
 		case Panting:
-			next = next.at(40, fsm.timeInPanting())
+			next = next.At(40, fsm.timeInPanting())
 		}
 	case Dying:
-		next = next.at(20, fsm.timeInDying())
+		next = next.At(20, fsm.timeInDying())
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *EnemyBrain) moveTo(leaf EnemyState) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 2)
-	fsm.wanderingWait, fsm.wanderingDrawn = 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets = enemyBrainTimers{}
+	fsm.wanderingWait = 0
+	fsm.wanderingHasWait = false
 	fsm.ignored = ^enemyBrainHeard(leaf)
 }
 
 // moveInLiving makes leaf active within Living, without hooks.
 func (fsm *EnemyBrain) moveInLiving(leaf EnemyState) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 2)
-	fsm.wanderingWait, fsm.wanderingDrawn = 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfLiving = 0
+	fsm.wanderingWait = 0
+	fsm.wanderingHasWait = false
 	fsm.ignored = ^enemyBrainHeard(leaf)
 }
 
 // refresh brings up to date all that follows from the active leaves.
 func (fsm *EnemyBrain) refresh() { fsm.ignored = ^enemyBrainHeard(fsm.state) }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *EnemyBrain) marks(owner string) (rules [1]fsmMark[Frames]) {
 	if owner == "Wandering" {
-		rules[0] = fsmMark[Frames]{key: "_xgllx~q38k5", position: "1", drawn: &fsm.wanderingDrawn, wait: &fsm.wanderingWait}
+		rules[0] = fsmMark[Frames]{
+			Key:      "_xgllx~q38k5",
+			Position: "1",
+			Drawn:    &fsm.wanderingHasWait,
+			Wait:     &fsm.wanderingWait,
+		}
 	}
 	return rules
 }
@@ -258,8 +294,17 @@ func enemyBrainHeard(leaf EnemyState) uint8 {
 	return 0
 }
 
-func (fsm *EnemyBrain) timeInWandering() Frames { return fsm.timer(1) }
-func (fsm *EnemyBrain) timeInHunting() Frames   { return fsm.timer(1) }
-func (fsm *EnemyBrain) timeInRearing() Frames   { return fsm.timer(1) }
-func (fsm *EnemyBrain) timeInPanting() Frames   { return fsm.timer(1) }
-func (fsm *EnemyBrain) timeInDying() Frames     { return fsm.timer(0) }
+// enemyBrainTimers has a field for each timer. States that are never active together share one. The
+// time in a state is the machine's since plus its field here.
+type enemyBrainTimers struct {
+	topState      Frames // for Living, Dying and Gone
+	childOfLiving Frames // for Wandering, Hunting, Rearing and Panting
+}
+
+// These return the time since a state was entered.
+
+func (fsm *EnemyBrain) timeInWandering() Frames { return fsm.since + fsm.offsets.childOfLiving }
+func (fsm *EnemyBrain) timeInHunting() Frames   { return fsm.since + fsm.offsets.childOfLiving }
+func (fsm *EnemyBrain) timeInRearing() Frames   { return fsm.since + fsm.offsets.childOfLiving }
+func (fsm *EnemyBrain) timeInPanting() Frames   { return fsm.since + fsm.offsets.childOfLiving }
+func (fsm *EnemyBrain) timeInDying() Frames     { return fsm.since + fsm.offsets.topState }

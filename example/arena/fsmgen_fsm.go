@@ -6,18 +6,43 @@ package arena
 import (
 	"errors"
 	"hash/crc32"
+	"math"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// Fire gives event to the machine, and reports whether a rule took it. During a step, event waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of EnemyBrain ----
+
+// Fire gives event to the machine, and reports whether a rule took it. During a step, event waits in
+// the queue.
 func (fsm *EnemyBrain) Fire(e *Enemy, w *World, event EnemyEvent) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(event&7)&1 == 0 || fsm.busy) && fsm.fire(e, w, event)
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *EnemyBrain) Update(e *Enemy, w *World, dt Frames) {
-	if fsm.since += dt; uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(e, w, dt)
 	}
 }
@@ -28,9 +53,10 @@ func (fsm *EnemyBrain) Start(e *Enemy, w *World) { fsm.StartIn(e, w, Wandering) 
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *EnemyBrain) StartIn(e *Enemy, w *World, s EnemyState) {
 	fsmMust(s <= Gone, "EnemyBrain: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -42,260 +68,33 @@ func (fsm *EnemyBrain) Stop(e *Enemy, w *World) {
 // Force makes a transition to s without a rule.
 func (fsm *EnemyBrain) Force(e *Enemy, w *World, s EnemyState) {
 	fsmMust(s <= Gone, "EnemyBrain: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(e, w, enemyBrainQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(e, w, s)
-		fsm.settle(e, w)
-	}
-}
-
-// State returns the active leaf.
-func (fsm *EnemyBrain) State() EnemyState { return fsmIf(fsm.started, fsm.state, Wandering) }
-
-// Previous returns the state that the latest transition left.
-func (fsm *EnemyBrain) Previous() EnemyState { return fsmIf(fsm.started, fsm.previous, Wandering) }
-
-// Elapsed returns the time since State() was entered.
-func (fsm *EnemyBrain) Elapsed() Frames { return fsm.ElapsedIn(fsm.State()) }
-
-// ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *EnemyBrain) ElapsedIn(s EnemyState) Frames {
-	first, _ := enemyBrainTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
-}
-
-// Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *EnemyBrain) Due() (Frames, bool) { return fsm.alarm().due(!fsm.started) }
-
-// IsZero reports whether the machine has not started.
-func (fsm EnemyBrain) IsZero() bool { return !fsm.started }
-
-// String returns the name of the active state.
-func (fsm EnemyBrain) String() string { return fsm.State().String() }
-
-// updateEnemies calls Update once for each element of crowd. It sorts each block
-// of a large crowd by state first, so that the processor can predict the branches:
-// the order is not that of the slice, but is the same on every run.
-func updateEnemies(crowd []Enemy, w *World, dt Frames) {
-	if len(crowd) <= 128 {
-		for i := range crowd {
-			crowd[i].Brain.Update(&crowd[i], w, dt)
-		}
+	if fsm.busy {
+		fsm.enqueue(enemyBrainQueued{Target: s, Forced: true})
 		return
 	}
-	var groups [8][256]uint8 // indexes into a block
-	for len(crowd) > 0 {
-		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
-		crowd = crowd[len(block):]
-
-		var sizes [len(groups)]int
-		// Those that only wait are done with at once, and without a branch.
-		var awake [256]uint8
-		count := 0
-		for i := range block {
-			fsm, step, wakes := &block[i].Brain, Frames(0), 1
-			if uint32(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
-				step, wakes = dt, 0
-			}
-			fsm.since += step
-			awake[uint8(count)] = uint8(i)
-			count += wakes
-		}
-		for _, i := range awake[:count] {
-			group := int(block[i].Brain.state & 7)
-			groups[group][uint8(sizes[group])] = uint8(i)
-			sizes[group]++
-		}
-		for group, size := range &sizes {
-			if size > 0 {
-				enemyBrainUpdateEnemiesOfGroup(block, group, groups[group][:size], w, dt)
-			}
-		}
-	}
-}
-
-// MarshalText returns one line that holds all that decides what the machine will do.
-func (fsm EnemyBrain) MarshalText() ([]byte, error) {
-	if fsm.queued > 0 {
-		return nil, errors.New("EnemyBrain cannot be saved with events in its queue: save after the call returns")
-	}
-	text := append(make([]byte, 0, 128), "fsmgen 2 EnemyBrain"...)
 	if !fsm.started {
-		return fsmSeal(append(text, "; unstarted"...)), nil
-	}
-	text = append(text, "; clock integer; active"...)
-	text = fsm.appendPath(append(text, ' '), fsm.state)
-	text = append(append(text, "; previous "...), fsm.previous.String()...)
-	return fsmSeal(text), nil
-}
-
-// UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
-func (fsm *EnemyBrain) UnmarshalText(text []byte) error {
-	if fsm.busy {
-		return errors.New("cannot load EnemyBrain: a step is running: load after the call returns")
-	}
-	var loaded EnemyBrain
-	err := fsmLoad(text, loaded.load, "integer", "EnemyBrain")
-	if err == nil {
-		*fsm = loaded
-	}
-	return err
-}
-
-// MarshalBinary returns the same bytes as MarshalText.
-func (fsm EnemyBrain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
-
-// UnmarshalBinary reads the same bytes as UnmarshalText.
-func (fsm *EnemyBrain) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
-
-// appendPath writes s, after the states around it.
-func (fsm *EnemyBrain) appendPath(text []byte, s EnemyState) []byte {
-	if parent, ok := enemyBrainParent(s); ok {
-		text = append(fsm.appendPath(text, parent), '/')
-	}
-	first, _ := enemyBrainTimers(s)
-	name := s.String()
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "integer")
-}
-
-// load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
-func (fsm *EnemyBrain) load(saved fsmSave) error {
-	fsm.place(Wandering)
-	if err := fsmLoadStates(saved.active, ParseEnemyState, enemyBrainFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
-		return err
-	}
-	if s, err := ParseEnemyState(saved.previous); err == nil {
-		fsm.previous = enemyBrainFirstLeaf(s)
-	}
-	fsmShift(&fsm.since, fsm.offsets[:], 0, enemyBrainLimit)
-	fsm.schedule()
-	return nil
-}
-
-func (fsm *EnemyBrain) loadWord(s EnemyState, word fsmWord) (err error) {
-	first, end := enemyBrainTimers(s)
-	rules := fsm.marks(s.String())
-	_, err = fsmLoadWord(word, fsm.offsets[first:end], rules[:], "integer")
-	return err
-}
-
-func (fsm *EnemyBrain) fire(e *Enemy, w *World, event EnemyEvent) bool {
-	if (fsm.busy || !fsm.started) && (event > Struck || !fsm.admit(e, w, enemyBrainQueued{event: event})) {
-		return false
+		fsm.Start(e, w)
 	}
 	fsm.busy = true
 	defer fsm.finish()
-	taken := fsm.offer(e, w, event)
-	if fsm.queued > 0 {
-		fsm.settle(e, w)
+	fsm.force(e, w, s)
+	fsm.settle(e, w)
+}
+
+// State returns the active leaf.
+func (fsm *EnemyBrain) State() EnemyState {
+	if !fsm.started {
+		return Wandering
 	}
-	return taken
+	return fsm.state
 }
 
-type enemyBrainQueued = fsmRequest[EnemyState, EnemyEvent, struct{}]
-
-func (fsm *EnemyBrain) admit(e *Enemy, w *World, request enemyBrainQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "EnemyBrain")
-		return false
+// Previous returns the state that the latest transition left.
+func (fsm *EnemyBrain) Previous() EnemyState {
+	if !fsm.started {
+		return Wandering
 	}
-	fsm.Start(e, w)
-	return true
-}
-
-func (fsm *EnemyBrain) settle(e *Enemy, w *World) {
-	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < fsmMaxSteps, "EnemyBrain: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(e, w, request.target)
-		} else {
-			fsm.offer(e, w, request.event)
-		}
-	}
-}
-
-//go:noinline
-func (fsm *EnemyBrain) conclude(e *Enemy, w *World) { fsm.settle(e, w); fsm.finish() }
-
-func (fsm *EnemyBrain) finish() {
-	if !fsm.busy || fsm.queued > 0 {
-		fsm.abandon()
-	}
-	fsm.busy = false
-}
-
-//go:noinline
-func (fsm *EnemyBrain) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]enemyBrainQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy, *fsm, EnemyBrain{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "EnemyBrain: "+fsmOverwritten)
-}
-
-// enemyBrainLimit bounds the times that take the quick path, so that no sum of two overflows.
-const enemyBrainLimit = 1 << (32 - 2)
-
-func (fsm *EnemyBrain) unprepared() bool {
-	return !fsm.started || uint32(fsm.offsets[0]|fsm.offsets[1]) >= enemyBrainLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *EnemyBrain) prepare(e *Enemy, w *World, dt Frames) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "EnemyBrain: Update"+fsmDuringStep)
-	fsm.Start(e, w)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, enemyBrainLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *EnemyBrain) timer(i int) Frames { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *EnemyBrain) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
-	}
-}
-
-// fold moves the running time into the offsets.
-func (fsm *EnemyBrain) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
-}
-
-func (fsm *EnemyBrain) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *EnemyBrain) schedule() { fsm.wake, fsm.polling = fsmWake[uint32](fsm.alarm(), fsm.since) }
-
-// activate makes s active, without hooks.
-func (fsm *EnemyBrain) activate(s EnemyState) {
-	if !fsm.In(s) {
-		fsm.state = enemyBrainFirstLeaf(s)
-		fsm.refresh()
-	}
-}
-
-func (fsm *EnemyBrain) force(e *Enemy, w *World, s EnemyState) {
-	top := s // the outermost state to enter
-	for parent, ok := enemyBrainParent(s); ok && !fsm.In(parent); parent, ok = enemyBrainParent(parent) {
-		top = parent
-	}
-	switch top {
-	case Living, Dying, Gone:
-		fsm.moveTo(enemyBrainFirstLeaf(s))
-	case Wandering, Hunting, Rearing, Panting:
-		fsm.moveInLiving(enemyBrainFirstLeaf(s))
-	}
+	return fsm.previous
 }
 
 // In reports whether s is active, as a leaf or around one.
@@ -312,9 +111,292 @@ func (fsm *EnemyBrain) In(s EnemyState) bool {
 // Done reports whether the machine has finished.
 func (fsm *EnemyBrain) Done() bool { return fsm.State() == Gone }
 
+// Elapsed returns the time since State() was entered.
+func (fsm *EnemyBrain) Elapsed() Frames { return fsm.ElapsedIn(fsm.State()) }
+
+// ElapsedIn returns the time since s was entered, or 0 if it is not active.
+func (fsm *EnemyBrain) ElapsedIn(s EnemyState) Frames {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
+}
+
+// Due returns how long it is until an after or every rule is due, or false if none will be.
+func (fsm *EnemyBrain) Due() (Frames, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
+
+// IsZero reports whether the machine has not started.
+func (fsm EnemyBrain) IsZero() bool { return !fsm.started }
+
+// String returns the name of the active state.
+func (fsm EnemyBrain) String() string { return fsm.State().String() }
+
+// updateEnemies calls Update once for each element of crowd. It first sorts each block of a large
+// crowd by state, so that the processor can predict the branches. The order is not that of the
+// slice, but is the same on every run.
+func updateEnemies(crowd []Enemy, w *World, dt Frames) {
+	const blockSize = 256  // An index into a block fits in a byte.
+	if len(crowd) <= 128 { // So few are not worth sorting.
+		for i := range crowd {
+			crowd[i].Brain.Update(&crowd[i], w, dt)
+		}
+		return
+	}
+	var groups [8][blockSize]uint8 // the indexes of each group's members
+	for len(crowd) > 0 {
+		block := crowd
+		if len(block) > blockSize {
+			block = block[:blockSize]
+		}
+		crowd = crowd[len(block):]
+
+		// A machine that only waits gets its time here, and the others are listed. The loop is written so
+		// that it compiles without a branch, which would be hard to predict.
+		var awake [blockSize]uint8
+		count := 0
+		for i := range block {
+			fsm := &block[i].Brain
+			wake := fsm.wake
+			if fsm.busy {
+				wake = 0
+			}
+			step := Frames(0)
+			listed := 1
+			if uint32(fsm.since+dt+dt>>9) < wake {
+				step = dt
+				listed = 0
+			}
+			fsm.since += step
+			awake[uint8(count)] = uint8(i)
+			count += listed
+		}
+		var sizes [len(groups)]int
+		for _, i := range awake[:count] {
+			group := int(block[i].Brain.state & 7)
+			groups[group][uint8(sizes[group])] = uint8(i)
+			sizes[group]++
+		}
+
+		for group, size := range &sizes {
+			if size > 0 {
+				enemyBrainUpdateEnemiesOfGroup(block, group, groups[group][:size], w, dt)
+			}
+		}
+	}
+}
+
+// MarshalText returns one line that holds all that decides what the machine will do.
+func (fsm EnemyBrain) MarshalText() ([]byte, error) {
+	if fsm.queued > 0 {
+		return nil, errors.New("EnemyBrain cannot be saved with events in its queue: save after the call returns")
+	}
+	text := make([]byte, 0, 128)
+	text = append(text, "fsmgen 2 EnemyBrain"...)
+	if !fsm.started {
+		text = append(text, "; unstarted"...)
+		return fsmSeal(text), nil
+	}
+	text = append(text, "; clock integer; active"...)
+	text = fsm.appendStates(text)
+	text = append(text, "; previous "...)
+	text = append(text, fsm.previous.String()...)
+	return fsmSeal(text), nil
+}
+
+// UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
+func (fsm *EnemyBrain) UnmarshalText(data []byte) error {
+	if fsm.busy {
+		return errors.New("cannot load EnemyBrain: a step is running: load after the call returns")
+	}
+	var loaded EnemyBrain
+	if err := fsmLoad(data, loaded.load, "integer", "EnemyBrain"); err != nil {
+		return err
+	}
+	*fsm = loaded
+	return nil
+}
+
+// MarshalBinary returns the same bytes as MarshalText.
+func (fsm EnemyBrain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
+
+// UnmarshalBinary reads the same bytes as UnmarshalText.
+func (fsm *EnemyBrain) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
+
+// ---- How EnemyBrain works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
+func (fsm *EnemyBrain) fire(e *Enemy, w *World, event EnemyEvent) bool {
+	if fsm.busy || !fsm.started {
+		if event > Struck { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(enemyBrainQueued{Event: event})
+			return false
+		}
+		fsm.Start(e, w)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	taken := fsm.offer(e, w, event)
+	if fsm.queued > 0 {
+		fsm.settle(e, w)
+	}
+	return taken
+}
+
+// enemyBrainQueued is a Fire or a Force that waits in the queue of a EnemyBrain.
+type enemyBrainQueued = fsmRequest[EnemyState, EnemyEvent, struct{}]
+
+// enqueue makes a request wait until the running step has ended.
+func (fsm *EnemyBrain) enqueue(request enemyBrainQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "EnemyBrain")
+}
+
+// settle runs the steps that follow from one, until none is left.
+func (fsm *EnemyBrain) settle(e *Enemy, w *World) {
+	for steps := 1; fsm.queued > 0; steps++ {
+		fsmMust(steps < fsmMaxSteps, "EnemyBrain: "+fsmEndless)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(e, w, request.Target)
+		} else {
+			fsm.offer(e, w, request.Event)
+		}
+	}
+}
+
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
+func (fsm *EnemyBrain) finish() {
+	if !fsm.busy || fsm.queued > 0 {
+		fsm.abandon()
+	}
+	fsm.busy = false
+}
+
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
+//go:noinline
+func (fsm *EnemyBrain) abandon() {
+	fsm.queue = [len(fsm.queue)]enemyBrainQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = EnemyBrain{} // The rest of the step has mixed two machines.
+		panic("EnemyBrain: " + fsmOverwritten)
+	}
+}
+
+// conclude ends the step of one element of a crowd, if that has more to do.
+//
+//go:noinline
+func (fsm *EnemyBrain) conclude(e *Enemy, w *World) {
+	fsm.settle(e, w)
+	fsm.finish()
+}
+
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
+func (fsm *EnemyBrain) force(e *Enemy, w *World, s EnemyState) {
+	top := s // the outermost state to enter
+	for parent, ok := enemyBrainParent(s); ok && !fsm.In(parent); parent, ok = enemyBrainParent(parent) {
+		top = parent
+	}
+	switch top {
+	case Living, Dying, Gone:
+		fsm.moveTo(enemyBrainFirstLeaf(s))
+	case Wandering, Hunting, Rearing, Panting:
+		fsm.moveInLiving(enemyBrainFirstLeaf(s))
+	}
+}
+
+// enemyBrainLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those
+// take the quick path.
+const enemyBrainLimit = 1 << (32 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *EnemyBrain) unprepared() bool {
+	bits := fsm.offsets.topState // It has a high bit set if any offset has.
+	bits |= fsm.offsets.childOfLiving
+	return !fsm.started || uint32(bits) >= enemyBrainLimit
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *EnemyBrain) prepare(e *Enemy, w *World, dt Frames) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "EnemyBrain: Update"+fsmDuringStep)
+	fsm.Start(e, w)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *EnemyBrain) shift(dt Frames) {
+	offsets := [...]*Frames{
+		&fsm.offsets.topState,
+		&fsm.offsets.childOfLiving,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, enemyBrainLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *EnemyBrain) fold() {
+	since := fsm.since
+	fsm.offsets.topState += since
+	fsm.offsets.childOfLiving += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *EnemyBrain) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *EnemyBrain) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *EnemyBrain) timerOf(s EnemyState) Frames {
+	switch s {
+	case Wandering, Hunting, Rearing, Panting:
+		return fsm.since + fsm.offsets.childOfLiving
+	}
+	return fsm.since + fsm.offsets.topState
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *EnemyBrain) place(s EnemyState) {
-	fsm.started, fsm.state, fsm.previous = true, enemyBrainFirstLeaf(s), enemyBrainFirstLeaf(s)
+	fsm.started = true
+	fsm.state = enemyBrainFirstLeaf(s)
 	fsm.refresh()
+	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *EnemyBrain) activate(s EnemyState) {
+	if !fsm.In(s) {
+		fsm.state = enemyBrainFirstLeaf(s)
+		fsm.refresh()
+	}
 }
 
 // enemyBrainParent returns the state around s, if there is one.
@@ -334,6 +416,7 @@ func enemyBrainFirstLeaf(s EnemyState) EnemyState {
 	return s
 }
 
+// inLiving reports whether Living is active, once the machine has started.
 func (fsm *EnemyBrain) inLiving() bool {
 	switch fsm.state {
 	case Wandering, Hunting, Rearing, Panting:
@@ -342,21 +425,69 @@ func (fsm *EnemyBrain) inLiving() bool {
 	return false
 }
 
-// enemyBrainTimers returns the timers that hold the time in s. A leaf also has those that no state
-// inside it needs.
-func enemyBrainTimers(s EnemyState) (first, end int) {
-	switch s {
-	case Wandering, Hunting, Rearing, Panting:
-		return 1, 2
-	case Dying, Gone:
-		return 0, 2
+// appendStates writes the active states.
+func (fsm *EnemyBrain) appendStates(text []byte) []byte {
+	text = append(text, ' ')
+	return fsm.appendPath(text, fsm.state)
+}
+
+// appendPath writes s, after the states around it.
+func (fsm *EnemyBrain) appendPath(text []byte, s EnemyState) []byte {
+	parent, ok := enemyBrainParent(s)
+	if ok {
+		text = fsm.appendPath(text, parent)
+		text = append(text, '/')
 	}
-	return 0, 1
+	name := s.String()
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, fsm.timerOf(s), rules[:], "integer")
+}
+
+// load fills a zero machine. It forgets the names that it does not know, unless they are active or
+// on the stack.
+func (fsm *EnemyBrain) load(saved fsmSave) error {
+	if err := fsm.loadStates(saved.Active); err != nil {
+		return err
+	}
+	if s, err := ParseEnemyState(saved.Previous); err == nil {
+		fsm.previous = enemyBrainFirstLeaf(s)
+	}
+	fsm.shift(0)
+	fsm.schedule()
+	return nil
+}
+
+// loadStates starts a zero machine in the saved states.
+func (fsm *EnemyBrain) loadStates(words []fsmWord) error {
+	fsm.place(Wandering)
+	return fsmLoadStates(words, ParseEnemyState, enemyBrainFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
+}
+
+// loadWord restores the timer of s, and what its rules remember.
+func (fsm *EnemyBrain) loadWord(s EnemyState, word fsmWord) error {
+	rules := fsm.marks(s.String())
+	timer, err := fsmLoadWord(word, rules[:], "integer")
+	fsm.setTimer(s, timer)
+	return err
+}
+
+// setTimer sets the time in s while loading. The timers that a leaf leaves unused run with its own,
+// so it sets those too.
+func (fsm *EnemyBrain) setTimer(s EnemyState, timer Frames) {
+	switch s {
+	case Living:
+		fsm.offsets.topState = timer
+	case Wandering, Hunting, Rearing, Panting:
+		fsm.offsets.childOfLiving = timer
+	case Dying, Gone:
+		fsm.offsets.topState = timer
+		fsm.offsets.childOfLiving = timer
+	}
 }
 
 // String returns the name of the constant.
 func (s EnemyState) String() string {
-	return fsmName(s, "EnemyState", "Living", "Wandering", "Hunting", "Rearing", "Panting", "Dying", "Gone")
+	return fsmNameOf(s, "EnemyState", "Living", "Wandering", "Hunting", "Rearing", "Panting", "Dying", "Gone")
 }
 
 // ParseEnemyState returns the EnemyState constant that has the given name.
@@ -365,15 +496,20 @@ func ParseEnemyState(name string) (EnemyState, error) {
 }
 
 // String returns the name of the constant.
-func (event EnemyEvent) String() string { return fsmName(event, "EnemyEvent", "Alarm", "Struck") }
+func (event EnemyEvent) String() string { return fsmNameOf(event, "EnemyEvent", "Alarm", "Struck") }
 
 // ParseEnemyEvent returns the EnemyEvent constant that has the given name.
 func ParseEnemyEvent(name string) (EnemyEvent, error) {
 	return fsmParse[EnemyEvent](name, "EnemyEvent", "Alarm", "Struck")
 }
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// ---- The methods of HeroBody ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *HeroBody) Fire(h *Hero, w *World, e HeroEvent) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(h, w, e, nil)
 }
 
@@ -396,9 +532,13 @@ func (fsm *HeroBody) CanHurt(h *Hero, w *World, from int) bool {
 	return fsm.can(h, w, Hurt, &fsmHeroEventArgs{from: from})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *HeroBody) Update(h *Hero, w *World, dt Frames) {
-	if fsm.since += dt; uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(h, w, dt)
 	}
 }
@@ -409,13 +549,14 @@ func (fsm *HeroBody) Start(h *Hero, w *World) { fsm.StartIn(h, w, Grounded) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *HeroBody) StartIn(h *Hero, w *World, s HeroState) {
 	fsmMust(s <= Fallen, "HeroBody: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterInAirborne(h, w)
-		fsm.settle(h, w)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterInAirborne(h, w)
+	fsm.settle(h, w)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -427,23 +568,70 @@ func (fsm *HeroBody) Stop(h *Hero, w *World) {
 // Force makes a transition to s without a rule.
 func (fsm *HeroBody) Force(h *Hero, w *World, s HeroState) {
 	fsmMust(s <= Fallen, "HeroBody: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(h, w, heroBodyQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(h, w, s)
-		fsm.settle(h, w)
+	if fsm.busy {
+		fsm.enqueue(heroBodyQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(h, w)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(h, w, s)
+	fsm.settle(h, w)
 }
 
 // State returns the first active leaf.
-func (fsm *HeroBody) State() HeroState { return fsmIf(fsm.started, fsm.state, Grounded) }
+func (fsm *HeroBody) State() HeroState {
+	if !fsm.started {
+		return Grounded
+	}
+	return fsm.state
+}
 
 // Previous returns the state that the latest transition left.
-func (fsm *HeroBody) Previous() HeroState { return fsmIf(fsm.started, fsm.previous, Grounded) }
+func (fsm *HeroBody) Previous() HeroState {
+	if !fsm.started {
+		return Grounded
+	}
+	return fsm.previous
+}
+
+// In reports whether s is active, as a leaf or around one.
+func (fsm *HeroBody) In(s HeroState) bool {
+	if !fsm.started {
+		return s == Alive || s == Legs || s == Grounded || s == Sword || s == Sheathed ||
+			s == Skin || s == Exposed
+	}
+	switch s {
+	case Alive, Legs:
+		return fsm.inLegs()
+	case Airborne:
+		return fsm.inAirborne()
+	case Sword:
+		return fsm.sword != Alive
+	case Skin:
+		return fsm.skin != Alive
+	case Sheathed, Slashing:
+		return fsm.sword == s
+	case Exposed, Blinking:
+		return fsm.skin == s
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *HeroBody) Done() bool { return fsm.State() == Fallen }
 
 // Leaf returns the first active leaf inside s, or s if it is not active.
 func (fsm *HeroBody) Leaf(s HeroState) HeroState {
-	return fsmIf(fsm.In(s), fsmIf(fsm.started, *fsm.lane(s), heroBodyFirstLeaf(s)), s)
+	if !fsm.In(s) {
+		return s
+	}
+	if !fsm.started {
+		return heroBodyFirstLeaf(s)
+	}
+	return *fsm.lane(s)
 }
 
 // Elapsed returns the time since State() was entered.
@@ -451,12 +639,19 @@ func (fsm *HeroBody) Elapsed() Frames { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *HeroBody) ElapsedIn(s HeroState) Frames {
-	first, _ := heroBodyTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *HeroBody) Due() (Frames, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *HeroBody) Due() (Frames, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm HeroBody) IsZero() bool { return !fsm.started }
@@ -480,35 +675,41 @@ func (fsm HeroBody) MarshalText() ([]byte, error) {
 	if fsm.queued > 0 {
 		return nil, errors.New("HeroBody cannot be saved with events in its queue: save after the call returns")
 	}
-	text := append(make([]byte, 0, 256), "fsmgen 2 HeroBody"...)
+	text := make([]byte, 0, 256)
+	text = append(text, "fsmgen 2 HeroBody"...)
 	if !fsm.started {
-		return fsmSeal(append(text, "; unstarted"...)), nil
+		text = append(text, "; unstarted"...)
+		return fsmSeal(text), nil
 	}
 	text = append(text, "; clock integer; active"...)
 	text = fsm.appendStates(text)
-	text = append(append(text, "; previous "...), fsm.previous.String()...)
+	text = append(text, "; previous "...)
+	text = append(text, fsm.previous.String()...)
 	for _, waiting := range fsm.buffer {
-		if waiting.status == fsmResting {
-			text = append(append(text, "; buffer "...), waiting.event.String()...)
-			if !waiting.forever {
-				text = fsmAppendTime(append(text, '='), waiting.left, "integer")
-			}
+		if waiting.Status != fsmResting {
+			continue
+		}
+		text = append(text, "; buffer "...)
+		text = append(text, waiting.Event.String()...)
+		if !waiting.Forever {
+			text = append(text, '=')
+			text = fsmAppendTime(text, waiting.Left, "integer")
 		}
 	}
 	return fsmSeal(text), nil
 }
 
 // UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
-func (fsm *HeroBody) UnmarshalText(text []byte) error {
+func (fsm *HeroBody) UnmarshalText(data []byte) error {
 	if fsm.busy {
 		return errors.New("cannot load HeroBody: a step is running: load after the call returns")
 	}
 	var loaded HeroBody
-	err := fsmLoad(text, loaded.load, "integer", "HeroBody")
-	if err == nil {
-		*fsm = loaded
+	if err := fsmLoad(data, loaded.load, "integer", "HeroBody"); err != nil {
+		return err
 	}
-	return err
+	*fsm = loaded
+	return nil
 }
 
 // MarshalBinary returns the same bytes as MarshalText.
@@ -517,62 +718,21 @@ func (fsm HeroBody) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *HeroBody) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendStates writes the active states.
-func (fsm *HeroBody) appendStates(text []byte) []byte {
-	for _, leaf := range [...]HeroState{fsm.state, fsm.sword, fsm.skin} {
-		if heroBodyFirstLeaf(leaf) == leaf {
-			text = fsm.appendPath(append(text, ' '), leaf)
-		}
-	}
-	return text
-}
+// ---- How HeroBody works inside ----
 
-// appendPath writes s, after the states around it that no earlier region has written.
-func (fsm *HeroBody) appendPath(text []byte, s HeroState) []byte {
-	if parent, ok := heroBodyParent(s); ok && fsm.lane(parent) == fsm.lane(s) {
-		text = append(fsm.appendPath(text, parent), '/')
-	}
-	first, _ := heroBodyTimers(s)
-	name := s.String()
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "integer")
-}
-
-// load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
-func (fsm *HeroBody) load(saved fsmSave) error {
-	fsm.place(Grounded)
-	if err := fsmLoadStates(saved.active, ParseHeroState, heroBodyFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
-		return err
-	}
-	if s, err := ParseHeroState(saved.previous); err == nil {
-		fsm.previous = heroBodyFirstLeaf(s)
-	}
-	for _, word := range saved.buffer {
-		if e, err := ParseHeroEvent(word.name); err == nil && heroBodyBuffers(e) {
-			left, err := fsmParseTime[Frames](word.time, "integer")
-			if err != nil {
-				return err
-			}
-			fsmKeep(fsm.buffer[:], e, left, word.time == "")
-			fsmFile(fsm.buffer[:], false)
-		}
-	}
-	fsmShift(&fsm.since, fsm.offsets[:], 0, heroBodyLimit)
-	fsm.schedule()
-	return nil
-}
-
-func (fsm *HeroBody) loadWord(s HeroState, word fsmWord) (err error) {
-	first, end := heroBodyTimers(s)
-	rules := fsm.marks(s.String())
-	_, err = fsmLoadWord(word, fsm.offsets[first:end], rules[:], "integer")
-	return err
-}
-
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *HeroBody) fire(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs) bool {
 	fsmMust(args != nil || e != Hurt, "HeroBody: the event Hurt has parameters: call FireHurt instead of Fire")
-	if (fsm.busy || !fsm.started) && (e > Hurt || !fsm.admit(h, w, heroBodyQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Hurt { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(heroBodyQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.Start(h, w)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -583,58 +743,64 @@ func (fsm *HeroBody) fire(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs
 	return taken
 }
 
+// heroBodyQueued is a Fire or a Force that waits in the queue of a HeroBody.
 type heroBodyQueued = fsmRequest[HeroState, HeroEvent, fsmHeroEventArgs]
 
-func (fsm *HeroBody) admit(h *Hero, w *World, request heroBodyQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "HeroBody")
-		return false
-	}
-	fsm.Start(h, w)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *HeroBody) enqueue(request heroBodyQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "HeroBody")
 }
 
-// handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.
+// handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule
+// has taken it.
 func (fsm *HeroBody) handle(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs, status fsmStatus) bool {
-	waited := fsm.buffer[0].status != fsmEmpty
-	if fsm.offering = true; waited {
+	fsm.offering = true
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmLift(fsm.buffer[:], e, status)
 	}
 	taken := fsm.offer(h, w, e, args)
-	if fsm.offering = false; fsm.buffer[0].status != fsmEmpty {
-		fsmFile(fsm.buffer[:], taken)
+	fsm.offering = false
+	if fsm.buffer[0].Status != fsmEmpty {
+		fsmEndOffer(fsm.buffer[:], taken)
 		fsm.doze()
 	}
 	return taken
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *HeroBody) settle(h *Hero, w *World) {
-	next := len(fsm.buffer) // the buffered event to offer next
+	next := len(fsm.buffer) // the place of the buffered event to offer next
 	for steps := 1; ; steps++ {
 		if fsm.reoffer {
-			fsm.reoffer, next = false, 0
+			fsm.reoffer = false
+			next = 0
 		}
-		waits := next < len(fsm.buffer) && fsm.buffer[next].status != fsmEmpty
-		if !waits && fsm.queued == 0 {
+		buffered := next < len(fsm.buffer) && fsm.buffer[next].Status != fsmEmpty
+		if !(buffered || fsm.queued > 0) {
 			return
 		}
 		fsmMust(steps < fsmMaxSteps, "HeroBody: "+fsmEndless)
-		if waits {
-			e := fsm.buffer[next].event
-			if fsm.handle(h, w, e, nil, fsmReoffered); fsm.buffer[next].status != fsmEmpty && fsm.buffer[next].event == e {
+		switch {
+		case buffered:
+			e := fsm.buffer[next].Event
+			fsm.handle(h, w, e, nil, fsmReoffered)
+			if fsm.buffer[next].Status != fsmEmpty && fsm.buffer[next].Event == e {
 				next++
 			}
-			continue
-		}
-		next = len(fsm.buffer)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(h, w, request.target)
-		} else {
-			fsm.handle(h, w, request.event, &request.args, fsmOffered)
+		default:
+			next = len(fsm.buffer)
+			request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+			if request.Forced {
+				fsm.force(h, w, request.Target)
+			} else {
+				fsm.handle(h, w, request.Event, &request.Args, fsmOffered)
+			}
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *HeroBody) finish() {
 	if !fsm.busy || fsm.reoffer || fsm.queued > 0 || fsm.offering {
 		fsm.abandon()
@@ -642,81 +808,25 @@ func (fsm *HeroBody) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *HeroBody) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]heroBodyQueued{}, 0, nil
-	fsm.reoffer, fsm.offering = false, false
-	fsmFile(fsm.buffer[:], true)
+	fsm.queue = [len(fsm.queue)]heroBodyQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	fsm.reoffer = false
+	fsm.offering = false
+	fsmEndOffer(fsm.buffer[:], true)
 	fsm.schedule()
-	*fsm = fsmIf(fsm.busy, *fsm, HeroBody{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "HeroBody: "+fsmOverwritten)
-}
-
-// heroBodyLimit bounds the times that take the quick path, so that no sum of two overflows.
-const heroBodyLimit = 1 << (32 - 2)
-
-func (fsm *HeroBody) unprepared() bool {
-	return !fsm.started || uint32(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]|fsm.offsets[7]) >= heroBodyLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *HeroBody) prepare(h *Hero, w *World, dt Frames) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "HeroBody: Update"+fsmDuringStep)
-	fsm.Start(h, w)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, heroBodyLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *HeroBody) timer(i int) Frames { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *HeroBody) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = HeroBody{} // The rest of the step has mixed two machines.
+		panic("HeroBody: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *HeroBody) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.offsets[2] += since
-	fsm.offsets[3] += since
-	fsm.offsets[4] += since
-	fsm.offsets[5] += since
-	fsm.offsets[6] += since
-	fsm.offsets[7] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
-}
-
-func (fsm *HeroBody) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *HeroBody) schedule() {
-	next := fsm.alarm()
-	next.overdue = next.overdue || fsm.buffer[0].status != fsmEmpty
-	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.since)
-}
-
-// activate makes s active, without hooks, and changes as little else as it can.
-func (fsm *HeroBody) activate(s HeroState) {
-	for ok := true; ok; s, ok = heroBodyParent(s) {
-		if !fsm.In(s) {
-			*fsm.lane(s) = heroBodyFirstLeaf(s)
-		}
-	}
-	fsm.align()
-	fsm.refresh()
-}
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *HeroBody) force(h *Hero, w *World, s HeroState) {
 	top := s // the outermost state to enter
 	for parent, ok := heroBodyParent(s); ok && !fsm.In(parent); parent, ok = heroBodyParent(parent) {
@@ -747,43 +857,131 @@ func (fsm *HeroBody) force(h *Hero, w *World, s HeroState) {
 	}
 }
 
+// enterInAirborne runs the enter hooks of the active states inside Airborne.
 func (fsm *HeroBody) enterInAirborne(h *Hero, w *World) {
 	if fsm.state == Rising {
 		fsm.enterRising(h, w)
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *HeroBody) In(s HeroState) bool {
-	if !fsm.started {
-		return s == Alive || s == Legs || s == Grounded || s == Sword || s == Sheathed ||
-			s == Skin || s == Exposed
-	}
-	switch s {
-	case Alive, Legs:
-		return fsm.inLegs()
-	case Airborne:
-		return fsm.inAirborne()
-	case Sword:
-		return fsm.sword != Alive
-	case Skin:
-		return fsm.skin != Alive
-	case Sheathed, Slashing:
-		return fsm.sword == s
-	case Exposed, Blinking:
-		return fsm.skin == s
-	}
-	return fsm.state == s
+// heroBodyLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those
+// take the quick path.
+const heroBodyLimit = 1 << (32 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *HeroBody) unprepared() bool {
+	bits := fsm.offsets.topState // It has a high bit set if any offset has.
+	bits |= fsm.offsets.regionLegs
+	bits |= fsm.offsets.childOfLegs
+	bits |= fsm.offsets.childOfAirborne
+	bits |= fsm.offsets.regionSword
+	bits |= fsm.offsets.childOfSword
+	bits |= fsm.offsets.regionSkin
+	bits |= fsm.offsets.childOfSkin
+	return !fsm.started || uint32(bits) >= heroBodyLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *HeroBody) Done() bool { return fsm.State() == Fallen }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *HeroBody) prepare(h *Hero, w *World, dt Frames) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "HeroBody: Update"+fsmDuringStep)
+	fsm.Start(h, w)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *HeroBody) shift(dt Frames) {
+	offsets := [...]*Frames{
+		&fsm.offsets.topState,
+		&fsm.offsets.regionLegs,
+		&fsm.offsets.childOfLegs,
+		&fsm.offsets.childOfAirborne,
+		&fsm.offsets.regionSword,
+		&fsm.offsets.childOfSword,
+		&fsm.offsets.regionSkin,
+		&fsm.offsets.childOfSkin,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, heroBodyLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *HeroBody) fold() {
+	since := fsm.since
+	fsm.offsets.topState += since
+	fsm.offsets.regionLegs += since
+	fsm.offsets.childOfLegs += since
+	fsm.offsets.childOfAirborne += since
+	fsm.offsets.regionSword += since
+	fsm.offsets.childOfSword += since
+	fsm.offsets.regionSkin += since
+	fsm.offsets.childOfSkin += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *HeroBody) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *HeroBody) schedule() {
+	next := fsm.alarm()
+	if fsm.buffer[0].Status != fsmEmpty {
+		next.Overdue = true
+	}
+	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *HeroBody) timerOf(s HeroState) Frames {
+	switch s {
+	case Legs:
+		return fsm.since + fsm.offsets.regionLegs
+	case Grounded, Airborne, Reeling:
+		return fsm.since + fsm.offsets.childOfLegs
+	case Coyote, Rising, Falling:
+		return fsm.since + fsm.offsets.childOfAirborne
+	case Sword:
+		return fsm.since + fsm.offsets.regionSword
+	case Sheathed, Slashing:
+		return fsm.since + fsm.offsets.childOfSword
+	case Skin:
+		return fsm.since + fsm.offsets.regionSkin
+	case Exposed, Blinking:
+		return fsm.since + fsm.offsets.childOfSkin
+	}
+	return fsm.since + fsm.offsets.topState
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *HeroBody) place(s HeroState) {
-	fsm.started, fsm.state, fsm.sword = true, Grounded, Sheathed
+	fsm.started = true
+	fsm.state = Grounded
+	fsm.sword = Sheathed
 	fsm.skin = Exposed
 	fsm.activate(s)
 	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *HeroBody) activate(s HeroState) {
+	for ok := true; ok; s, ok = heroBodyParent(s) {
+		if !fsm.In(s) {
+			*fsm.lane(s) = heroBodyFirstLeaf(s)
+		}
+	}
+	fsm.align()
+	fsm.refresh()
 }
 
 // fsmHeroEventArgs holds the parameters of an event.
@@ -823,6 +1021,7 @@ func heroBodyFirstLeaf(s HeroState) HeroState {
 	return s
 }
 
+// inLegs reports whether Legs is active, once the machine has started.
 func (fsm *HeroBody) inLegs() bool {
 	switch fsm.state {
 	case Grounded, Coyote, Rising, Falling, Reeling:
@@ -831,6 +1030,7 @@ func (fsm *HeroBody) inLegs() bool {
 	return false
 }
 
+// inAirborne reports whether Airborne is active, once the machine has started.
 func (fsm *HeroBody) inAirborne() bool {
 	return fsm.state == Coyote || fsm.state == Rising || fsm.state == Falling
 }
@@ -846,8 +1046,8 @@ func (fsm *HeroBody) lane(s HeroState) *HeroState {
 	return &fsm.state
 }
 
-// align opens the regions of each parallel state that has become active, and parks those of the
-// others.
+// align starts the regions of each parallel state that has become active. The field of a region that
+// is not active gets the parallel state, in place of a leaf.
 func (fsm *HeroBody) align() {
 	if fsm.inLegs() {
 		if fsm.sword == Alive {
@@ -857,39 +1057,120 @@ func (fsm *HeroBody) align() {
 			fsm.skin = Exposed
 		}
 	} else {
-		fsm.sword, fsm.skin = Alive, Alive
+		fsm.sword = Alive
+		fsm.skin = Alive
 	}
 }
 
-// heroBodyTimers returns the timers that hold the time in s. A leaf also has those that no state
-// inside it needs.
-func heroBodyTimers(s HeroState) (first, end int) {
-	switch s {
-	case Legs:
-		return 1, 2
-	case Grounded, Reeling:
-		return 2, 4
-	case Airborne:
-		return 2, 3
-	case Coyote, Rising, Falling:
-		return 3, 4
-	case Sword:
-		return 4, 5
-	case Sheathed, Slashing:
-		return 5, 6
-	case Skin:
-		return 6, 7
-	case Exposed, Blinking:
-		return 7, 8
-	case Fallen:
-		return 0, 8
+// appendStates writes the active states.
+func (fsm *HeroBody) appendStates(text []byte) []byte {
+	for _, leaf := range [...]HeroState{fsm.state, fsm.sword, fsm.skin} {
+		if heroBodyFirstLeaf(leaf) == leaf {
+			text = append(text, ' ')
+			text = fsm.appendPath(text, leaf)
+		}
 	}
-	return 0, 1
+	return text
+}
+
+// appendPath writes s, after the states around it that no earlier region has written.
+func (fsm *HeroBody) appendPath(text []byte, s HeroState) []byte {
+	parent, ok := heroBodyParent(s)
+	if ok && fsm.lane(parent) == fsm.lane(s) {
+		text = fsm.appendPath(text, parent)
+		text = append(text, '/')
+	}
+	name := s.String()
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, fsm.timerOf(s), rules[:], "integer")
+}
+
+// load fills a zero machine. It forgets the names that it does not know, unless they are active or
+// on the stack.
+func (fsm *HeroBody) load(saved fsmSave) error {
+	if err := fsm.loadStates(saved.Active); err != nil {
+		return err
+	}
+	if s, err := ParseHeroState(saved.Previous); err == nil {
+		fsm.previous = heroBodyFirstLeaf(s)
+	}
+	if err := fsm.loadBuffer(saved.Buffer); err != nil {
+		return err
+	}
+	fsm.shift(0)
+	fsm.schedule()
+	return nil
+}
+
+// loadStates starts a zero machine in the saved states.
+func (fsm *HeroBody) loadStates(words []fsmWord) error {
+	fsm.place(Grounded)
+	return fsmLoadStates(words, ParseHeroState, heroBodyFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
+}
+
+// loadWord restores the timer of s, and what its rules remember.
+func (fsm *HeroBody) loadWord(s HeroState, word fsmWord) error {
+	rules := fsm.marks(s.String())
+	timer, err := fsmLoadWord(word, rules[:], "integer")
+	fsm.setTimer(s, timer)
+	return err
+}
+
+// setTimer sets the time in s while loading. The timers that a leaf leaves unused run with its own,
+// so it sets those too.
+func (fsm *HeroBody) setTimer(s HeroState, timer Frames) {
+	switch s {
+	case Alive:
+		fsm.offsets.topState = timer
+	case Legs:
+		fsm.offsets.regionLegs = timer
+	case Grounded, Reeling:
+		fsm.offsets.childOfLegs = timer
+		fsm.offsets.childOfAirborne = timer
+	case Airborne:
+		fsm.offsets.childOfLegs = timer
+	case Coyote, Rising, Falling:
+		fsm.offsets.childOfAirborne = timer
+	case Sword:
+		fsm.offsets.regionSword = timer
+	case Sheathed, Slashing:
+		fsm.offsets.childOfSword = timer
+	case Skin:
+		fsm.offsets.regionSkin = timer
+	case Exposed, Blinking:
+		fsm.offsets.childOfSkin = timer
+	case Fallen:
+		fsm.offsets.topState = timer
+		fsm.offsets.regionLegs = timer
+		fsm.offsets.childOfLegs = timer
+		fsm.offsets.childOfAirborne = timer
+		fsm.offsets.regionSword = timer
+		fsm.offsets.childOfSword = timer
+		fsm.offsets.regionSkin = timer
+		fsm.offsets.childOfSkin = timer
+	}
+}
+
+// loadBuffer restores the saved events that some state still buffers.
+func (fsm *HeroBody) loadBuffer(words []fsmWord) error {
+	for _, word := range words {
+		e, err := ParseHeroEvent(word.Name)
+		if err != nil || !heroBodyBuffers(e) {
+			continue
+		}
+		left, err := fsmParseTime[Frames](word.Timer, "integer")
+		if err != nil {
+			return err
+		}
+		fsmKeep(fsm.buffer[:], e, left, word.Timer == "")
+		fsmEndOffer(fsm.buffer[:], false)
+	}
+	return nil
 }
 
 // String returns the name of the constant.
 func (s HeroState) String() string {
-	return fsmName(s, "HeroState", "Alive", "Legs", "Grounded", "Airborne", "Coyote", "Rising", "Falling", "Reeling",
+	return fsmNameOf(s, "HeroState", "Alive", "Legs", "Grounded", "Airborne", "Coyote", "Rising", "Falling", "Reeling",
 		"Sword", "Sheathed", "Slashing", "Skin", "Exposed", "Blinking", "Fallen")
 }
 
@@ -900,16 +1181,22 @@ func ParseHeroState(name string) (HeroState, error) {
 }
 
 // String returns the name of the constant.
-func (e HeroEvent) String() string { return fsmName(e, "HeroEvent", "Jump", "Slash", "Hurt") }
+func (e HeroEvent) String() string { return fsmNameOf(e, "HeroEvent", "Jump", "Slash", "Hurt") }
 
 // ParseHeroEvent returns the HeroEvent constant that has the given name.
 func ParseHeroEvent(name string) (HeroEvent, error) {
 	return fsmParse[HeroEvent](name, "HeroEvent", "Jump", "Slash", "Hurt")
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// ---- The methods of Match ----
+
+// Update advances the machine by dt.
 func (fsm *Match) Update(w *World, dt Frames) {
-	if fsm.elapsed += dt; uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.elapsed += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(w, dt)
 	}
 }
@@ -920,9 +1207,10 @@ func (fsm *Match) Start(w *World) { fsm.StartIn(w, Playing) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Match) StartIn(w *World, s Scene) {
 	fsmMust(s <= Lost, "Match: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -934,12 +1222,17 @@ func (fsm *Match) Stop(w *World) {
 // Force makes a transition to s without a rule.
 func (fsm *Match) Force(w *World, s Scene) {
 	fsmMust(s <= Lost, "Match: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(w, s) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(w, s)
-		fsm.settle(w)
+	if fsm.busy {
+		fsm.enqueue(s)
+		return
 	}
+	if !fsm.started {
+		fsm.Start(w)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(w, s)
+	fsm.settle(w)
 }
 
 // State returns the active state.
@@ -947,6 +1240,12 @@ func (fsm *Match) State() Scene { return fsm.state }
 
 // Previous returns the state that the latest transition left.
 func (fsm *Match) Previous() Scene { return fsm.previous }
+
+// In reports whether s is active.
+func (fsm *Match) In(s Scene) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Match) Done() bool { return fsm.State() == Won || fsm.State() == Lost }
 
 // Suspended reports whether s is not active, and the stack remembers it.
 func (fsm *Match) Suspended(s Scene) bool {
@@ -964,10 +1263,20 @@ func (fsm *Match) Suspended(s Scene) bool {
 func (fsm *Match) Elapsed() Frames { return fsm.elapsed }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Match) ElapsedIn(s Scene) Frames { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Match) ElapsedIn(s Scene) Frames {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Match) Due() (Frames, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Match) Due() (Frames, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Match) IsZero() bool { return !fsm.started }
@@ -980,33 +1289,37 @@ func (fsm Match) MarshalText() ([]byte, error) {
 	if fsm.queued > 0 {
 		return nil, errors.New("Match cannot be saved with events in its queue: save after the call returns")
 	}
-	text := append(make([]byte, 0, 128), "fsmgen 2 Match"...)
+	text := make([]byte, 0, 128)
+	text = append(text, "fsmgen 2 Match"...)
 	if !fsm.started {
-		return fsmSeal(append(text, "; unstarted"...)), nil
+		text = append(text, "; unstarted"...)
+		return fsmSeal(text), nil
 	}
 	text = append(text, "; clock integer; active"...)
 	text = fsm.appendStates(text)
-	text = append(append(text, "; previous "...), fsm.previous.String()...)
+	text = append(text, "; previous "...)
+	text = append(text, fsm.previous.String()...)
 	for depth := uint8(1); depth <= fsm.depth; depth++ {
-		part := fsm
-		part.depth = depth
-		part.resume()
-		text = part.appendStates(append(text, "; stack"...))
+		resumed := fsm // A copy that resumes this frame shows what is in it.
+		resumed.depth = depth
+		resumed.resume()
+		text = append(text, "; stack"...)
+		text = resumed.appendStates(text)
 	}
 	return fsmSeal(text), nil
 }
 
 // UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
-func (fsm *Match) UnmarshalText(text []byte) error {
+func (fsm *Match) UnmarshalText(data []byte) error {
 	if fsm.busy {
 		return errors.New("cannot load Match: a step is running: load after the call returns")
 	}
 	var loaded Match
-	err := fsmLoad(text, loaded.load, "integer", "Match")
-	if err == nil {
-		*fsm = loaded
+	if err := fsmLoad(data, loaded.load, "integer", "Match"); err != nil {
+		return err
 	}
-	return err
+	*fsm = loaded
+	return nil
 }
 
 // MarshalBinary returns the same bytes as MarshalText.
@@ -1015,65 +1328,17 @@ func (fsm Match) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *Match) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendStates writes the active states.
-func (fsm *Match) appendStates(text []byte) []byte {
-	return fsm.appendWord(append(text, ' '), fsm.state.String(), fsm.elapsed)
-}
+// ---- How Match works inside ----
 
-// appendWord writes what the machine knows about one active state.
-func (fsm *Match) appendWord(text []byte, name string, timer Frames) []byte {
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "integer")
-}
-
-// load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
-func (fsm *Match) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
-		return err
-	}
-	if s, err := ParseScene(saved.previous); err == nil {
-		fsm.previous = s
-	}
-	if room := matchDeepestStack(fsm.state); room > 0 { // else the stack is of no use here
-		for _, words := range saved.stack {
-			var part Match
-			if err := part.loadStates(words); err != nil {
-				return err
-			}
-			if int(fsm.depth) == room || int(fsm.depth) > matchDeepestStack(part.state) {
-				return errors.New("the stack is too deep for " + fsm.String())
-			}
-			part.push()
-			fsm.stack[fsm.depth] = part.stack[0]
-			fsm.depth++
-		}
-	}
-	fsm.schedule()
-	return nil
-}
-
-func (fsm *Match) loadStates(words []fsmWord) error {
-	fsm.place(Playing)
-	return fsmLoadStates(words, ParseScene, nil, fsm.activate, fsm.In, fsm.loadWord)
-}
-
-func (fsm *Match) loadWord(s Scene, word fsmWord) (err error) {
-	rules := fsm.marks(s.String())
-	fsm.elapsed, err = fsmLoadWord(word, nil, rules[:], "integer")
-	return err
-}
-
+// matchQueued is the state of a Force that waits in the queue of a Match.
 type matchQueued = Scene
 
-func (fsm *Match) admit(w *World, request matchQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Match")
-		return false
-	}
-	fsm.Start(w)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Match) enqueue(request matchQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Match")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Match) settle(w *World) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Match: "+fsmEndless)
@@ -1081,6 +1346,8 @@ func (fsm *Match) settle(w *World) {
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Match) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -1088,115 +1355,870 @@ func (fsm *Match) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Match) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]matchQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy, *fsm, Match{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Match: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]matchQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Match{} // The rest of the step has mixed two machines.
+		panic("Match: " + fsmOverwritten)
+	}
 }
 
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
+func (fsm *Match) force(w *World, s Scene) {
+	fsm.emptyStack()
+	fsm.moveTo(s)
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
 func (fsm *Match) prepare(w *World, dt Frames) {
-	fsm.elapsed -= dt
+	fsm.elapsed -= dt // The caller has added it already.
 	fsmMust(!fsm.busy, "Match: Update"+fsmDuringStep)
 	fsm.Start(w)
-	fsm.elapsed, fsm.wake, fsm.polling = fsmAdd(fsm.elapsed, dt), 0, false
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+	fsm.wake = 0
+	fsm.polling = false
 }
 
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
 func (fsm *Match) doze() {
 	if !fsm.polling && fsm.elapsed != 0 {
 		fsm.schedule()
 	}
 }
 
-func (fsm *Match) schedule() { fsm.wake, fsm.polling = fsmWake[uint32](fsm.alarm(), fsm.elapsed) }
+// schedule works out until when Update has nothing to do.
+func (fsm *Match) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.elapsed)
+}
 
-// activate makes s active, without hooks.
+// place starts a zero machine in s, without hooks.
+func (fsm *Match) place(s Scene) {
+	fsm.started = true
+	fsm.state = s
+	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
 func (fsm *Match) activate(s Scene) {
 	if !fsm.In(s) {
 		fsm.state = s
 	}
 }
 
+// checkRoom panics if the stack has no room for another push.
 func (fsm *Match) checkRoom() {
 	fsmMust(int(fsm.depth) < len(fsm.stack), "Match: the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external")
 }
 
+// emptyStack forgets all that the stack remembers.
 func (fsm *Match) emptyStack() {
-	for ; fsm.depth > 0; fsm.depth-- {
-		fsm.stack[fsm.depth-1] = matchFrame{}
+	for fsm.depth > 0 {
+		fsm.depth--
+		fsm.stack[fsm.depth] = matchFrame{}
 	}
 }
 
-func (fsm *Match) force(w *World, s Scene) {
-	fsm.emptyStack()
-	fsm.moveTo(s)
+// appendStates writes the active states.
+func (fsm *Match) appendStates(text []byte) []byte {
+	text = append(text, ' ')
+	return fsm.appendWord(text, fsm.state.String(), fsm.elapsed)
 }
 
-// In reports whether s is active.
-func (fsm *Match) In(s Scene) bool { return fsm.State() == s }
+// appendWord writes one name with its timer, and what its rules remember.
+func (fsm *Match) appendWord(text []byte, name string, timer Frames) []byte {
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, timer, rules[:], "integer")
+}
 
-// Done reports whether the machine has finished.
-func (fsm *Match) Done() bool { return fsm.State() == Won || fsm.State() == Lost }
+// load fills a zero machine. It forgets the names that it does not know, unless they are active or
+// on the stack.
+func (fsm *Match) load(saved fsmSave) error {
+	if err := fsm.loadStates(saved.Active); err != nil {
+		return err
+	}
+	if s, err := ParseScene(saved.Previous); err == nil {
+		fsm.previous = s
+	}
+	for _, words := range saved.Stack {
+		if err := fsm.loadStack(words); err != nil {
+			return err
+		}
+	}
+	fsm.schedule()
+	return nil
+}
 
-func (fsm *Match) place(s Scene) { fsm.started, fsm.state, fsm.previous = true, s, s }
+// loadStates starts a zero machine in the saved states.
+func (fsm *Match) loadStates(words []fsmWord) error {
+	fsm.place(Playing)
+	return fsmLoadStates(words, ParseScene, nil, fsm.activate, fsm.In, fsm.loadWord)
+}
+
+// loadWord restores the timer of s, and what its rules remember.
+func (fsm *Match) loadWord(s Scene, word fsmWord) error {
+	rules := fsm.marks(s.String())
+	timer, err := fsmLoadWord(word, rules[:], "integer")
+	fsm.elapsed = timer
+	return err
+}
+
+// loadStack puts the states of one saved push on the stack.
+func (fsm *Match) loadStack(words []fsmWord) error {
+	room := matchDeepestStack(fsm.state)
+	if room == 0 {
+		return nil // The active states have no use for the stack.
+	}
+	var pushed Match // the machine as it was before the push
+	if err := pushed.loadStates(words); err != nil {
+		return err
+	}
+	if int(fsm.depth) == room || int(fsm.depth) > matchDeepestStack(pushed.state) {
+		return errors.New("the stack is too deep for " + fsm.String())
+	}
+	pushed.push()
+	fsm.stack[fsm.depth] = pushed.stack[0]
+	fsm.depth++
+	return nil
+}
 
 // String returns the name of the constant.
-func (s Scene) String() string { return fsmName(s, "Scene", "Playing", "Paused", "Won", "Lost") }
+func (s Scene) String() string { return fsmNameOf(s, "Scene", "Playing", "Paused", "Won", "Lost") }
 
 // ParseScene returns the Scene constant that has the given name.
 func ParseScene(name string) (Scene, error) {
 	return fsmParse[Scene](name, "Scene", "Playing", "Paused", "Won", "Lost")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Living-0], x[Wandering-1], x[Hunting-2], x[Rearing-3], x[Panting-4], x[Dying-5], // Living Wandering Hunting Rearing Panting Dying
-		x[Gone-6], x[Alarm-0], x[Struck-1], x[Alive-0], x[Legs-1], x[Grounded-2], x[Airborne-3], x[Coyote-4], // Gone Alarm Struck Alive Legs Grounded Airborne Coyote
-		x[Rising-5], x[Falling-6], x[Reeling-7], x[Sword-8], x[Sheathed-9], x[Slashing-10], x[Skin-11], // Rising Falling Reeling Sword Sheathed Slashing Skin
-		x[Exposed-12], x[Blinking-13], x[Fallen-14], x[Jump-0], x[Slash-1], x[Hurt-2], x[Playing-0], // Exposed Blinking Fallen Jump Slash Hurt Playing
-		x[Paused-1], x[Won-2], x[Lost-3], updateEnemies, []EnemyBrain{}, []EnemyState{}, []EnemyEvent{}, // Paused Won Lost updateEnemies EnemyBrain EnemyState EnemyEvent
-		[]*Enemy{}, []*World{}, []Frames{}, []HeroBody{}, []HeroState{}, []HeroEvent{}, []*Hero{}, []Match{}, // Enemy World Frames HeroBody HeroState HeroEvent Hero Match
-		[]Scene{}} // Scene
+	_ = x[Living-0]    // Living
+	_ = x[Wandering-1] // Wandering
+	_ = x[Hunting-2]   // Hunting
+	_ = x[Rearing-3]   // Rearing
+	_ = x[Panting-4]   // Panting
+	_ = x[Dying-5]     // Dying
+	_ = x[Gone-6]      // Gone
+	_ = x[Alarm-0]     // Alarm
+	_ = x[Struck-1]    // Struck
+	_ = updateEnemies  // updateEnemies
+	_ = []EnemyBrain{} // EnemyBrain
+	_ = []EnemyState{} // EnemyState
+	_ = []EnemyEvent{} // EnemyEvent
+	_ = []*Enemy{}     // Enemy
+	_ = []*World{}     // World
+	_ = []Frames{}     // Frames
+	_ = x[Alive-0]     // Alive
+	_ = x[Legs-1]      // Legs
+	_ = x[Grounded-2]  // Grounded
+	_ = x[Airborne-3]  // Airborne
+	_ = x[Coyote-4]    // Coyote
+	_ = x[Rising-5]    // Rising
+	_ = x[Falling-6]   // Falling
+	_ = x[Reeling-7]   // Reeling
+	_ = x[Sword-8]     // Sword
+	_ = x[Sheathed-9]  // Sheathed
+	_ = x[Slashing-10] // Slashing
+	_ = x[Skin-11]     // Skin
+	_ = x[Exposed-12]  // Exposed
+	_ = x[Blinking-13] // Blinking
+	_ = x[Fallen-14]   // Fallen
+	_ = x[Jump-0]      // Jump
+	_ = x[Slash-1]     // Slash
+	_ = x[Hurt-2]      // Hurt
+	_ = []HeroBody{}   // HeroBody
+	_ = []HeroState{}  // HeroState
+	_ = []HeroEvent{}  // HeroEvent
+	_ = []*Hero{}      // Hero
+	_ = x[Playing-0]   // Playing
+	_ = x[Paused-1]    // Paused
+	_ = x[Won-2]       // Won
+	_ = x[Lost-3]      // Lost
+	_ = []Match{}      // Match
+	_ = []Scene{}      // Scene
 }
 
-// These end the messages of panics.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
+
+// fsmRequest is a Fire or a Force that waits for the running step to end.
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
+}
+
+// fsmSpill holds the requests that do not fit in a machine's own queue.
+type fsmSpill[R interface{}] struct {
+	requests   []R
+	first, end int // The requests from first up to end are waiting.
+}
+
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
+	if int(*queued) < len(queue) {
+		queue[*queued] = request
+		*queued++
+		return
+	}
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
+			grown[i] = old.requests[old.first+i]
+		}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
+	}
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
+}
+
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
+func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
+	first := queue[0]
+	last := *queued - 1
+	for i := range queue[:last] {
+		queue[i] = queue[i+1]
+	}
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
+		*spill = nil
+	}
+	return first
+}
+
+// fsmLifetime is the type of the time that a buffered event has left. It is uint8 where no event expires.
+type fsmLifetime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmWaiting is one place in a buffer. The places that are in use come first, the oldest event at the front.
+type fsmWaiting[E comparable, T fsmLifetime] struct {
+	Left    T // the time until the event is dropped
+	Event   E
+	Status  fsmStatus
+	Forever bool // whether the event has no time limit
+}
+
+// fsmStatus tells whether a buffered event is being offered to the rules. Only one is at a time.
+type fsmStatus uint8
+
+// These are the values of fsmStatus.
 const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+	fsmEmpty     fsmStatus = iota // The place is not in use.
+	fsmResting                    // The event is not being offered.
+	fsmOffered                    // The game has fired the event again, so its time starts anew.
+	fsmReoffered                  // The buffer is offering the event, so it keeps its time.
+	fsmKept                       // It was offered, and a buffer rule has asked for it.
+	fsmKeptAgain                  // It was reoffered, and a buffer rule has asked for it.
 )
 
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
+// fsmLift marks e as being offered, if it is in the buffer.
+func fsmLift[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, status fsmStatus) {
+	for i := range buffer {
+		w := &buffer[i]
+		if w.Status != fsmResting || w.Event != e {
+			continue
+		}
+		w.Status = status
+		if status == fsmOffered {
+			w.Left = 0
+			w.Forever = false
+		}
+		return
 	}
 }
 
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
+// fsmKeep asks for e to be kept, for a time or for ever. If several regions ask, the longest time wins.
+func fsmKeep[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, limit T, forever bool) {
+	i := 0
+	for buffer[i].Status != fsmEmpty && buffer[i].Event != e {
+		i++
 	}
-	return otherwise
+	w := &buffer[i]
+	switch {
+	case w.Status == fsmReoffered || w.Status == fsmKeptAgain:
+		w.Status = fsmKeptAgain
+	case forever || w.Forever:
+		*w = fsmWaiting[E, T]{Event: e, Status: fsmKept, Forever: true}
+	default:
+		w.Event = e
+		w.Status = fsmKept
+		if limit > w.Left {
+			w.Left = limit
+		}
+	}
 }
 
+// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule has taken it.
+func fsmEndOffer[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], taken bool) {
+	for i := range buffer {
+		w := &buffer[i]
+		if w.Status == fsmResting {
+			continue
+		}
+		if w.Status >= fsmKept && !taken {
+			w.Status = fsmResting
+		} else if w.Status != fsmEmpty {
+			fsmRemove(buffer, i)
+		}
+		return
+	}
+}
+
+// fsmExpire takes dt off the time that each event has left, and drops those that have run out.
+func fsmExpire[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], dt T) {
+	for i := len(buffer) - 1; i >= 0; i-- {
+		w := &buffer[i]
+		if w.Status == fsmEmpty || w.Forever {
+			continue
+		}
+		if dt > w.Left {
+			fsmRemove(buffer, i)
+		} else if dt <= w.Left { // Both tests fail for a NaN.
+			w.Left -= dt
+		}
+	}
+}
+
+// fsmRemove takes the event at i out of the buffer, and closes the gap.
+func fsmRemove[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], i int) {
+	for ; i+1 < len(buffer); i++ {
+		buffer[i] = buffer[i+1]
+	}
+	buffer[i] = fsmWaiting[E, T]{}
+}
+
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
+}
+
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
+	}
+	return a
+}
+
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
+
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
+	}
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
+}
+
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
+		return sum
+	}
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
+}
+
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
+	for most*2+1 > most {
+		most = most*2 + 1
+	}
+	return most
+}
+
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
+	var youngest, oldest T
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
+			timer = fsmAdd(timer, dt)
+		}
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
+	}
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
+		*since = youngest
+		for _, offset := range offsets {
+			*offset -= youngest
+		}
+	}
+}
+
+// fsmAddFloat returns timer + dt, or the timer as it is if the sum is NaN. The conversion keeps a product
+// in dt from being fused with the sum, which some processors would do and others would not.
+func fsmAddFloat(timer, dt float64) float64 {
+	sum := timer + float64(dt)
+	if math.IsNaN(sum) {
+		return timer
+	}
+	return sum
+}
+
+// fsmSave is a saved machine of any format, split into its names and times.
+type fsmSave struct {
+	Machine  fsmWord // the machine's own timer, if it has one
+	Active   []fsmWord
+	Previous string
+	History  [][]fsmWord // each a state with history, and then the leaves that it remembers
+	Stack    [][]fsmWord // the states of each push, oldest first
+	Buffer   []fsmWord
+}
+
+// fsmWord is a state or an event in a save.
+type fsmWord struct {
+	Name      string
+	Timer     string // of a state, or the time that a buffered event has left
+	marks     string // what the state's timed rules remember
+	leaf      bool   // whether the state was a leaf when it was saved
+	mayBeLeaf bool   // Format 1 does not say.
+}
+
+// fsmSeal ends a save with its checksum.
+func fsmSeal(text []byte) []byte {
+	sum := crc32.ChecksumIEEE(text)
+	text = append(text, "; crc "...)
+	return strconv.AppendUint(text, uint64(sum), 16)
+}
+
+// fsmLoad parses a save and passes it to load, unless the machine had not started.
+// The names are the machine's own, and then its earlier ones.
+func fsmLoad(data []byte, load func(fsmSave) error, clock string, names ...string) error {
+	saved, err := fsmParseSave(data, clock, names)
+	if err == nil && saved.Active != nil {
+		err = load(saved)
+	}
+	if err != nil {
+		return errors.New("cannot load " + names[0] + ": " + err.Error())
+	}
+	return nil
+}
+
+// fsmLoadStates makes the saved states active, and restores the timer of each. Where the save does not agree with
+// the tree of states, its leaves decide. A flat machine has no firstLeaf, and one without a clock has no restore.
+func fsmLoadStates[S comparable](
+	words []fsmWord,
+	parse func(string) (S, error),
+	firstLeaf func(S) S,
+	activate func(S),
+	in func(S) bool,
+	restore func(S, fsmWord) error,
+) error {
+	states := make([]S, 0, 16)
+	for i, word := range words {
+		s, err := parse(word.Name)
+		if err != nil {
+			return errors.New("there is no state " + strconv.Quote(word.Name) +
+				": if it was renamed or removed, put //fsm:was " + word.Name + " on the state that takes its place")
+		}
+		states = append(states, s)
+		if word.mayBeLeaf && (firstLeaf == nil || firstLeaf(s) == s) {
+			words[i].leaf = true
+		}
+	}
+	for _, leaves := range [...]bool{false, true} { // The leaves come last, and so have the last word.
+		for i, s := range states {
+			if words[i].leaf == leaves {
+				activate(s)
+			}
+		}
+	}
+	for i := len(states) - 1; i >= 0; i-- { // If two states have become one, the outer one's timer wins.
+		active := in(states[i])
+		if !active && words[i].leaf {
+			return errors.New(words[i].Name + " cannot be active together with " + words[len(words)-1].Name)
+		}
+		if !active || restore == nil {
+			continue
+		}
+		if err := restore(states[i], words[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fsmNewestFormat is the version of the format that this code writes.
+const fsmNewestFormat = 2
+
+// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started, it has no active states.
+func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
+	var saved fsmSave
+	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	body, sum, _ := strings.Cut(text, "; crc ")
+	head, clauses, _ := strings.Cut(body, "; ")
+	version, name, err := fsmParseHead(head)
+	if err != nil {
+		return saved, err
+	}
+	if sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16) {
+		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
+	}
+	for len(names) > 0 && names[0] != name {
+		names = names[1:]
+	}
+	if len(names) == 0 {
+		return saved, errors.New("the save is of another machine, " + strconv.Quote(name) +
+			": if that was renamed, put //fsm:was " + name + " on the state type")
+	}
+
+	more := clauses != "unstarted"
+	for more && err == nil {
+		var clause string
+		clause, clauses, more = strings.Cut(clauses, "; ")
+		savedClock, isClock := strings.CutPrefix(clause, "clock ")
+		if !isClock || saved.Active != nil || !more {
+			err = saved.add(clause, name, version)
+		} else if clock != "" && savedClock != clock {
+			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " + clock)
+		}
+	}
+	return saved, err
+}
+
+// fsmParseHead reads the first clause of a save, which has the format's version and the machine's name.
+func fsmParseHead(head string) (version int, name string, err error) {
+	head, isOurs := strings.CutPrefix(head, "fsmgen ")
+	format, name, _ := strings.Cut(head, " ")
+	version, err = strconv.Atoi(format)
+	if !isOurs || err != nil || version < 1 {
+		return 0, "", errors.New("the text is not a saved machine")
+	}
+	if version > fsmNewestFormat {
+		return 0, "", errors.New("the save has format version " + format + ", which is newer than this program")
+	}
+	return version, name, nil
+}
+
+// add adds one clause to the save. The active states must come first, and only once.
+func (saved *fsmSave) add(clause, machine string, version int) error {
+	kind, rest, _ := strings.Cut(clause, " ")
+	started := saved.Active != nil
+	if kind == "previous" && started {
+		saved.Previous = rest
+		return nil
+	}
+	words, err := fsmParseWords(rest, version)
+	if err != nil {
+		return err
+	}
+	if kind == "active" && len(words) > 1 && words[0].Name == machine {
+		saved.Machine = words[0]
+		words = words[1:]
+	}
+	hasWords := len(words) > 0
+	switch {
+	case hasWords && !started && kind == "active":
+		saved.Active = words
+	case hasWords && started && kind == "history":
+		saved.History = append(saved.History, words)
+	case hasWords && started && kind == "stack":
+		saved.Stack = append(saved.Stack, words)
+	case hasWords && started && kind == "buffer":
+		saved.Buffer = append(saved.Buffer, words...)
+	default:
+		return errors.New("unexpected " + strconv.Quote(clause))
+	}
+	return nil
+}
+
+// fsmParseWords splits a clause at each space and slash.
+// In format 1, what a rule remembers is a word of its own. Here it joins the word of the rule's state.
+func fsmParseWords(text string, version int) ([]fsmWord, error) {
+	words := make([]fsmWord, 0, 1+strings.Count(text, " ")+strings.Count(text, "/"))
+	for start := 0; start < len(text); {
+		end := start
+		for end < len(text) && text[end] != ' ' && text[end] != '/' {
+			end++
+		}
+		written := text[start:end]
+		start = end + 1
+
+		word := fsmWord{leaf: end == len(text) || text[end] == ' ' && version > 1, mayBeLeaf: version == 1}
+		word.Name, word.marks, _ = strings.Cut(written, "#")
+		word.Name, word.Timer, _ = strings.Cut(word.Name, "=")
+		if version > 1 || word.marks == "" {
+			words = append(words, word)
+			continue
+		}
+		owner := len(words) - 1
+		for owner >= 0 && words[owner].Name != word.Name {
+			owner--
+		}
+		if owner < 0 {
+			return nil, errors.New("the owner of " + strconv.Quote(written) + " is not active")
+		}
+		words[owner].marks = strings.TrimPrefix(words[owner].marks+"#"+word.marks, "#")
+		words[len(words)-1].leaf = word.leaf
+	}
+	return words, nil
+}
+
+// fsmAppendTime writes a time. The kind of the clock is "duration", "float" or "integer".
+func fsmAppendTime[T fsmTime](text []byte, value T, clock string) []byte {
+	switch {
+	case clock == "duration":
+		return append(text, time.Duration(value).String()...)
+	case clock == "float":
+		return strconv.AppendFloat(text, float64(value), 'g', -1, 64)
+	case value < 0:
+		return strconv.AppendInt(text, int64(value), 10)
+	}
+	return strconv.AppendUint(text, uint64(value), 10)
+}
+
+// fsmParseTime reads a time. A save that was made before the machine used time has none, which counts as 0.
+func fsmParseTime[T fsmTime](text, clock string) (T, error) {
+	switch {
+	case text == "":
+		return 0, nil
+	case clock == "duration":
+		if value, err := time.ParseDuration(text); err == nil {
+			return T(value), nil
+		}
+	case clock == "float":
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return T(fsmAddFloat(0, value)), nil
+		}
+	default:
+		digits, negative := strings.CutPrefix(text, "-")
+		if size, err := strconv.ParseUint(digits, 10, 64); err == nil {
+			return fsmNearest[T](size, negative), nil
+		}
+	}
+	return 0, errors.New(strconv.Quote(text) + " is no time on this machine's clock")
+}
+
+// fsmNearest returns the value of an integer type that is nearest to a number, which may come from a wider clock.
+func fsmNearest[T fsmTime](size uint64, negative bool) T {
+	fits := T(size) >= 0 && uint64(T(size)) == size
+	if fits && !negative {
+		return T(size)
+	}
+	most := fsmLargest[T]()
+	isSigned := -most < 0
+	switch {
+	case !negative:
+		return most
+	case !isSigned:
+		return 0
+	case fits:
+		return -T(size)
+	}
+	return -most - 1
+}
+
+// fsmMark points at the fields in which a machine remembers one timed rule. Those that the rule does not need are nil.
+type fsmMark[T fsmTime] struct {
+	Key      string // what saves call the rule: its time, a ~ and a digest of the rest
+	Earlier  string // the keys of the rule's earlier forms, with spaces between them
+	Position string // what format 1 calls an after rule: its number among those of its state
+
+	Spent, Drawn *bool
+	Wait, Start  *T
+}
+
+// fsmAppendWord writes a state with its timer. If any of the state's rules remembers something,
+// it names them all, so that loading takes none for another.
+func fsmAppendWord[T fsmTime](text []byte, name string, timer T, rules []fsmMark[T], clock string) []byte {
+	text = append(text, name...)
+	text = append(text, '=')
+	text = fsmAppendTime(text, timer, clock)
+	withoutRules := len(text)
+	remembers := false
+	for i := 0; i < len(rules) && rules[i].Key != ""; i++ {
+		text = append(text, '#')
+		text = append(text, rules[i].Key...)
+		withoutItems := len(text)
+		text = rules[i].appendItems(text, clock)
+		if len(text) > withoutItems {
+			text[withoutItems] = '='
+			remembers = true
+		}
+	}
+	if !remembers {
+		return text[:withoutRules]
+	}
+	return text
+}
+
+// appendItems writes each thing that the rule remembers, with a comma before it.
+func (rule *fsmMark[T]) appendItems(text []byte, clock string) []byte {
+	if rule.Start != nil {
+		text = append(text, ",from:"...)
+		text = fsmAppendTime(text, *rule.Start, clock)
+	}
+	if rule.Drawn != nil && *rule.Drawn {
+		text = append(text, ',')
+		text = fsmAppendTime(text, *rule.Wait, clock)
+	}
+	if rule.Spent != nil && *rule.Spent {
+		text = append(text, ",spent"...)
+	}
+	return text
+}
+
+// fsmLoadWord returns a state's timer, and restores what its rules remember. Each saved mark goes to a rule that is
+// unchanged, or else to one with only a new time, or else to one with only the same time.
+// An every rule that gets no mark is new, so its first period starts now.
+func fsmLoadWord[T fsmTime](word fsmWord, rules []fsmMark[T], clock string) (T, error) {
+	timer, err := fsmParseTime[T](word.Timer, clock)
+	for i := range rules {
+		if rules[i].Start != nil && timer > 0 {
+			*rules[i].Start = timer
+		}
+	}
+	if word.marks == "" {
+		return timer, err
+	}
+	marks := strings.Split(word.marks, "#")
+	for _, same := range [...]struct{ when, rest bool }{{true, true}, {false, true}, {true, false}} {
+		for m, mark := range marks {
+			key, items, _ := strings.Cut(mark, "=")
+			for i := 0; i < len(rules) && marks[m] != "" && err == nil; i++ {
+				if rules[i].fits(key, same.when, same.rest) {
+					rules[i].Key = "" // Neither the rule nor the mark is free any longer.
+					marks[m] = ""
+					err = rules[i].loadItems(items, clock)
+				}
+			}
+		}
+	}
+	return timer, err
+}
+
+// fits reports whether the rule is still free, and agrees with a saved key in the halves that are asked for.
+func (rule *fsmMark[T]) fits(saved string, sameTime, sameRest bool) bool {
+	if rule.Key == "" || saved == "" {
+		return false
+	}
+	savedTime, savedRest, isKey := strings.Cut(saved, "~")
+	if !isKey {
+		return saved == rule.Position
+	}
+	key, earlier := rule.Key, rule.Earlier
+	for key != "" {
+		keyTime, keyRest, _ := strings.Cut(key, "~")
+		if (!sameTime || keyTime == savedTime) && (!sameRest || keyRest == savedRest) {
+			return true
+		}
+		key, earlier, _ = strings.Cut(earlier, " ")
+	}
+	return false
+}
+
+// loadItems restores the things that a save says the rule remembers, as far as the rule still has a use for them.
+func (rule *fsmMark[T]) loadItems(items, clock string) error {
+	var err error
+	for items != "" && err == nil {
+		var item string
+		item, items, _ = strings.Cut(items, ",")
+		start, isStart := strings.CutPrefix(item, "from:")
+		switch {
+		case item == "spent" && rule.Spent != nil:
+			*rule.Spent = true
+		case isStart && rule.Start != nil:
+			*rule.Start, err = fsmParseTime[T](start, clock)
+		case item != "spent" && !isStart && rule.Drawn != nil:
+			*rule.Drawn = true
+			*rule.Wait, err = fsmParseTime[T](item, clock)
+		}
+	}
+	return err
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -1206,498 +2228,29 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
 }
 
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
 
-// fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
-}
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
 
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
-type fsmSpill[R interface{}] struct {
-	requests   []R
-	first, end int
-}
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
-	if int(*queued) < len(queue) {
-		queue[*queued] = request
-		*queued++
-		return
-	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
-		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
-	}
-	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
-			grown[i] = old.requests[old.first+i]
-		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
-	}
-	(*spill).requests[(*spill).end] = request
-	(*spill).end++
-}
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
-func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
-	for i := range queue[:last] {
-		queue[i] = queue[i+1]
-	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
-		*spill = nil
-	}
-	return first
-}
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
-
-// fsmWaiting is a place in a buffer. Those in use come first.
-type fsmWaiting[E comparable, T fsmNumber] struct {
-	left    T // until it is dropped
-	event   E
-	status  fsmStatus
-	forever bool
-}
-
-// fsmStatus tells whether a buffered event is being offered. Only one is at a time.
-type fsmStatus uint8
-
-const (
-	fsmEmpty fsmStatus = iota
-	fsmResting
-	fsmOffered   // it has been fired again, and its time starts anew
-	fsmReoffered // it keeps its time
-	fsmKept      // a buffer rule has asked for it
-	fsmKeptAgain
-)
-
-// fsmLift marks e as being offered, if it is in the buffer.
-func fsmLift[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], e E, status fsmStatus) {
-	for i := range buffer {
-		if w := &buffer[i]; w.status == fsmResting && w.event == e {
-			if w.status = status; status == fsmOffered {
-				w.left, w.forever = 0, false
-			}
-			return
-		}
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
 	}
-}
-
-// fsmKeep asks for e to be kept, for a time or for ever. Among regions, the longest wins.
-func fsmKeep[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], e E, limit T, forever bool) {
-	i := 0
-	for buffer[i].status != fsmEmpty && buffer[i].event != e {
-		i++
-	}
-	switch w := &buffer[i]; {
-	case w.status == fsmReoffered || w.status == fsmKeptAgain:
-		w.status = fsmKeptAgain
-	case forever || w.forever:
-		*w = fsmWaiting[E, T]{event: e, status: fsmKept, forever: true}
-	default:
-		if w.event, w.status = e, fsmKept; limit > w.left {
-			w.left = limit
-		}
-	}
-}
-
-// fsmFile ends an offer: its event stays if it was asked for, and not taken.
-func fsmFile[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], taken bool) {
-	for i := range buffer {
-		switch w := &buffer[i]; {
-		case w.status == fsmResting:
-			continue
-		case w.status >= fsmKept && !taken:
-			w.status = fsmResting
-		case w.status != fsmEmpty:
-			fsmRemove(buffer, i)
-		}
-		return
-	}
-}
-
-// fsmExpire takes dt off the events' time, and drops those that have run out.
-func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) {
-	for i := len(buffer) - 1; i >= 0; i-- {
-		switch w := &buffer[i]; {
-		case w.status == fsmEmpty || w.forever:
-		case dt > w.left:
-			fsmRemove(buffer, i)
-		case dt <= w.left: // a NaN is neither
-			w.left -= dt
-		}
-	}
-}
-
-func fsmRemove[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], i int) {
-	for ; i+1 < len(buffer); i++ {
-		buffer[i] = buffer[i+1]
-	}
-	buffer[i] = fsmWaiting[E, T]{}
-}
-
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
-}
-
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
-	}
-	return a
-}
-
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
-
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
-	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
-}
-
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
-		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
-	}
-	return timer
-}
-
-func fsmMost[T fsmNumber]() (most T) {
-	for most*2+1 > most {
-		most = most*2 + 1
-	}
-	return most
-}
-
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
-			timer = fsmAdd(timer, dt)
-		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
-	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
-		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
-		}
-	}
-}
-
-// fsmSave is a save in any format, split into its names and times.
-type fsmSave struct {
-	machine        fsmWord // its own timer
-	active, buffer []fsmWord
-	previous       string
-	history, stack [][]fsmWord
-}
-
-// fsmWord is a state or an event in a save.
-type fsmWord struct {
-	name, time, marks string
-	leaf              bool // it was a leaf when it was saved
-	mayBeLeaf         bool // format 1 does not say
-}
-
-// fsmSeal ends a save with its checksum.
-func fsmSeal(text []byte) []byte {
-	sum := crc32.ChecksumIEEE(text)
-	return strconv.AppendUint(append(text, "; crc "...), uint64(sum), 16)
-}
-
-// fsmLoad parses a save and, unless the machine had not started, passes it to load.
-func fsmLoad(data []byte, load func(fsmSave) error, clock string, names ...string) error {
-	saved, err := fsmParseSave(data, clock, names)
-	if err == nil && saved.active != nil {
-		err = load(saved)
-	}
-	if err != nil {
-		return errors.New("cannot load " + names[0] + ": " + err.Error())
-	}
-	return nil
-}
-
-// fsmLoadStates activates the saved states, and restores each. Where they do not agree with the tree, the leaves decide.
-// A flat machine has no firstLeaf, and one without a clock has nothing to restore.
-func fsmLoadStates[S comparable](words []fsmWord, parse func(string) (S, error), firstLeaf func(S) S, activate func(S), in func(S) bool, restore func(S, fsmWord) error) error {
-	states := make([]S, 0, 16)
-	for i, word := range words {
-		s, err := parse(word.name)
-		if err != nil {
-			return errors.New("there is no state " + strconv.Quote(word.name) + ": if it was renamed or removed, put //fsm:was " + word.name + " on the state that takes its place")
-		}
-		states, words[i].leaf = append(states, s), word.leaf || word.mayBeLeaf && (firstLeaf == nil || firstLeaf(s) == s)
-	}
-	for _, leaves := range [...]bool{false, true} {
-		for i, s := range states {
-			if words[i].leaf == leaves {
-				activate(s)
-			}
-		}
-	}
-	for i := len(states) - 1; i >= 0; i-- { // if two have become one, the outer has the last word
-		if active := in(states[i]); !active && words[i].leaf {
-			return errors.New(words[i].name + " cannot be active together with " + words[len(words)-1].name)
-		} else if active && restore != nil {
-			if err := restore(states[i], words[i]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// fsmParseSave checks a save against a machine's clock, its name and its earlier names. An unstarted machine has no active states.
-func fsmParseSave(data []byte, clock string, names []string) (saved fsmSave, err error) {
-	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
-	body, sum, _ := strings.Cut(text, "; crc ")
-	head, clauses, _ := strings.Cut(body, "; ")
-	head, ours := strings.CutPrefix(head, "fsmgen ")
-	format, name, _ := strings.Cut(head, " ")
-	version, err := strconv.Atoi(format)
-	for len(names) > 0 && names[0] != name {
-		names = names[1:]
-	}
-	switch {
-	case !ours || err != nil || version < 1:
-		return saved, errors.New("the text is not a saved machine")
-	case version > 2:
-		return saved, errors.New("the save has format version " + format + ", which is newer than this program")
-	case sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16):
-		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
-	case len(names) == 0:
-		return saved, errors.New("the save is of another machine, " + strconv.Quote(name) + ": if that was renamed, put //fsm:was " + name + " on the state type")
-	}
-	for more := clauses != "unstarted"; more; {
-		var clause string
-		clause, clauses, more = strings.Cut(clauses, "; ")
-		kind, rest, _ := strings.Cut(clause, " ")
-		switch started := saved.active != nil; {
-		case kind == "clock" && !started && more && (rest == clock || clock == ""):
-		case kind == "clock" && !started && more:
-			return saved, errors.New("the save's clock is of the kind " + rest + ", and the machine's of the kind " + clock)
-		case kind == "previous" && started:
-			saved.previous = rest
-		default:
-			words, err := fsmParseWords(rest, version)
-			if err != nil {
-				return saved, err
-			}
-			if kind == "active" && len(words) > 1 && words[0].name == name {
-				saved.machine, words = words[0], words[1:]
-			}
-			switch {
-			case len(words) == 0 || started == (kind == "active"):
-				return saved, errors.New("unexpected " + strconv.Quote(clause))
-			case kind == "active":
-				saved.active = words
-			case kind == "history":
-				saved.history = append(saved.history, words)
-			case kind == "stack":
-				saved.stack = append(saved.stack, words)
-			case kind == "buffer":
-				saved.buffer = append(saved.buffer, words...)
-			default:
-				return saved, errors.New("unexpected " + strconv.Quote(clause))
-			}
-		}
-	}
-	return saved, nil
-}
-
-// fsmParseWords splits a clause. In format 1, what a rule remembers is a word of its own, which joins its state's here.
-func fsmParseWords(text string, version int) ([]fsmWord, error) {
-	words := make([]fsmWord, 0, 1+strings.Count(text, " ")+strings.Count(text, "/"))
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		for end = start; end < len(text) && text[end] != ' ' && text[end] != '/'; {
-			end++
-		}
-		word := fsmWord{name: text[start:end], leaf: end == len(text) || text[end] == ' ' && version > 1, mayBeLeaf: version == 1}
-		word.name, word.marks, _ = strings.Cut(word.name, "#")
-		word.name, word.time, _ = strings.Cut(word.name, "=")
-		if version > 1 || word.marks == "" {
-			words = append(words, word)
-			continue
-		}
-		owner := len(words) - 1
-		for owner >= 0 && words[owner].name != word.name {
-			owner--
-		}
-		if owner < 0 {
-			return nil, errors.New("the owner of " + strconv.Quote(text[start:end]) + " is not active")
-		}
-		words[owner].marks = strings.TrimPrefix(words[owner].marks+"#"+word.marks, "#")
-		words[len(words)-1].leaf = word.leaf
-	}
-	return words, nil
-}
-
-func fsmAppendTime[T fsmNumber](text []byte, value T, clock string) []byte {
-	if value < 0 {
-		return strconv.AppendInt(text, int64(value), 10)
-	}
-	return strconv.AppendUint(text, uint64(value), 10)
-}
-
-// fsmParseTime reads a time. A save made before the machine used time has none. One from a wider clock stops at the end of the range.
-func fsmParseTime[T fsmNumber](text, clock string) (T, error) {
-	switch {
-	case text == "":
-		return 0, nil
-	default:
-		digits, negative := strings.CutPrefix(text, "-")
-		size, err := strconv.ParseUint(digits, 10, 64)
-		switch fits := T(size) >= 0 && uint64(T(size)) == size; {
-		case err != nil:
-		case negative && fits && -T(size) < 0:
-			return -T(size), nil
-		case negative && size > 0 && -fsmMost[T]() < 0:
-			return -fsmMost[T]() - 1, nil
-		case negative:
-			return 0, nil
-		case fits:
-			return T(size), nil
-		default:
-			return fsmMost[T](), nil
-		}
-	}
-	return 0, errors.New(strconv.Quote(text) + " is no time on this machine's clock")
-}
-
-// fsmMark points at what a machine remembers of a timed rule. The key is the rule's time, a ~ and a digest of the rest.
-type fsmMark[T fsmNumber] struct {
-	key          string
-	earlier      string // the keys of the rule's earlier forms, with spaces between them
-	position     string // Format 1 counts the after rules instead.
-	spent, drawn *bool
-	wait, start  *T
-}
-
-// fsmAppendWord writes a state with its timer. If any of its rules remembers something, all are named, so that none is taken for another.
-func fsmAppendWord[T fsmNumber](text []byte, name string, timer T, rules []fsmMark[T], clock string) []byte {
-	text = fsmAppendTime(append(append(text, name...), '='), timer, clock)
-	without, remembers := len(text), false
-	for i := range rules {
-		rule, separator := &rules[i], byte('=')
-		if rule.key == "" {
-			break
-		}
-		text = append(append(text, '#'), rule.key...)
-		if rule.start != nil {
-			text, separator = fsmAppendTime(append(text, "=from:"...), *rule.start, clock), ','
-		}
-		if rule.drawn != nil && *rule.drawn {
-			text, separator = fsmAppendTime(append(text, separator), *rule.wait, clock), ','
-		}
-		if rule.spent != nil && *rule.spent {
-			text, separator = append(append(text, separator), "spent"...), ','
-		}
-		remembers = remembers || separator == ','
-	}
-	if !remembers {
-		return text[:without]
-	}
-	return text
-}
-
-// fsmLoadWord restores a state's timers, and gives each saved mark to its rule: one that is unchanged, or else one
-// with only a new time, or else with only the same time. An every rule that gets none is new, and its first period starts now.
-func fsmLoadWord[T fsmNumber](word fsmWord, timers []T, rules []fsmMark[T], clock string) (T, error) {
-	timer, err := fsmParseTime[T](word.time, clock)
-	for i := range timers {
-		timers[i] = timer
-	}
-	for i := range rules {
-		if rules[i].start != nil && timer > 0 {
-			*rules[i].start = timer
-		}
-	}
-	if word.marks == "" {
-		return timer, err
-	}
-	marks := strings.Split(word.marks, "#")
-	for _, need := range [...]struct{ time, rest bool }{{true, true}, {false, true}, {true, false}} {
-		for m, mark := range marks {
-			key, items, _ := strings.Cut(mark, "=")
-			for i := 0; i < len(rules) && marks[m] != "" && err == nil; i++ {
-				rule := &rules[i]
-				if rule.fits(key, need.time, need.rest) {
-					rule.key = "" // The rule is no longer free.
-					marks[m] = ""
-					err = rule.load(items, clock)
-				}
-			}
-		}
-	}
-	return timer, err
-}
-
-// fits reports whether the rule is still free, and agrees with a saved key in the halves that are asked for.
-func (rule *fsmMark[T]) fits(saved string, needTime, needRest bool) bool {
-	if rule.key == "" || saved == "" {
-		return false
-	}
-	savedTime, savedRest, isKey := strings.Cut(saved, "~")
-	if !isKey {
-		return saved == rule.position
-	}
-	key, earlier := rule.key, rule.earlier
-	for key != "" {
-		keyTime, keyRest, _ := strings.Cut(key, "~")
-		if (!needTime || keyTime == savedTime) && (!needRest || keyRest == savedRest) {
-			return true
-		}
-		key, earlier, _ = strings.Cut(earlier, " ")
-	}
-	return false
-}
-
-// load restores what a save says that the rule remembers.
-func (rule *fsmMark[T]) load(items, clock string) (err error) {
-	for item := ""; items != "" && err == nil; {
-		item, items, _ = strings.Cut(items, ",")
-		switch start, isStart := strings.CutPrefix(item, "from:"); {
-		case item == "spent" && rule.spent != nil:
-			*rule.spent = true
-		case isStart && rule.start != nil:
-			*rule.start, err = fsmParseTime[T](start, clock)
-		case item != "spent" && !isStart && rule.drawn != nil:
-			*rule.drawn = true
-			*rule.wait, err = fsmParseTime[T](item, clock)
-		}
-	}
-	return err
 }

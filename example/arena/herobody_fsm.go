@@ -24,26 +24,26 @@ package arena
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type HeroBody struct {
-	spill           *fsmSpill[heroBodyQueued] // what does not fit in the queue
-	since           Frames                    // the youngest timer
-	offsets         [8]Frames                 // how much older each timer is
-	wake            uint32                    // until then, Update has nothing to do
+	spill           *fsmSpill[heroBodyQueued] // the requests that do not fit in the queue
+	since           Frames                    // the time since the latest transition
+	offsets         heroBodyTimers            // how much older than that each timer is
+	wake            uint32                    // Before this time, Update has nothing to do.
 	state, previous HeroState
 	sword           HeroState // the active leaf of Sword, or Alive while there is none
 	skin            HeroState // the active leaf of Skin, or Alive while there is none
 	ignored         uint8     // a bit for each event that has no effect now
-	hears           uint8     // the events that matter to state
-	swordHears      uint8     // the events that matter to sword
-	skinHears       uint8     // the events that matter to skin
-	slashingSpent   bool
+	hears           uint8     // a bit for each event that matters to the leaf in state
+	swordHears      uint8     // a bit for each event that matters to the leaf in sword
+	skinHears       uint8     // a bit for each event that matters to the leaf in skin
+	slashingSpent   bool      // whether an after rule has been taken
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	offering        bool // an event is on its way into or out of the buffer
-	reoffer         bool // the buffered events are to be offered again
-	queue           [8]heroBodyQueued
-	buffer          [2]fsmWaiting[HeroEvent, Frames] // oldest first
+	busy            bool                             // whether a step is running
+	polling         bool                             // whether an active state has work in every frame
+	queued          uint8                            // how many places of the queue are in use
+	offering        bool                             // whether an event is on its way into or out of the buffer
+	reoffer         bool                             // whether the buffered events are to be offered again
+	queue           [8]heroBodyQueued                // what was fired during the running step
+	buffer          [2]fsmWaiting[HeroEvent, Frames] // the buffered events, oldest first
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -81,9 +81,11 @@ func (fsm *HeroBody) offer(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArg
 		}
 
 		// The region Sword:
-		if fsm.sword == Sheathed && e == Slash && fsm.state != Reeling { // on Slash if !fsm.In(Reeling) -> Slashing
-			fsm.moveInSword(Slashing)
-			return true
+		if fsm.sword == Sheathed {
+			if e == Slash && fsm.state != Reeling { // on Slash if !fsm.In(Reeling) -> Slashing
+				fsm.moveInSword(Slashing)
+				return true
+			}
 		}
 		// Anywhere in Sword:
 		if e == Slash { // buffer Slash for 8
@@ -105,17 +107,24 @@ func (fsm *HeroBody) offer(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArg
 	return taken
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *HeroBody) update(h *Hero, w *World, dt Frames) {
-	if fsm.busy || uint32(dt|fsm.since) >= heroBodyLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint32(dt|fsm.since) >= heroBodyLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(h, w, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
-	if fsm.buffer[0].status != fsmEmpty {
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmExpire(fsm.buffer[:], dt)
 	}
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 
 	if fsm.inLegs() { // in Alive
 		if h.Health <= 0 { // when h.Health <= 0 -> Fallen
@@ -179,12 +188,18 @@ done:
 
 func (fsm *HeroBody) enterRising(h *Hero, w *World) { h.VY = jumpSpeed } // enter h.VY = jumpSpeed
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // can searches for a rule as offer does, running conditions only.
 func (fsm *HeroBody) can(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs) bool {
 	swordLeaf := fsm.sword
 	skinLeaf := fsm.skin
 	if !fsm.started {
-		swordLeaf, skinLeaf = Sheathed, Exposed
+		swordLeaf = Sheathed
+		skinLeaf = Exposed
 	}
 	if fsm.In(Alive) { // in Alive
 		// The region Legs:
@@ -216,26 +231,26 @@ func (fsm *HeroBody) can(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs)
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *HeroBody) alarm() (next fsmAlarm[Frames]) {
 	if fsm.inLegs() { // in Alive
-		next.polls = true
+		next.Polls = true
 		switch fsm.state {
 		case Coyote, Rising, Falling: // in Airborne
 			if fsm.state == Coyote {
-				next = next.at(6, fsm.timeInCoyote())
+				next = next.At(6, fsm.timeInCoyote())
 			}
 		case Reeling:
-			next = next.at(15, fsm.timeInReeling())
+			next = next.At(15, fsm.timeInReeling())
 		}
 		if fsm.sword == Slashing {
 			if !fsm.slashingSpent {
-				next = next.at(3, fsm.timeInSlashing())
+				next = next.At(3, fsm.timeInSlashing())
 			}
-			next = next.at(14, fsm.timeInSlashing())
+			next = next.At(14, fsm.timeInSlashing())
 		}
 		if fsm.skin == Blinking {
-			next = next.at(60, fsm.timeInBlinking())
+			next = next.At(60, fsm.timeInBlinking())
 		}
 	}
 	return next
@@ -243,10 +258,15 @@ func (fsm *HeroBody) alarm() (next fsmAlarm[Frames]) {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *HeroBody) moveTo(leaf HeroState) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 8)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets = heroBodyTimers{}
 	fsm.slashingSpent = false
-	fsm.sword, fsm.skin = Alive, Alive
+	fsm.sword = Alive
+	fsm.skin = Alive
 	fsm.align()
 	fsm.refresh()
 }
@@ -254,56 +274,73 @@ func (fsm *HeroBody) moveTo(leaf HeroState) {
 // restartLegs enters the region Legs again at leaf, without hooks.
 func (fsm *HeroBody) restartLegs(leaf HeroState) {
 	fsm.moveInLegs(leaf)
-	fsm.restart(1, 2)
+	fsm.offsets.regionLegs = 0
 }
 
 // moveInLegs makes leaf active within Legs, without hooks.
 func (fsm *HeroBody) moveInLegs(leaf HeroState) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 4)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfLegs = 0
+	fsm.offsets.childOfAirborne = 0
 	fsm.hears = heroBodyHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // moveInAirborne makes leaf active within Airborne, without hooks.
 func (fsm *HeroBody) moveInAirborne(leaf HeroState) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(3, 4)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfAirborne = 0
 	fsm.hears = heroBodyHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartSword enters the region Sword again at leaf, without hooks.
 func (fsm *HeroBody) restartSword(leaf HeroState) {
 	fsm.moveInSword(leaf)
-	fsm.restart(4, 5)
+	fsm.offsets.regionSword = 0
 }
 
 // moveInSword makes leaf active within Sword, without hooks.
 func (fsm *HeroBody) moveInSword(leaf HeroState) {
-	fsm.previous, fsm.sword = fsm.sword, leaf
-	fsm.restart(5, 6)
+	fsm.previous = fsm.sword
+	fsm.sword = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfSword = 0
 	fsm.slashingSpent = false
 	fsm.swordHears = heroBodyHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *HeroBody) restartSkin(leaf HeroState) {
 	fsm.moveInSkin(leaf)
-	fsm.restart(6, 7)
+	fsm.offsets.regionSkin = 0
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *HeroBody) moveInSkin(leaf HeroState) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(7, 8)
+	fsm.previous = fsm.skin
+	fsm.skin = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfSkin = 0
 	fsm.skinHears = heroBodyHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // refresh brings up to date all that follows from the active leaves.
@@ -312,13 +349,14 @@ func (fsm *HeroBody) refresh() {
 	fsm.swordHears = heroBodyHeard(fsm.sword)
 	fsm.skinHears = heroBodyHeard(fsm.skin)
 	fsm.ignored = ^(fsm.hears | fsm.swordHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *HeroBody) marks(owner string) (rules [1]fsmMark[Frames]) {
 	if owner == "Slashing" {
-		rules[0] = fsmMark[Frames]{key: "3~qt10g", position: "1", spent: &fsm.slashingSpent}
+		rules[0] = fsmMark[Frames]{Key: "3~qt10g", Position: "1", Spent: &fsm.slashingSpent}
 	}
 	return rules
 }
@@ -329,7 +367,22 @@ func heroBodyBuffers(e HeroEvent) bool { return e == Jump || e == Slash }
 // heroBodyHeard returns a bit for each event that can have an effect in leaf.
 func heroBodyHeard(leaf HeroState) uint8 { return 1<<Jump | 1<<Slash | 1<<Hurt }
 
-func (fsm *HeroBody) timeInCoyote() Frames   { return fsm.timer(3) }
-func (fsm *HeroBody) timeInReeling() Frames  { return fsm.timer(2) }
-func (fsm *HeroBody) timeInSlashing() Frames { return fsm.timer(5) }
-func (fsm *HeroBody) timeInBlinking() Frames { return fsm.timer(7) }
+// heroBodyTimers has a field for each timer. States that are never active together share one. The
+// time in a state is the machine's since plus its field here.
+type heroBodyTimers struct {
+	topState        Frames // for Alive and Fallen
+	regionLegs      Frames // for Legs
+	childOfLegs     Frames // for Grounded, Airborne and Reeling
+	childOfAirborne Frames // for Coyote, Rising and Falling
+	regionSword     Frames // for Sword
+	childOfSword    Frames // for Sheathed and Slashing
+	regionSkin      Frames // for Skin
+	childOfSkin     Frames // for Exposed and Blinking
+}
+
+// These return the time since a state was entered.
+
+func (fsm *HeroBody) timeInCoyote() Frames   { return fsm.since + fsm.offsets.childOfAirborne }
+func (fsm *HeroBody) timeInReeling() Frames  { return fsm.since + fsm.offsets.childOfLegs }
+func (fsm *HeroBody) timeInSlashing() Frames { return fsm.since + fsm.offsets.childOfSword }
+func (fsm *HeroBody) timeInBlinking() Frames { return fsm.since + fsm.offsets.childOfSkin }

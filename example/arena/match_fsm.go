@@ -13,26 +13,32 @@ package arena
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Match struct {
-	spill           *fsmSpill[matchQueued] // what does not fit in the queue
-	elapsed         Frames                 // since the state was entered
-	wake            uint32                 // until then, Update has nothing to do
+	spill           *fsmSpill[matchQueued] // the requests that do not fit in the queue
+	elapsed         Frames                 // the time since the state was entered
+	wake            uint32                 // Before this time, Update has nothing to do.
 	state, previous Scene
 	started         bool
-	busy            bool  // a step is running
-	polling         bool  // an active state has work in every frame
-	depth           uint8 // of the stack
-	queued          uint8
-	queue           [8]matchQueued
-	stack           [1]matchFrame
+	busy            bool           // whether a step is running
+	polling         bool           // whether an active state has work in every frame
+	depth           uint8          // how many frames of the stack are in use
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]matchQueued // what was fired during the running step
+	stack           [1]matchFrame  // what each push remembers
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Match) update(w *World, dt Frames) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(w, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Playing:
@@ -57,21 +63,29 @@ func (fsm *Match) update(w *World, dt Frames) {
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Match) alarm() (next fsmAlarm[Frames]) {
 	switch fsm.state {
 	case Playing:
-		next.polls = true
+		next.Polls = true
 	case Paused:
-		next.polls = true
+		next.Polls = true
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Match) moveTo(leaf Scene) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.wake = 0
+	fsm.polling = false
 }
 
 // matchFrame is what one push remembers.
@@ -80,24 +94,27 @@ type matchFrame struct {
 	leaves  [1]Scene
 }
 
+// push puts the active states on the stack, with their timers.
 func (fsm *Match) push() {
 	frame := &fsm.stack[fsm.depth]
-	frame.leaves, frame.elapsed = [1]Scene{fsm.state}, fsm.elapsed
+	frame.leaves = [1]Scene{fsm.state}
+	frame.elapsed = fsm.elapsed
 	fsm.depth++
 }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *Match) marks(owner string) (rules [0]fsmMark[Frames]) { return rules }
 
-// matchDeepestStack returns how much the stack can hold while leaf is active.
-func matchDeepestStack(leaf Scene) int {
-	if leaf == Paused {
+// matchDeepestStack returns how much the stack can hold while the leaf s is active.
+func matchDeepestStack(s Scene) int {
+	if s == Paused {
 		return 1
 	}
 	return 0
 }
 
-// resume goes back to the leaves on top of the stack, without hooks.
+// resume goes back to the leaves on top of the stack, and to their timers, without hooks.
 func (fsm *Match) resume() {
 	fsm.depth--
 	frame := &fsm.stack[fsm.depth]

@@ -35,29 +35,29 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Brain struct {
-	spill              *fsmSpill[brainQueued] // what does not fit in the queue
-	since              time.Duration          // the youngest timer
-	offsets            [8]time.Duration       // how much older each timer is
-	wake               uint64                 // until then, Update has nothing to do
-	quiet              uint64                 // until then, it need only try when rules
-	wait               time.Duration          // for Windup, Recovery
-	burningPeriodStart time.Duration
-	state, previous    State
-	temper             State // the active leaf of Temper, or Fighting while there is none
-	skin               State // the active leaf of Skin, or Fighting while there is none
-	speech             State // the active leaf of Speech, or Dying while there is none
-	ignored            uint8 // a bit for each event that has no effect now
-	hears              uint8 // the events that matter to state
-	temperHears        uint8 // the events that matter to temper
-	skinHears          uint8 // the events that matter to skin
-	speechHears        uint8 // the events that matter to speech
-	drawn              bool  // for Windup, Recovery
-	started            bool
-	busy               bool // a step is running
-	polling            bool // an active state has work in every frame
-	joining            bool // a done rule is to be tried
-	queued             uint8
-	queue              [8]brainQueued
+	spill                   *fsmSpill[brainQueued] // the requests that do not fit in the queue
+	since                   time.Duration          // the time since the latest transition
+	offsets                 brainTimers            // how much older than that each timer is
+	wake                    uint64                 // Before this time, Update has nothing to do.
+	quiet                   uint64                 // Before this time no timer is due, so Update only checks when conditions.
+	childOfAttackingWait    time.Duration          // the evaluated time of a rule, for Windup and Recovery
+	burningPeriodStart      time.Duration          // when the period of an every rule began
+	state, previous         State
+	temper                  State // the active leaf of Temper, or Fighting while there is none
+	skin                    State // the active leaf of Skin, or Fighting while there is none
+	speech                  State // the active leaf of Speech, or Dying while there is none
+	ignored                 uint8 // a bit for each event that has no effect now
+	hears                   uint8 // a bit for each event that matters to the leaf in state
+	temperHears             uint8 // a bit for each event that matters to the leaf in temper
+	skinHears               uint8 // a bit for each event that matters to the leaf in skin
+	speechHears             uint8 // a bit for each event that matters to the leaf in speech
+	childOfAttackingHasWait bool  // whether a rule's time has been evaluated, for Windup and Recovery
+	started                 bool
+	busy                    bool           // whether a step is running
+	polling                 bool           // whether an active state has work in every frame
+	joining                 bool           // whether a done rule is to be tried
+	queued                  uint8          // how many places of the queue are in use
+	queue                   [8]brainQueued // what was fired during the running step
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -97,34 +97,55 @@ func (fsm *Brain) offer(b *Boss, e Event, args *fsmEventArgs) bool {
 	return taken
 }
 
-// update is the rest of Update, once dt has been added.
-func (fsm *Brain) update(b *Boss, dt time.Duration) {
-	// A frame in which no rule applies ends here, before the cost of a step.
-	if uint64(fsm.since+dt>>9) < fsm.quiet && !fsm.busy {
+// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false
+// if there are too many for one Update.
+func (fsm *Brain) runPeriods(b *Boss, dt time.Duration) bool {
+	const everyInBurning = 1
+	for count := 0; ; count++ {
+		var first fsmPeriod[time.Duration]
 		if fsm.inMoves() { // in Fighting
-			if b.HP <= 0 { // when b.HP <= 0 -> Dying
-				goto walk
-			}
-			switch fsm.temper {
-			case Calm:
-				if b.HP <= 200 { // when b.HP <= 200 -> Angry
-					goto walk
+			if fsm.skin == Burning {
+				if fsmEnded(fsm.burningPeriodStart, 250*time.Millisecond, fsm.timeInBurning(), fsmSlack(dt)) {
+					end := fsm.burningPeriodStart + 250*time.Millisecond
+					first = first.OrEarlier(fsmPeriodOf(everyInBurning, end, fsm.timeInBurning()))
 				}
-			case Angry:
-				if b.HP <= 100 { // when b.HP <= 100 -> Desperate
-					goto walk
-				}
+				first = first.UnlessAfter(2*time.Second, fsm.timeInBurning())
 			}
 		}
-		return
+		if !first.Found() {
+			return true
+		}
+		if count == fsmMaxPeriods {
+			return false
+		}
+
+		switch first.Rule {
+		case everyInBurning: // every 250ms do b.HP -= 5
+			fsm.burningPeriodStart += 250 * time.Millisecond
+			b.HP -= 5
+		}
+		if fsm.joining || fsm.queued > 0 {
+			fsm.settle(b)
+		}
 	}
-walk:
-	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= brainLimit || fsm.since == dt && fsm.unprepared() {
+}
+
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
+func (fsm *Brain) update(b *Boss, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= brainLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(b, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
-	if !fsm.runPeriods(b, dt) {
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
+	caughtUp := fsm.runPeriods(b, dt)
+	if !caughtUp {
 		goto done
 	}
 
@@ -146,7 +167,8 @@ walk:
 				case Stalking:
 					fsm.moveInMoves(Stalking)
 				default:
-					panic("Brain: the rule of Stalking, after 500ms -> b.choose(), chose " + target.String() + ", which is not in its list: add it after of")
+					panic("Brain: the rule of Stalking, after 500ms -> b.choose(), chose " +
+						target.String() + ", which is not in its list: add it after of")
 				}
 			}
 		case Stunned:
@@ -156,10 +178,11 @@ walk:
 		case Windup, Strike, Recovery, Recovered: // in Attacking
 			switch fsm.state {
 			case Windup:
-				if !fsm.drawn {
-					fsm.wait, fsm.drawn = b.attack.windup, true
+				if !fsm.childOfAttackingHasWait {
+					fsm.childOfAttackingWait = b.attack.windup
+					fsm.childOfAttackingHasWait = true
 				}
-				if fsmAdd(fsm.timeInWindup(), fsmSlack(dt)) >= fsm.wait { // after b.attack.windup -> Strike
+				if fsmAdd(fsm.timeInWindup(), fsmSlack(dt)) >= fsm.childOfAttackingWait { // after b.attack.windup -> Strike
 					fsm.moveInAttacking(Strike)
 					fsm.enterStrike(b)
 				}
@@ -168,10 +191,11 @@ walk:
 					fsm.moveInAttacking(Recovery)
 				}
 			case Recovery:
-				if !fsm.drawn {
-					fsm.wait, fsm.drawn = b.attack.recovery, true
+				if !fsm.childOfAttackingHasWait {
+					fsm.childOfAttackingWait = b.attack.recovery
+					fsm.childOfAttackingHasWait = true
 				}
-				if fsmAdd(fsm.timeInRecovery(), fsmSlack(dt)) >= fsm.wait { // after b.attack.recovery -> Recovered
+				if fsmAdd(fsm.timeInRecovery(), fsmSlack(dt)) >= fsm.childOfAttackingWait { // after b.attack.recovery -> Recovered
 					fsm.moveInAttacking(Recovered)
 				}
 			}
@@ -206,38 +230,6 @@ done:
 	}
 }
 
-// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false if
-// there are too many for one Update.
-func (fsm *Brain) runPeriods(b *Boss, dt time.Duration) bool {
-	const everyInBurning = 1
-	for count := 0; ; count++ {
-		var first fsmPeriod[time.Duration]
-		if fsm.inMoves() { // in Fighting
-			if fsm.skin == Burning {
-				if fsmEnded(fsm.burningPeriodStart, 250*time.Millisecond, fsm.timeInBurning(), fsmSlack(dt)) {
-					first = first.or(fsmPeriodOf(everyInBurning, fsm.burningPeriodStart+250*time.Millisecond, fsm.timeInBurning()))
-				}
-				first = first.unlessAfter(2*time.Second, fsm.timeInBurning())
-			}
-		}
-		if !first.found() {
-			return true
-		}
-		if count == fsmMaxPeriods {
-			return false
-		}
-
-		switch first.rule {
-		case everyInBurning: // every 250ms do b.HP -= 5
-			fsm.burningPeriodStart += 250 * time.Millisecond
-			b.HP -= 5
-		}
-		if fsm.joining || fsm.queued > 0 {
-			fsm.settle(b)
-		}
-	}
-}
-
 // join takes a done rule of the innermost state that has finished.
 func (fsm *Brain) join(b *Boss) {
 	if fsm.state == Recovered { // Attacking has finished
@@ -253,13 +245,12 @@ func (fsm *Brain) join(b *Boss) {
 	fsm.joining = false
 }
 
-// canJoin reports whether a state with done rules has finished.
-func (fsm *Brain) canJoin() bool {
-	return fsm.state == Recovered ||
-		fsm.state == Fallen && fsm.speech == Silent
-}
-
 func (fsm *Brain) enterStrike(b *Boss) { b.Dealt += b.attack.damage } // enter b.Dealt += b.attack.damage
+
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
 
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Brain) can(b *Boss, e Event, args *fsmEventArgs) bool {
@@ -287,41 +278,74 @@ func (fsm *Brain) can(b *Boss, e Event, args *fsmEventArgs) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// glance calls update if a timed rule may be due, or if the condition of a when rule holds. These
+// tests change nothing, so a frame in which no rule applies is spared the cost of a step.
+func (fsm *Brain) glance(b *Boss, dt time.Duration) {
+	if uint64(fsm.since+dt>>9) >= fsm.quiet || fsm.busy {
+		fsm.update(b, dt)
+		return
+	}
+	if fsm.inMoves() { // in Fighting
+		if b.HP <= 0 {
+			fsm.update(b, dt)
+			return
+		}
+		switch fsm.temper {
+		case Calm:
+			if b.HP <= 200 {
+				fsm.update(b, dt)
+				return
+			}
+		case Angry:
+			if b.HP <= 100 {
+				fsm.update(b, dt)
+				return
+			}
+		}
+	}
+}
+
+// canJoin reports whether a state with done rules has finished.
+func (fsm *Brain) canJoin() bool {
+	return fsm.state == Recovered ||
+		fsm.state == Fallen && fsm.speech == Silent
+}
+
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Brain) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Stalking, Stunned, Windup, Strike, Recovery, Recovered: // in Fighting
-		next.watches = true
+		next.Watches = true
 		switch fsm.state {
 		case Stalking:
-			next = next.at(500*time.Millisecond, fsm.timeInStalking())
+			next = next.At(500*time.Millisecond, fsm.timeInStalking())
 		case Stunned:
-			next = next.at(600*time.Millisecond, fsm.timeInStunned())
+			next = next.At(600*time.Millisecond, fsm.timeInStunned())
 		case Windup, Strike, Recovery, Recovered: // in Attacking
 			switch fsm.state {
 			case Windup:
-				if fsm.drawn {
-					next = next.at(fsm.wait, fsm.timeInWindup())
+				if fsm.childOfAttackingHasWait {
+					next = next.At(fsm.childOfAttackingWait, fsm.timeInWindup())
 				} else {
-					next = next.at(0, 0)
+					next = next.At(0, 0) // Its time is still to be evaluated.
 				}
 			case Strike:
-				next = next.at(200*time.Millisecond, fsm.timeInStrike())
+				next = next.At(200*time.Millisecond, fsm.timeInStrike())
 			case Recovery:
-				if fsm.drawn {
-					next = next.at(fsm.wait, fsm.timeInRecovery())
+				if fsm.childOfAttackingHasWait {
+					next = next.At(fsm.childOfAttackingWait, fsm.timeInRecovery())
 				} else {
-					next = next.at(0, 0)
+					next = next.At(0, 0) // Its time is still to be evaluated.
 				}
 			}
 		}
 		if fsm.skin == Burning {
-			next = next.at(fsmAdd(fsm.burningPeriodStart, 250*time.Millisecond), fsm.timeInBurning())
-			next = next.at(2*time.Second, fsm.timeInBurning())
+			next = next.At(fsmAdd(fsm.burningPeriodStart, 250*time.Millisecond), fsm.timeInBurning())
+			next = next.At(2*time.Second, fsm.timeInBurning())
 		}
 	case Falling, Fallen: // in Dying
 		if fsm.state == Falling {
-			next = next.at(1500*time.Millisecond, fsm.timeInFalling())
+			next = next.At(1500*time.Millisecond, fsm.timeInFalling())
 		}
 	}
 	return next
@@ -329,10 +353,18 @@ func (fsm *Brain) alarm() (next fsmAlarm[time.Duration]) {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Brain) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 8)
-	fsm.wait, fsm.drawn, fsm.burningPeriodStart = 0, false, 0
-	fsm.temper, fsm.skin, fsm.speech = Fighting, Fighting, Dying
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets = brainTimers{}
+	fsm.childOfAttackingWait = 0
+	fsm.childOfAttackingHasWait = false
+	fsm.burningPeriodStart = 0
+	fsm.temper = Fighting
+	fsm.skin = Fighting
+	fsm.speech = Dying
 	fsm.align()
 	fsm.refresh()
 }
@@ -340,14 +372,20 @@ func (fsm *Brain) moveTo(leaf State) {
 // restartMoves enters the region Moves again at leaf, without hooks.
 func (fsm *Brain) restartMoves(leaf State) {
 	fsm.moveInMoves(leaf)
-	fsm.restart(1, 2)
+	fsm.offsets.regionMoves = 0
 }
 
 // moveInMoves makes leaf active within Moves, without hooks.
 func (fsm *Brain) moveInMoves(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 4)
-	fsm.wait, fsm.drawn = 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfMoves = 0
+	fsm.offsets.childOfAttacking = 0
+	fsm.childOfAttackingWait = 0
+	fsm.childOfAttackingHasWait = false
 	fsm.hears = brainHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
 	fsm.joining = fsm.canJoin()
@@ -355,9 +393,14 @@ func (fsm *Brain) moveInMoves(leaf State) {
 
 // moveInAttacking makes leaf active within Attacking, without hooks.
 func (fsm *Brain) moveInAttacking(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(3, 4)
-	fsm.wait, fsm.drawn = 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfAttacking = 0
+	fsm.childOfAttackingWait = 0
+	fsm.childOfAttackingHasWait = false
 	fsm.hears = brainHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
 	fsm.joining = fsm.canJoin()
@@ -366,13 +409,17 @@ func (fsm *Brain) moveInAttacking(leaf State) {
 // restartTemper enters the region Temper again at leaf, without hooks.
 func (fsm *Brain) restartTemper(leaf State) {
 	fsm.moveInTemper(leaf)
-	fsm.restart(4, 5)
+	fsm.offsets.regionTemper = 0
 }
 
 // moveInTemper makes leaf active within Temper, without hooks.
 func (fsm *Brain) moveInTemper(leaf State) {
-	fsm.previous, fsm.temper = fsm.temper, leaf
-	fsm.restart(5, 6)
+	fsm.previous = fsm.temper
+	fsm.temper = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfTemper = 0
 	fsm.temperHears = brainHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
 	fsm.joining = fsm.canJoin()
@@ -381,13 +428,17 @@ func (fsm *Brain) moveInTemper(leaf State) {
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *Brain) restartSkin(leaf State) {
 	fsm.moveInSkin(leaf)
-	fsm.restart(6, 7)
+	fsm.offsets.regionSkin = 0
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Brain) moveInSkin(leaf State) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(7, 8)
+	fsm.previous = fsm.skin
+	fsm.skin = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfSkin = 0
 	fsm.burningPeriodStart = 0
 	fsm.skinHears = brainHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
@@ -397,13 +448,17 @@ func (fsm *Brain) moveInSkin(leaf State) {
 // restartAnimation enters the region Animation again at leaf, without hooks.
 func (fsm *Brain) restartAnimation(leaf State) {
 	fsm.moveInAnimation(leaf)
-	fsm.restart(1, 2)
+	fsm.offsets.regionMoves = 0
 }
 
 // moveInAnimation makes leaf active within Animation, without hooks.
 func (fsm *Brain) moveInAnimation(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 3)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfMoves = 0
 	fsm.hears = brainHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
 	fsm.joining = fsm.canJoin()
@@ -412,14 +467,22 @@ func (fsm *Brain) moveInAnimation(leaf State) {
 // restartSpeech enters the region Speech again at leaf, without hooks.
 func (fsm *Brain) restartSpeech(leaf State) {
 	fsm.moveInSpeech(leaf)
-	fsm.restart(3, 4)
-	fsm.wait, fsm.drawn = 0, false
+	fsm.offsets.childOfAttacking = 0
+	fsm.childOfAttackingWait = 0
+	fsm.childOfAttackingHasWait = false
 }
 
 // moveInSpeech makes leaf active within Speech, without hooks.
 func (fsm *Brain) moveInSpeech(leaf State) {
-	fsm.previous, fsm.speech = fsm.speech, leaf
-	fsm.restart(4, 8)
+	fsm.previous = fsm.speech
+	fsm.speech = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.regionTemper = 0
+	fsm.offsets.childOfTemper = 0
+	fsm.offsets.regionSkin = 0
+	fsm.offsets.childOfSkin = 0
 	fsm.burningPeriodStart = 0
 	fsm.speechHears = brainHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.temperHears | fsm.skinHears | fsm.speechHears)
@@ -447,10 +510,25 @@ func brainHeard(leaf State) uint8 {
 	return 1 << Hit
 }
 
-func (fsm *Brain) timeInStalking() time.Duration { return fsm.timer(2) }
-func (fsm *Brain) timeInStunned() time.Duration  { return fsm.timer(2) }
-func (fsm *Brain) timeInWindup() time.Duration   { return fsm.timer(3) }
-func (fsm *Brain) timeInStrike() time.Duration   { return fsm.timer(3) }
-func (fsm *Brain) timeInRecovery() time.Duration { return fsm.timer(3) }
-func (fsm *Brain) timeInBurning() time.Duration  { return fsm.timer(7) }
-func (fsm *Brain) timeInFalling() time.Duration  { return fsm.timer(2) }
+// brainTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type brainTimers struct {
+	topState         time.Duration // for Fighting, Dying and Dead
+	regionMoves      time.Duration // for Moves and Animation
+	childOfMoves     time.Duration // for Stalking, Stunned, Attacking and 2 more
+	childOfAttacking time.Duration // for Windup, Strike, Recovery and 2 more
+	regionTemper     time.Duration // for Temper, Speaking and Silent
+	childOfTemper    time.Duration // for Calm, Angry and Desperate
+	regionSkin       time.Duration // for Skin
+	childOfSkin      time.Duration // for Unburnt and Burning
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Brain) timeInBurning() time.Duration  { return fsm.since + fsm.offsets.childOfSkin }
+func (fsm *Brain) timeInStalking() time.Duration { return fsm.since + fsm.offsets.childOfMoves }
+func (fsm *Brain) timeInStunned() time.Duration  { return fsm.since + fsm.offsets.childOfMoves }
+func (fsm *Brain) timeInWindup() time.Duration   { return fsm.since + fsm.offsets.childOfAttacking }
+func (fsm *Brain) timeInStrike() time.Duration   { return fsm.since + fsm.offsets.childOfAttacking }
+func (fsm *Brain) timeInRecovery() time.Duration { return fsm.since + fsm.offsets.childOfAttacking }
+func (fsm *Brain) timeInFalling() time.Duration  { return fsm.since + fsm.offsets.childOfMoves }

@@ -9,8 +9,27 @@ import (
 	"time"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Brain ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Brain) Fire(b *Boss, e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(b, e, nil)
 }
 
@@ -22,7 +41,9 @@ func (fsm *Brain) FireHit(b *Boss, damage int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Brain) Can(b *Boss, e Event) bool { return e != Hit && fsm.can(b, e, nil) }
+func (fsm *Brain) Can(b *Boss, e Event) bool {
+	return e != Hit && fsm.can(b, e, nil)
+}
 
 // CanHit is Can for Hit, with its parameters.
 //
@@ -31,10 +52,14 @@ func (fsm *Brain) CanHit(b *Boss, damage int) bool {
 	return fsm.can(b, Hit, &fsmEventArgs{damage: damage})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Brain) Update(b *Boss, dt time.Duration) {
-	if fsm.since += dt; uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
-		fsm.update(b, dt)
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+		fsm.glance(b, dt)
 	}
 }
 
@@ -44,13 +69,14 @@ func (fsm *Brain) Start(b *Boss) { fsm.StartIn(b, Stalking) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Brain) StartIn(b *Boss, s State) {
 	fsmMust(s <= Dead, "Brain: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterInAttacking(b)
-		fsm.settle(b)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterInAttacking(b)
+	fsm.settle(b)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -62,23 +88,76 @@ func (fsm *Brain) Stop(b *Boss) {
 // Force makes a transition to s without a rule.
 func (fsm *Brain) Force(b *Boss, s State) {
 	fsmMust(s <= Dead, "Brain: Force"+fsmNoState)
-	if fsm.started && !fsm.busy && !fsm.joining || fsm.admit(b, brainQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(b, s)
-		fsm.settle(b)
+	if fsm.busy {
+		fsm.enqueue(brainQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started || fsm.joining {
+		fsm.ready(b)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(b, s)
+	fsm.settle(b)
 }
 
 // State returns the first active leaf.
-func (fsm *Brain) State() State { return fsmIf(fsm.started, fsm.state, Stalking) }
+func (fsm *Brain) State() State {
+	if !fsm.started {
+		return Stalking
+	}
+	return fsm.state
+}
 
 // Previous returns the state that the latest transition left.
-func (fsm *Brain) Previous() State { return fsmIf(fsm.started, fsm.previous, Stalking) }
+func (fsm *Brain) Previous() State {
+	if !fsm.started {
+		return Stalking
+	}
+	return fsm.previous
+}
+
+// In reports whether s is active, as a leaf or around one.
+func (fsm *Brain) In(s State) bool {
+	if !fsm.started {
+		return s == Fighting || s == Moves || s == Stalking || s == Temper ||
+			s == Calm || s == Skin || s == Unburnt
+	}
+	switch s {
+	case Fighting, Moves:
+		return fsm.inMoves()
+	case Attacking:
+		return fsm.inAttacking()
+	case Temper:
+		return fsm.temper != Fighting
+	case Skin:
+		return fsm.skin != Fighting
+	case Dying, Animation:
+		return fsm.state == Falling || fsm.state == Fallen
+	case Speech:
+		return fsm.speech != Dying
+	case Calm, Angry, Desperate:
+		return fsm.temper == s
+	case Unburnt, Burning:
+		return fsm.skin == s
+	case Speaking, Silent:
+		return fsm.speech == s
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *Brain) Done() bool { return fsm.State() == Dead }
 
 // Leaf returns the first active leaf inside s, or s if it is not active.
 func (fsm *Brain) Leaf(s State) State {
-	return fsmIf(fsm.In(s), fsmIf(fsm.started, *fsm.lane(s), brainFirstLeaf(s)), s)
+	if !fsm.In(s) {
+		return s
+	}
+	if !fsm.started {
+		return brainFirstLeaf(s)
+	}
+	return *fsm.lane(s)
 }
 
 // Elapsed returns the time since State() was entered.
@@ -86,13 +165,18 @@ func (fsm *Brain) Elapsed() time.Duration { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *Brain) ElapsedIn(s State) time.Duration {
-	first, _ := brainTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
 func (fsm *Brain) Due() (time.Duration, bool) {
-	return fsm.alarm().due(!fsm.started || fsm.joining && !fsm.busy)
+	if !fsm.started || fsm.joining && !fsm.busy {
+		return 0, true
+	}
+	return fsm.alarm().Due()
 }
 
 // IsZero reports whether the machine has not started.
@@ -119,15 +203,26 @@ func (fsm Brain) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Brain",
 func (fsm Brain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Brain) UnmarshalText([]byte) error { return fsmUnsaved("Brain", "State") }
+func (fsm *Brain) UnmarshalText(data []byte) error { return fsmUnsaved("Brain", "State") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Brain) UnmarshalBinary([]byte) error { return fsmUnsaved("Brain", "State") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Brain) UnmarshalBinary(data []byte) error { return fsmUnsaved("Brain", "State") }
 
+// ---- How Brain works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Brain) fire(b *Boss, e Event, args *fsmEventArgs) bool {
 	fsmMust(args != nil || e != Hit, "Brain: the event Hit has parameters: call FireHit instead of Fire")
-	if (fsm.busy || !fsm.started || fsm.joining) && (e > Spoke || !fsm.admit(b, brainQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started || fsm.joining {
+		if e > Spoke { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(brainQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.ready(b)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -138,15 +233,12 @@ func (fsm *Brain) fire(b *Boss, e Event, args *fsmEventArgs) bool {
 	return taken
 }
 
+// brainQueued is a Fire or a Force that waits in the queue of a Brain.
 type brainQueued = fsmRequest[State, Event, fsmEventArgs]
 
-func (fsm *Brain) admit(b *Boss, request brainQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
-		return false
-	}
-	fsm.ready(b)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Brain) enqueue(request brainQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
 }
 
 // ready starts the machine, or takes a done rule that is still owed after loading or a panic.
@@ -167,21 +259,26 @@ func (fsm *Brain) owe() {
 	}
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Brain) settle(b *Boss) {
 	for steps := 1; fsm.joining || fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Brain: "+fsmEndless)
-		if fsm.joining {
+		switch {
+		case fsm.joining:
 			fsm.join(b)
-			continue
-		}
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(b, request.target)
-		} else {
-			fsm.offer(b, request.event, &request.args)
+		default:
+			request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+			if request.Forced {
+				fsm.force(b, request.Target)
+			} else {
+				fsm.offer(b, request.Event, &request.Args)
+			}
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Brain) finish() {
 	if !fsm.busy || fsm.joining || fsm.queued > 0 {
 		fsm.abandon()
@@ -189,81 +286,23 @@ func (fsm *Brain) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Brain) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]brainQueued{}, 0, nil
+	fsm.queue = [len(fsm.queue)]brainQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
 	fsm.owe()
 	fsm.schedule()
-	*fsm = fsmIf(fsm.busy, *fsm, Brain{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Brain: "+fsmOverwritten)
-}
-
-// brainLimit bounds the times that take the quick path, so that no sum of two overflows.
-const brainLimit = 1 << (64 - 2)
-
-func (fsm *Brain) unprepared() bool {
-	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]|fsm.offsets[7]) >= brainLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Brain) prepare(b *Boss, dt time.Duration) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
-	fsm.ready(b)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, brainLimit)
-	fsm.wake, fsm.polling, fsm.quiet = 0, false, 0
-}
-
-func (fsm *Brain) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Brain) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Brain{} // The rest of the step has mixed two machines.
+		panic("Brain: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *Brain) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.offsets[2] += since
-	fsm.offsets[3] += since
-	fsm.offsets[4] += since
-	fsm.offsets[5] += since
-	fsm.offsets[6] += since
-	fsm.offsets[7] += since
-	fsm.since, fsm.wake, fsm.polling, fsm.quiet = 0, 0, false, 0
-}
-
-func (fsm *Brain) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *Brain) schedule() {
-	next := fsm.alarm()
-	next.overdue = next.overdue || fsm.joining
-	fsm.quiet, fsm.polling = fsmWake[uint64](next, fsm.since)
-	fsm.wake = fsmIf(next.watches, 0, fsm.quiet)
-}
-
-// activate makes s active, without hooks, and changes as little else as it can.
-func (fsm *Brain) activate(s State) {
-	for ok := true; ok; s, ok = brainParent(s) {
-		if !fsm.In(s) {
-			*fsm.lane(s) = brainFirstLeaf(s)
-		}
-	}
-	fsm.align()
-	fsm.refresh()
-}
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Brain) force(b *Boss, s State) {
 	top := s // the outermost state to enter
 	for parent, ok := brainParent(s); ok && !fsm.In(parent); parent, ok = brainParent(parent) {
@@ -302,49 +341,138 @@ func (fsm *Brain) force(b *Boss, s State) {
 	}
 }
 
+// enterInAttacking runs the enter hooks of the active states inside Attacking.
 func (fsm *Brain) enterInAttacking(b *Boss) {
 	if fsm.state == Strike {
 		fsm.enterStrike(b)
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *Brain) In(s State) bool {
-	if !fsm.started {
-		return s == Fighting || s == Moves || s == Stalking || s == Temper || s == Calm ||
-			s == Skin || s == Unburnt
-	}
-	switch s {
-	case Fighting, Moves:
-		return fsm.inMoves()
-	case Attacking:
-		return fsm.inAttacking()
-	case Temper:
-		return fsm.temper != Fighting
-	case Skin:
-		return fsm.skin != Fighting
-	case Dying, Animation:
-		return fsm.state == Falling || fsm.state == Fallen
-	case Speech:
-		return fsm.speech != Dying
-	case Calm, Angry, Desperate:
-		return fsm.temper == s
-	case Unburnt, Burning:
-		return fsm.skin == s
-	case Speaking, Silent:
-		return fsm.speech == s
-	}
-	return fsm.state == s
+// brainLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those take
+// the quick path.
+const brainLimit = 1 << (64 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *Brain) unprepared() bool {
+	bits := fsm.offsets.topState // It has a high bit set if any offset has.
+	bits |= fsm.offsets.regionMoves
+	bits |= fsm.offsets.childOfMoves
+	bits |= fsm.offsets.childOfAttacking
+	bits |= fsm.offsets.regionTemper
+	bits |= fsm.offsets.childOfTemper
+	bits |= fsm.offsets.regionSkin
+	bits |= fsm.offsets.childOfSkin
+	return !fsm.started || uint64(bits) >= brainLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *Brain) Done() bool { return fsm.State() == Dead }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Brain) prepare(b *Boss, dt time.Duration) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
+	fsm.ready(b)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+	fsm.quiet = 0
+}
 
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *Brain) shift(dt time.Duration) {
+	offsets := [...]*time.Duration{
+		&fsm.offsets.topState,
+		&fsm.offsets.regionMoves,
+		&fsm.offsets.childOfMoves,
+		&fsm.offsets.childOfAttacking,
+		&fsm.offsets.regionTemper,
+		&fsm.offsets.childOfTemper,
+		&fsm.offsets.regionSkin,
+		&fsm.offsets.childOfSkin,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, brainLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *Brain) fold() {
+	since := fsm.since
+	fsm.offsets.topState += since
+	fsm.offsets.regionMoves += since
+	fsm.offsets.childOfMoves += since
+	fsm.offsets.childOfAttacking += since
+	fsm.offsets.regionTemper += since
+	fsm.offsets.childOfTemper += since
+	fsm.offsets.regionSkin += since
+	fsm.offsets.childOfSkin += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+	fsm.quiet = 0
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Brain) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Brain) schedule() {
+	next := fsm.alarm()
+	if fsm.joining {
+		next.Overdue = true
+	}
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
+	fsm.quiet = fsm.wake
+	if next.Watches {
+		fsm.wake = 0
+	}
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Brain) timerOf(s State) time.Duration {
+	switch s {
+	case Moves, Animation:
+		return fsm.since + fsm.offsets.regionMoves
+	case Stalking, Stunned, Attacking, Falling, Fallen:
+		return fsm.since + fsm.offsets.childOfMoves
+	case Windup, Strike, Recovery, Recovered, Speech:
+		return fsm.since + fsm.offsets.childOfAttacking
+	case Temper, Speaking, Silent:
+		return fsm.since + fsm.offsets.regionTemper
+	case Calm, Angry, Desperate:
+		return fsm.since + fsm.offsets.childOfTemper
+	case Skin:
+		return fsm.since + fsm.offsets.regionSkin
+	case Unburnt, Burning:
+		return fsm.since + fsm.offsets.childOfSkin
+	}
+	return fsm.since + fsm.offsets.topState
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *Brain) place(s State) {
-	fsm.started, fsm.state, fsm.temper = true, Stalking, Calm
-	fsm.skin, fsm.speech = Unburnt, Dying
+	fsm.started = true
+	fsm.state = Stalking
+	fsm.temper = Calm
+	fsm.skin = Unburnt
+	fsm.speech = Dying
 	fsm.activate(s)
 	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *Brain) activate(s State) {
+	for ok := true; ok; s, ok = brainParent(s) {
+		if !fsm.In(s) {
+			*fsm.lane(s) = brainFirstLeaf(s)
+		}
+	}
+	fsm.align()
+	fsm.refresh()
 }
 
 // fsmEventArgs holds the parameters of an event.
@@ -394,6 +522,7 @@ func brainFirstLeaf(s State) State {
 	return s
 }
 
+// inMoves reports whether Moves is active, once the machine has started.
 func (fsm *Brain) inMoves() bool {
 	switch fsm.state {
 	case Stalking, Stunned, Windup, Strike, Recovery, Recovered:
@@ -402,6 +531,7 @@ func (fsm *Brain) inMoves() bool {
 	return false
 }
 
+// inAttacking reports whether Attacking is active, once the machine has started.
 func (fsm *Brain) inAttacking() bool {
 	switch fsm.state {
 	case Windup, Strike, Recovery, Recovered:
@@ -423,8 +553,8 @@ func (fsm *Brain) lane(s State) *State {
 	return &fsm.state
 }
 
-// align opens the regions of each parallel state that has become active, and parks those of the
-// others.
+// align starts the regions of each parallel state that has become active. The field of a region that
+// is not active gets the parallel state, in place of a leaf.
 func (fsm *Brain) align() {
 	if fsm.inMoves() {
 		if fsm.temper == Fighting {
@@ -434,7 +564,8 @@ func (fsm *Brain) align() {
 			fsm.skin = Unburnt
 		}
 	} else {
-		fsm.temper, fsm.skin = Fighting, Fighting
+		fsm.temper = Fighting
+		fsm.skin = Fighting
 	}
 	if fsm.state == Falling || fsm.state == Fallen {
 		if fsm.speech == Dying {
@@ -443,34 +574,6 @@ func (fsm *Brain) align() {
 	} else {
 		fsm.speech = Dying
 	}
-}
-
-// brainTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func brainTimers(s State) (first, end int) {
-	switch s {
-	case Moves, Animation:
-		return 1, 2
-	case Stalking, Stunned:
-		return 2, 4
-	case Attacking, Falling, Fallen:
-		return 2, 3
-	case Windup, Strike, Recovery, Recovered, Speech:
-		return 3, 4
-	case Temper:
-		return 4, 5
-	case Calm, Angry, Desperate:
-		return 5, 6
-	case Skin:
-		return 6, 7
-	case Unburnt, Burning:
-		return 7, 8
-	case Speaking, Silent:
-		return 4, 8
-	case Dead:
-		return 0, 8
-	}
-	return 0, 1
 }
 
 // String returns the name of the constant.
@@ -584,200 +687,219 @@ func ParseState(name string) (State, error) {
 }
 
 // String returns the name of the constant.
-func (e Event) String() string { return fsmName(e, "Event", "Hit", "Ignite", "Spoke") }
+func (e Event) String() string { return fsmNameOf(e, "Event", "Hit", "Ignite", "Spoke") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Hit", "Ignite", "Spoke")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Fighting-0], x[Moves-1], x[Stalking-2], x[Stunned-3], x[Attacking-4], // Fighting Moves Stalking Stunned Attacking
-		x[Windup-5], x[Strike-6], x[Recovery-7], x[Recovered-8], x[Temper-9], x[Calm-10], x[Angry-11], // Windup Strike Recovery Recovered Temper Calm Angry
-		x[Desperate-12], x[Skin-13], x[Unburnt-14], x[Burning-15], x[Dying-16], x[Animation-17], // Desperate Skin Unburnt Burning Dying Animation
-		x[Falling-18], x[Fallen-19], x[Speech-20], x[Speaking-21], x[Silent-22], x[Dead-23], x[Hit-0], // Falling Fallen Speech Speaking Silent Dead Hit
-		x[Ignite-1], x[Spoke-2], []Brain{}, []State{}, []Event{}, []*Boss{}} // Ignite Spoke Brain State Event Boss
+	_ = x[Fighting-0]   // Fighting
+	_ = x[Moves-1]      // Moves
+	_ = x[Stalking-2]   // Stalking
+	_ = x[Stunned-3]    // Stunned
+	_ = x[Attacking-4]  // Attacking
+	_ = x[Windup-5]     // Windup
+	_ = x[Strike-6]     // Strike
+	_ = x[Recovery-7]   // Recovery
+	_ = x[Recovered-8]  // Recovered
+	_ = x[Temper-9]     // Temper
+	_ = x[Calm-10]      // Calm
+	_ = x[Angry-11]     // Angry
+	_ = x[Desperate-12] // Desperate
+	_ = x[Skin-13]      // Skin
+	_ = x[Unburnt-14]   // Unburnt
+	_ = x[Burning-15]   // Burning
+	_ = x[Dying-16]     // Dying
+	_ = x[Animation-17] // Animation
+	_ = x[Falling-18]   // Falling
+	_ = x[Fallen-19]    // Fallen
+	_ = x[Speech-20]    // Speech
+	_ = x[Speaking-21]  // Speaking
+	_ = x[Silent-22]    // Silent
+	_ = x[Dead-23]      // Dead
+	_ = x[Hit-0]        // Hit
+	_ = x[Ignite-1]     // Ignite
+	_ = x[Spoke-2]      // Spoke
+	_ = []Brain{}       // Brain
+	_ = []State{}       // State
+	_ = []Event{}       // Event
+	_ = []*Boss{}       // Boss
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
-
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
-	}
-	return otherwise
-}
-
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
-}
-
-type fsmEnum interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
-}
-
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
-	if uint64(value) < uint64(len(names)) {
-		return names[value]
-	}
-	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
-}
-
-func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
-	for value := range names {
-		if names[value] == name {
-			return E(value), nil
-		}
-	}
-	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
-}
-
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
 // fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
+// fsmSpill holds the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
 	requests   []R
-	first, end int
+	first, end int // The requests from first up to end are waiting.
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
 func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
 		queue[*queued] = request
 		*queued++
 		return
 	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
 		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
 	}
 	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
 	}
 	(*spill).requests[(*spill).end] = request
 	(*spill).end++
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
 func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
+	first := queue[0]
+	last := *queued - 1
 	for i := range queue[:last] {
 		queue[i] = queue[i+1]
 	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
 		*spill = nil
 	}
 	return first
 }
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
 	fsmWork
 }
 
-// fsmWork is what there is to do in every frame. With a fifth field, fsmAlarm would not stay in registers.
+// fsmWork says what the active states have to do in every frame.
 type fsmWork struct {
-	watches bool // when rules that call nothing
-	polls   bool // anything else
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
 }
 
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
 	}
 	return a
 }
 
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
 	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
 }
 
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
 		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
 	}
-	return timer
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
 }
 
-func fsmMost[T fsmNumber]() (most T) {
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
 	for most*2+1 > most {
 		most = most*2 + 1
 	}
 	return most
 }
 
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
 	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
 			timer = fsmAdd(timer, dt)
 		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
 	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
+		for _, offset := range offsets {
+			*offset -= youngest
 		}
 	}
 }
@@ -793,11 +915,6 @@ func fsmSlack(dt time.Duration) time.Duration {
 
 // fsmMaxPeriods is how many periods one Update runs. It leaves the rest to the next Update.
 const fsmMaxPeriods = 1_000_000
-
-// fsmTime is the type of a timer.
-type fsmTime interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
 
 // fsmEnded reports whether the period that began at start has ended. The slack does not apply
 // to a state that has just been entered, because no rounded frame has been added to its timer.
@@ -822,29 +939,29 @@ func fsmPostpone[T fsmTime](start, length *T, timer T) bool {
 
 // fsmPeriod is a period that has ended, and is still to be run. The zero value stands for none.
 type fsmPeriod[T fsmTime] struct {
-	rule int
-	end  T // on the timer of the rule's owner
-	ago  T // how far that timer has gone past the end
+	Rule int // the number of its every rule, from 1 up
+	end  T   // when it ended, on the timer of the rule's owner
+	ago  T   // how far that timer has gone past the end
 }
 
 // fsmPeriodOf returns the period of a rule that ends at the given value of the timer.
 func fsmPeriodOf[T fsmTime](rule int, end, timer T) fsmPeriod[T] {
-	return fsmPeriod[T]{rule: rule, end: end, ago: timer - end}
+	return fsmPeriod[T]{Rule: rule, end: end, ago: timer - end}
 }
 
-// found reports whether there is a period.
-func (p fsmPeriod[T]) found() bool { return p.rule != 0 }
+// Found reports whether there is a period.
+func (p fsmPeriod[T]) Found() bool { return p.Rule != 0 }
 
-// or returns the period that ended first. If both ended at the same moment, that is p.
-func (p fsmPeriod[T]) or(other fsmPeriod[T]) fsmPeriod[T] {
-	if !p.found() || other.found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
+// OrEarlier returns the period that ended first. If both ended at the same moment, that is p.
+func (p fsmPeriod[T]) OrEarlier(other fsmPeriod[T]) fsmPeriod[T] {
+	if !p.Found() || other.Found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
 		return other
 	}
 	return p
 }
 
-// unlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
-func (p fsmPeriod[T]) unlessAfter(deadline, timer T) fsmPeriod[T] {
+// UnlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
+func (p fsmPeriod[T]) UnlessAfter(deadline, timer T) fsmPeriod[T] {
 	if timer >= p.ago && timer-p.ago > deadline+fsmMargin(timer-p.ago) {
 		return fsmPeriod[T]{}
 	}
@@ -862,4 +979,59 @@ func fsmMargin[T fsmTime](t T) T {
 		return T(1) / 1000
 	}
 	return t / 1_000_000
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
+type fsmEnum interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
+	if uint64(value) < uint64(len(names)) {
+		return names[value]
+	}
+	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
+}
+
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
+func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
+	for value := range names {
+		if names[value] == name {
+			return E(value), nil
+		}
+	}
+	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
+}
+
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

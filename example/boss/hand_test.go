@@ -16,21 +16,28 @@ type handBoss struct {
 	burning, fallen, isQuiet bool
 }
 
-func (h *handBoss) enter(move State) { h.move, h.inMove = move, 0 }
+func (h *handBoss) enter(move State) {
+	h.move = move
+	h.inMove = 0
+}
 
 func (h *handBoss) fire(e Event, damage int) {
 	switch {
 	case h.move == Falling:
-		if h.isQuiet = h.isQuiet || e == Spoke; h.isQuiet && h.fallen {
+		h.isQuiet = h.isQuiet || e == Spoke
+		if h.isQuiet && h.fallen {
 			h.enter(Dead)
 		}
 	case h.move == Dead:
 	case e == Hit:
-		if h.HP -= damage; h.move == Stalking || h.move == Stunned || !h.attack.armoured {
+		h.HP -= damage
+		if h.move == Stalking || h.move == Stunned || !h.attack.armoured {
 			h.enter(Stunned)
 		}
 	case e == Ignite:
-		h.burning, h.burnt, h.ticks = true, 0, 0
+		h.burning = true
+		h.burnt = 0
+		h.ticks = 0
 	}
 }
 
@@ -38,21 +45,33 @@ func (h *handBoss) update(dt time.Duration) {
 	h.fight += dt
 	h.inMove += dt
 	slack := dt / 1000
-	switch {
-	case h.move == Dead:
+	spent := h.inMove + slack
+	if h.move == Dead {
 		return
-	case h.move == Falling:
-		if h.fallen = h.inMove+slack >= 1500*ms; h.fallen && h.isQuiet {
+	}
+	if h.move == Falling {
+		h.fallen = spent >= 1500*ms
+		if h.fallen && h.isQuiet {
 			h.enter(Dead)
 		}
 		return
-	case h.HP <= 0:
+	}
+	if h.burning {
+		h.burnt += dt
+		for h.ticks < 8 && h.burnt+slack >= time.Duration(h.ticks+1)*250*ms {
+			h.HP -= 5
+			h.ticks++
+		}
+		h.burning = h.ticks < 8
+	}
+	if h.HP <= 0 {
 		h.enter(Falling)
 		return
 	}
-	switch spent := h.inMove + slack; {
+	switch {
 	case h.move == Stalking && spent >= 500*ms:
-		if h.enter(Stalking); h.pickAttack(h.phase, h.fight) {
+		h.enter(Stalking)
+		if h.pickAttack(h.phase, h.fight) {
 			h.enter(Windup)
 		}
 	case h.move == Windup && spent >= h.attack.windup:
@@ -65,12 +84,6 @@ func (h *handBoss) update(dt time.Duration) {
 	}
 	if h.phase < 2 && h.HP <= 200-100*h.phase {
 		h.phase++
-	}
-	if h.burning {
-		for h.burnt += dt; h.ticks < 8 && h.burnt+slack >= time.Duration(h.ticks+1)*250*ms; h.ticks++ {
-			h.HP -= 5
-		}
-		h.burning = h.ticks < 8
 	}
 }
 

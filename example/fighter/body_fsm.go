@@ -18,24 +18,24 @@ package main
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Body struct {
-	spill           *fsmSpill[bodyQueued] // what does not fit in the queue
-	since           int32                 // the youngest timer
-	offsets         [4]int32              // how much older each timer is
-	wake            uint32                // until then, Update has nothing to do
-	state, previous State
-	arms            State // the active leaf of Arms
-	ignored         uint8 // a bit for each event that has no effect now
-	hears           uint8 // the events that matter to state
-	armsHears       uint8 // the events that matter to arms
-	spent           bool  // for Jab, Cross, Uppercut
-	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	offering        bool // an event is on its way into or out of the buffer
-	reoffer         bool // the buffered events are to be offered again
-	queue           [8]bodyQueued
-	buffer          [1]fsmWaiting[Button, int32] // oldest first
+	spill            *fsmSpill[bodyQueued] // the requests that do not fit in the queue
+	since            int32                 // the time since the latest transition
+	offsets          bodyTimers            // how much older than that each timer is
+	wake             uint32                // Before this time, Update has nothing to do.
+	state, previous  State
+	arms             State // the active leaf of Arms
+	ignored          uint8 // a bit for each event that has no effect now
+	hears            uint8 // a bit for each event that matters to the leaf in state
+	armsHears        uint8 // a bit for each event that matters to the leaf in arms
+	childOfArmsSpent bool  // whether an after rule has been taken, for Jab, Cross and Uppercut
+	started          bool
+	busy             bool                         // whether a step is running
+	polling          bool                         // whether an active state has work in every frame
+	queued           uint8                        // how many places of the queue are in use
+	offering         bool                         // whether an event is on its way into or out of the buffer
+	reoffer          bool                         // whether the buffered events are to be offered again
+	queue            [8]bodyQueued                // what was fired during the running step
+	buffer           [1]fsmWaiting[Button, int32] // the buffered events, oldest first
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -90,17 +90,24 @@ func (fsm *Body) offer(f *Fighter, e Button) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Body) update(f *Fighter, dt int32) {
-	if fsm.busy || uint32(dt|fsm.since) >= bodyLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint32(dt|fsm.since) >= bodyLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(f, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
-	if fsm.buffer[0].status != fsmEmpty {
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmExpire(fsm.buffer[:], dt)
 	}
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 
 	// The region Legs:
 	if fsm.state == Leaping && fsm.timeInLeaping() >= 30 { // after 30 -> Upright
@@ -110,24 +117,24 @@ func (fsm *Body) update(f *Fighter, dt int32) {
 	// The region Arms:
 	switch fsm.arms {
 	case Jab:
-		if !fsm.spent && fsm.timeInJab() >= 4 { // after 4 do f.strike(1)
-			fsm.spent = true
+		if !fsm.childOfArmsSpent && fsm.timeInJab() >= 4 { // after 4 do f.strike(1)
+			fsm.childOfArmsSpent = true
 			f.strike(1)
 		}
 		if fsm.timeInJab() >= 20 { // after 20 -> Ready
 			fsm.moveInArms(Ready)
 		}
 	case Cross:
-		if !fsm.spent && fsm.timeInCross() >= 5 { // after 5 do f.strike(2)
-			fsm.spent = true
+		if !fsm.childOfArmsSpent && fsm.timeInCross() >= 5 { // after 5 do f.strike(2)
+			fsm.childOfArmsSpent = true
 			f.strike(2)
 		}
 		if fsm.timeInCross() >= 20 { // after 20 -> Ready
 			fsm.moveInArms(Ready)
 		}
 	case Uppercut:
-		if !fsm.spent && fsm.timeInUppercut() >= 8 { // after 8 do f.strike(5)
-			fsm.spent = true
+		if !fsm.childOfArmsSpent && fsm.timeInUppercut() >= 8 { // after 8 do f.strike(5)
+			fsm.childOfArmsSpent = true
 			f.strike(5)
 		}
 		if fsm.timeInUppercut() >= 30 { // after 30 -> Ready
@@ -139,6 +146,11 @@ func (fsm *Body) update(f *Fighter, dt int32) {
 		fsm.settle(f)
 	}
 }
+
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
 
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Body) Can(f *Fighter, e Button) bool {
@@ -170,27 +182,27 @@ func (fsm *Body) Can(f *Fighter, e Button) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Body) alarm() (next fsmAlarm[int32]) {
 	if fsm.state == Leaping {
-		next = next.at(30, fsm.timeInLeaping())
+		next = next.At(30, fsm.timeInLeaping())
 	}
 	switch fsm.arms {
 	case Jab:
-		if !fsm.spent {
-			next = next.at(4, fsm.timeInJab())
+		if !fsm.childOfArmsSpent {
+			next = next.At(4, fsm.timeInJab())
 		}
-		next = next.at(20, fsm.timeInJab())
+		next = next.At(20, fsm.timeInJab())
 	case Cross:
-		if !fsm.spent {
-			next = next.at(5, fsm.timeInCross())
+		if !fsm.childOfArmsSpent {
+			next = next.At(5, fsm.timeInCross())
 		}
-		next = next.at(20, fsm.timeInCross())
+		next = next.At(20, fsm.timeInCross())
 	case Uppercut:
-		if !fsm.spent {
-			next = next.at(8, fsm.timeInUppercut())
+		if !fsm.childOfArmsSpent {
+			next = next.At(8, fsm.timeInUppercut())
 		}
-		next = next.at(30, fsm.timeInUppercut())
+		next = next.At(30, fsm.timeInUppercut())
 	}
 	return next
 }
@@ -198,32 +210,40 @@ func (fsm *Body) alarm() (next fsmAlarm[int32]) {
 // restartLegs enters the region Legs again at leaf, without hooks.
 func (fsm *Body) restartLegs(leaf State) {
 	fsm.moveInLegs(leaf)
-	fsm.restart(0, 1)
+	fsm.offsets.regionLegs = 0
 }
 
 // moveInLegs makes leaf active within Legs, without hooks.
 func (fsm *Body) moveInLegs(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfLegs = 0
 	fsm.hears = bodyHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartArms enters the region Arms again at leaf, without hooks.
 func (fsm *Body) restartArms(leaf State) {
 	fsm.moveInArms(leaf)
-	fsm.restart(2, 3)
+	fsm.offsets.regionArms = 0
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Body) moveInArms(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(3, 4)
-	fsm.spent = false
+	fsm.previous = fsm.arms
+	fsm.arms = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfArms = 0
+	fsm.childOfArmsSpent = false
 	fsm.armsHears = bodyHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // refresh brings up to date all that follows from the active leaves.
@@ -231,7 +251,7 @@ func (fsm *Body) refresh() {
 	fsm.hears = bodyHeard(fsm.state)
 	fsm.armsHears = bodyHeard(fsm.arms)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // bodyHeard returns a bit for each event that can have an effect in leaf.
@@ -245,7 +265,18 @@ func bodyHeard(leaf State) uint8 {
 	return 1 << Punch
 }
 
-func (fsm *Body) timeInJab() int32      { return fsm.timer(3) }
-func (fsm *Body) timeInCross() int32    { return fsm.timer(3) }
-func (fsm *Body) timeInLeaping() int32  { return fsm.timer(1) }
-func (fsm *Body) timeInUppercut() int32 { return fsm.timer(3) }
+// bodyTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type bodyTimers struct {
+	regionLegs  int32 // for Legs
+	childOfLegs int32 // for Upright, Crouching and Leaping
+	regionArms  int32 // for Arms
+	childOfArms int32 // for Ready, Jab, Cross and Uppercut
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Body) timeInJab() int32      { return fsm.since + fsm.offsets.childOfArms }
+func (fsm *Body) timeInCross() int32    { return fsm.since + fsm.offsets.childOfArms }
+func (fsm *Body) timeInLeaping() int32  { return fsm.since + fsm.offsets.childOfLegs }
+func (fsm *Body) timeInUppercut() int32 { return fsm.since + fsm.offsets.childOfArms }

@@ -8,14 +8,37 @@ import (
 	"strconv"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Body ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Body) Fire(f *Fighter, e Button) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(f, e)
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Body) Update(f *Fighter, dt int32) {
-	if fsm.since += dt; uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint32(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(f, dt)
 	}
 }
@@ -26,9 +49,10 @@ func (fsm *Body) Start(f *Fighter) { fsm.StartIn(f, Upright) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Body) StartIn(f *Fighter, s State) {
 	fsmMust(s <= Uppercut, "Body: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -40,23 +64,61 @@ func (fsm *Body) Stop(f *Fighter) {
 // Force makes a transition to s without a rule.
 func (fsm *Body) Force(f *Fighter, s State) {
 	fsmMust(s <= Uppercut, "Body: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(f, bodyQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(f, s)
-		fsm.settle(f)
+	if fsm.busy {
+		fsm.enqueue(bodyQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(f)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(f, s)
+	fsm.settle(f)
 }
 
 // State returns the first active leaf.
-func (fsm *Body) State() State { return fsmIf(fsm.started, fsm.state, Upright) }
+func (fsm *Body) State() State {
+	if !fsm.started {
+		return Upright
+	}
+	return fsm.state
+}
 
 // Previous returns the state that the latest transition left.
-func (fsm *Body) Previous() State { return fsmIf(fsm.started, fsm.previous, Upright) }
+func (fsm *Body) Previous() State {
+	if !fsm.started {
+		return Upright
+	}
+	return fsm.previous
+}
+
+// In reports whether s is active, as a leaf or around one.
+func (fsm *Body) In(s State) bool {
+	if !fsm.started {
+		return s == Legs || s == Upright || s == Arms || s == Ready
+	}
+	switch s {
+	case Legs, Arms:
+		return true
+	case Ready, Jab, Cross, Uppercut:
+		return fsm.arms == s
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *Body) Done() bool { return false }
 
 // Leaf returns the first active leaf inside s, or s if it is not active.
 func (fsm *Body) Leaf(s State) State {
-	return fsmIf(fsm.In(s), fsmIf(fsm.started, *fsm.lane(s), bodyFirstLeaf(s)), s)
+	if !fsm.In(s) {
+		return s
+	}
+	if !fsm.started {
+		return bodyFirstLeaf(s)
+	}
+	return *fsm.lane(s)
 }
 
 // Elapsed returns the time since State() was entered.
@@ -64,12 +126,19 @@ func (fsm *Body) Elapsed() int32 { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *Body) ElapsedIn(s State) int32 {
-	first, _ := bodyTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Body) Due() (int32, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Body) Due() (int32, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Body) IsZero() bool { return !fsm.started }
@@ -93,14 +162,25 @@ func (fsm Body) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Body", "
 func (fsm Body) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Body) UnmarshalText([]byte) error { return fsmUnsaved("Body", "State") }
+func (fsm *Body) UnmarshalText(data []byte) error { return fsmUnsaved("Body", "State") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Body) UnmarshalBinary([]byte) error { return fsmUnsaved("Body", "State") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Body) UnmarshalBinary(data []byte) error { return fsmUnsaved("Body", "State") }
 
+// ---- How Body works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Body) fire(f *Fighter, e Button) bool {
-	if (fsm.busy || !fsm.started) && (e > Punch || !fsm.admit(f, bodyQueued{event: e})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Punch { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(bodyQueued{Event: e})
+			return false
+		}
+		fsm.Start(f)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -111,58 +191,64 @@ func (fsm *Body) fire(f *Fighter, e Button) bool {
 	return taken
 }
 
+// bodyQueued is a Fire or a Force that waits in the queue of a Body.
 type bodyQueued = fsmRequest[State, Button, struct{}]
 
-func (fsm *Body) admit(f *Fighter, request bodyQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Body")
-		return false
-	}
-	fsm.Start(f)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Body) enqueue(request bodyQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Body")
 }
 
-// handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.
+// handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule
+// has taken it.
 func (fsm *Body) handle(f *Fighter, e Button, status fsmStatus) bool {
-	waited := fsm.buffer[0].status != fsmEmpty
-	if fsm.offering = true; waited {
+	fsm.offering = true
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmLift(fsm.buffer[:], e, status)
 	}
 	taken := fsm.offer(f, e)
-	if fsm.offering = false; fsm.buffer[0].status != fsmEmpty {
-		fsmFile(fsm.buffer[:], taken)
+	fsm.offering = false
+	if fsm.buffer[0].Status != fsmEmpty {
+		fsmEndOffer(fsm.buffer[:], taken)
 		fsm.doze()
 	}
 	return taken
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Body) settle(f *Fighter) {
-	next := len(fsm.buffer) // the buffered event to offer next
+	next := len(fsm.buffer) // the place of the buffered event to offer next
 	for steps := 1; ; steps++ {
 		if fsm.reoffer {
-			fsm.reoffer, next = false, 0
+			fsm.reoffer = false
+			next = 0
 		}
-		waits := next < len(fsm.buffer) && fsm.buffer[next].status != fsmEmpty
-		if !waits && fsm.queued == 0 {
+		buffered := next < len(fsm.buffer) && fsm.buffer[next].Status != fsmEmpty
+		if !(buffered || fsm.queued > 0) {
 			return
 		}
 		fsmMust(steps < fsmMaxSteps, "Body: "+fsmEndless)
-		if waits {
-			e := fsm.buffer[next].event
-			if fsm.handle(f, e, fsmReoffered); fsm.buffer[next].status != fsmEmpty && fsm.buffer[next].event == e {
+		switch {
+		case buffered:
+			e := fsm.buffer[next].Event
+			fsm.handle(f, e, fsmReoffered)
+			if fsm.buffer[next].Status != fsmEmpty && fsm.buffer[next].Event == e {
 				next++
 			}
-			continue
-		}
-		next = len(fsm.buffer)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(f, request.target)
-		} else {
-			fsm.handle(f, request.event, fsmOffered)
+		default:
+			next = len(fsm.buffer)
+			request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+			if request.Forced {
+				fsm.force(f, request.Target)
+			} else {
+				fsm.handle(f, request.Event, fsmOffered)
+			}
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Body) finish() {
 	if !fsm.busy || fsm.reoffer || fsm.queued > 0 || fsm.offering {
 		fsm.abandon()
@@ -170,76 +256,25 @@ func (fsm *Body) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Body) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]bodyQueued{}, 0, nil
-	fsm.reoffer, fsm.offering = false, false
-	fsmFile(fsm.buffer[:], true)
+	fsm.queue = [len(fsm.queue)]bodyQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	fsm.reoffer = false
+	fsm.offering = false
+	fsmEndOffer(fsm.buffer[:], true)
 	fsm.schedule()
-	*fsm = fsmIf(fsm.busy, *fsm, Body{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Body: "+fsmOverwritten)
-}
-
-// bodyLimit bounds the times that take the quick path, so that no sum of two overflows.
-const bodyLimit = 1 << (32 - 2)
-
-func (fsm *Body) unprepared() bool {
-	return !fsm.started || uint32(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]) >= bodyLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Body) prepare(f *Fighter, dt int32) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "Body: Update"+fsmDuringStep)
-	fsm.Start(f)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, bodyLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *Body) timer(i int) int32 { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Body) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Body{} // The rest of the step has mixed two machines.
+		panic("Body: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *Body) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.offsets[2] += since
-	fsm.offsets[3] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
-}
-
-func (fsm *Body) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *Body) schedule() {
-	next := fsm.alarm()
-	next.overdue = next.overdue || fsm.buffer[0].status != fsmEmpty
-	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.since)
-}
-
-// activate makes s active, without hooks, and changes as little else as it can.
-func (fsm *Body) activate(s State) {
-	for ok := true; ok; s, ok = bodyParent(s) {
-		if !fsm.In(s) {
-			*fsm.lane(s) = bodyFirstLeaf(s)
-		}
-	}
-	fsm.refresh()
-}
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Body) force(f *Fighter, s State) {
 	top := s // the outermost state to enter
 	for parent, ok := bodyParent(s); ok && !fsm.In(parent); parent, ok = bodyParent(parent) {
@@ -257,27 +292,102 @@ func (fsm *Body) force(f *Fighter, s State) {
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *Body) In(s State) bool {
-	if !fsm.started {
-		return s == Legs || s == Upright || s == Arms || s == Ready
-	}
-	switch s {
-	case Legs, Arms:
-		return true
-	case Ready, Jab, Cross, Uppercut:
-		return fsm.arms == s
-	}
-	return fsm.state == s
+// bodyLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those take
+// the quick path.
+const bodyLimit = 1 << (32 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *Body) unprepared() bool {
+	bits := fsm.offsets.regionLegs // It has a high bit set if any offset has.
+	bits |= fsm.offsets.childOfLegs
+	bits |= fsm.offsets.regionArms
+	bits |= fsm.offsets.childOfArms
+	return !fsm.started || uint32(bits) >= bodyLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *Body) Done() bool { return false }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Body) prepare(f *Fighter, dt int32) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Body: Update"+fsmDuringStep)
+	fsm.Start(f)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *Body) shift(dt int32) {
+	offsets := [...]*int32{
+		&fsm.offsets.regionLegs,
+		&fsm.offsets.childOfLegs,
+		&fsm.offsets.regionArms,
+		&fsm.offsets.childOfArms,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, bodyLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *Body) fold() {
+	since := fsm.since
+	fsm.offsets.regionLegs += since
+	fsm.offsets.childOfLegs += since
+	fsm.offsets.regionArms += since
+	fsm.offsets.childOfArms += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Body) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Body) schedule() {
+	next := fsm.alarm()
+	if fsm.buffer[0].Status != fsmEmpty {
+		next.Overdue = true
+	}
+	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Body) timerOf(s State) int32 {
+	switch s {
+	case Upright, Crouching, Leaping:
+		return fsm.since + fsm.offsets.childOfLegs
+	case Arms:
+		return fsm.since + fsm.offsets.regionArms
+	case Ready, Jab, Cross, Uppercut:
+		return fsm.since + fsm.offsets.childOfArms
+	}
+	return fsm.since + fsm.offsets.regionLegs
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *Body) place(s State) {
-	fsm.started, fsm.state, fsm.arms = true, Upright, Ready
+	fsm.started = true
+	fsm.state = Upright
+	fsm.arms = Ready
 	fsm.activate(s)
 	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *Body) activate(s State) {
+	for ok := true; ok; s, ok = bodyParent(s) {
+		if !fsm.In(s) {
+			*fsm.lane(s) = bodyFirstLeaf(s)
+		}
+	}
+	fsm.refresh()
 }
 
 // bodyParent returns the state around s, if there is one.
@@ -311,23 +421,9 @@ func (fsm *Body) lane(s State) *State {
 	return &fsm.state
 }
 
-// bodyTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func bodyTimers(s State) (first, end int) {
-	switch s {
-	case Upright, Crouching, Leaping:
-		return 1, 2
-	case Arms:
-		return 2, 3
-	case Ready, Jab, Cross, Uppercut:
-		return 3, 4
-	}
-	return 0, 1
-}
-
 // String returns the name of the constant.
 func (s State) String() string {
-	return fsmName(s, "State", "Legs", "Upright", "Crouching", "Leaping", "Arms", "Ready", "Jab", "Cross", "Uppercut")
+	return fsmNameOf(s, "State", "Legs", "Upright", "Crouching", "Leaping", "Arms", "Ready", "Jab", "Cross", "Uppercut")
 }
 
 // ParseState returns the State constant that has the given name.
@@ -336,61 +432,324 @@ func ParseState(name string) (State, error) {
 }
 
 // String returns the name of the constant.
-func (e Button) String() string { return fsmName(e, "Button", "Up", "Down", "Punch") }
+func (e Button) String() string { return fsmNameOf(e, "Button", "Up", "Down", "Punch") }
 
 // ParseButton returns the Button constant that has the given name.
 func ParseButton(name string) (Button, error) {
 	return fsmParse[Button](name, "Button", "Up", "Down", "Punch")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Legs-0], x[Upright-1], x[Crouching-2], x[Leaping-3], x[Arms-4], x[Ready-5], // Legs Upright Crouching Leaping Arms Ready
-		x[Jab-6], x[Cross-7], x[Uppercut-8], x[Up-0], x[Down-1], x[Punch-2], []Body{}, []State{}, []Button{}, // Jab Cross Uppercut Up Down Punch Body State Button
-		[]*Fighter{}} // Fighter
+	_ = x[Legs-0]      // Legs
+	_ = x[Upright-1]   // Upright
+	_ = x[Crouching-2] // Crouching
+	_ = x[Leaping-3]   // Leaping
+	_ = x[Arms-4]      // Arms
+	_ = x[Ready-5]     // Ready
+	_ = x[Jab-6]       // Jab
+	_ = x[Cross-7]     // Cross
+	_ = x[Uppercut-8]  // Uppercut
+	_ = x[Up-0]        // Up
+	_ = x[Down-1]      // Down
+	_ = x[Punch-2]     // Punch
+	_ = []Body{}       // Body
+	_ = []State{}      // State
+	_ = []Button{}     // Button
+	_ = []*Fighter{}   // Fighter
 }
 
-// These end the messages of panics.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
+
+// fsmRequest is a Fire or a Force that waits for the running step to end.
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
+}
+
+// fsmSpill holds the requests that do not fit in a machine's own queue.
+type fsmSpill[R interface{}] struct {
+	requests   []R
+	first, end int // The requests from first up to end are waiting.
+}
+
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
+	if int(*queued) < len(queue) {
+		queue[*queued] = request
+		*queued++
+		return
+	}
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
+			grown[i] = old.requests[old.first+i]
+		}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
+	}
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
+}
+
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
+func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
+	first := queue[0]
+	last := *queued - 1
+	for i := range queue[:last] {
+		queue[i] = queue[i+1]
+	}
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
+		*spill = nil
+	}
+	return first
+}
+
+// fsmLifetime is the type of the time that a buffered event has left. It is uint8 where no event expires.
+type fsmLifetime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmWaiting is one place in a buffer. The places that are in use come first, the oldest event at the front.
+type fsmWaiting[E comparable, T fsmLifetime] struct {
+	Left    T // the time until the event is dropped
+	Event   E
+	Status  fsmStatus
+	Forever bool // whether the event has no time limit
+}
+
+// fsmStatus tells whether a buffered event is being offered to the rules. Only one is at a time.
+type fsmStatus uint8
+
+// These are the values of fsmStatus.
 const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+	fsmEmpty     fsmStatus = iota // The place is not in use.
+	fsmResting                    // The event is not being offered.
+	fsmOffered                    // The game has fired the event again, so its time starts anew.
+	fsmReoffered                  // The buffer is offering the event, so it keeps its time.
+	fsmKept                       // It was offered, and a buffer rule has asked for it.
+	fsmKeptAgain                  // It was reoffered, and a buffer rule has asked for it.
 )
 
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
+// fsmLift marks e as being offered, if it is in the buffer.
+func fsmLift[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, status fsmStatus) {
+	for i := range buffer {
+		w := &buffer[i]
+		if w.Status != fsmResting || w.Event != e {
+			continue
+		}
+		w.Status = status
+		if status == fsmOffered {
+			w.Left = 0
+			w.Forever = false
+		}
+		return
 	}
 }
 
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
+// fsmKeep asks for e to be kept, for a time or for ever. If several regions ask, the longest time wins.
+func fsmKeep[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, limit T, forever bool) {
+	i := 0
+	for buffer[i].Status != fsmEmpty && buffer[i].Event != e {
+		i++
 	}
-	return otherwise
+	w := &buffer[i]
+	switch {
+	case w.Status == fsmReoffered || w.Status == fsmKeptAgain:
+		w.Status = fsmKeptAgain
+	case forever || w.Forever:
+		*w = fsmWaiting[E, T]{Event: e, Status: fsmKept, Forever: true}
+	default:
+		w.Event = e
+		w.Status = fsmKept
+		if limit > w.Left {
+			w.Left = limit
+		}
+	}
 }
 
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
+// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule has taken it.
+func fsmEndOffer[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], taken bool) {
+	for i := range buffer {
+		w := &buffer[i]
+		if w.Status == fsmResting {
+			continue
+		}
+		if w.Status >= fsmKept && !taken {
+			w.Status = fsmResting
+		} else if w.Status != fsmEmpty {
+			fsmRemove(buffer, i)
+		}
+		return
+	}
 }
 
+// fsmExpire takes dt off the time that each event has left, and drops those that have run out.
+func fsmExpire[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], dt T) {
+	for i := len(buffer) - 1; i >= 0; i-- {
+		w := &buffer[i]
+		if w.Status == fsmEmpty || w.Forever {
+			continue
+		}
+		if dt > w.Left {
+			fsmRemove(buffer, i)
+		} else if dt <= w.Left { // Both tests fail for a NaN.
+			w.Left -= dt
+		}
+	}
+}
+
+// fsmRemove takes the event at i out of the buffer, and closes the gap.
+func fsmRemove[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], i int) {
+	for ; i+1 < len(buffer); i++ {
+		buffer[i] = buffer[i+1]
+	}
+	buffer[i] = fsmWaiting[E, T]{}
+}
+
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
+}
+
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
+	}
+	return a
+}
+
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
+
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
+	}
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
+}
+
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
+		return sum
+	}
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
+}
+
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
+	for most*2+1 > most {
+		most = most*2 + 1
+	}
+	return most
+}
+
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
+	var youngest, oldest T
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
+			timer = fsmAdd(timer, dt)
+		}
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
+	}
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
+		*since = youngest
+		for _, offset := range offsets {
+			*offset -= youngest
+		}
+	}
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -400,213 +759,34 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
 }
 
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
 
-// fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
-}
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
 
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
-type fsmSpill[R interface{}] struct {
-	requests   []R
-	first, end int
-}
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
-	if int(*queued) < len(queue) {
-		queue[*queued] = request
-		*queued++
-		return
-	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
-		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
-	}
-	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
-			grown[i] = old.requests[old.first+i]
-		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
-	}
-	(*spill).requests[(*spill).end] = request
-	(*spill).end++
-}
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
-func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
-	for i := range queue[:last] {
-		queue[i] = queue[i+1]
-	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
-		*spill = nil
-	}
-	return first
-}
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
-
-// fsmWaiting is a place in a buffer. Those in use come first.
-type fsmWaiting[E comparable, T fsmNumber] struct {
-	left    T // until it is dropped
-	event   E
-	status  fsmStatus
-	forever bool
-}
-
-// fsmStatus tells whether a buffered event is being offered. Only one is at a time.
-type fsmStatus uint8
-
-const (
-	fsmEmpty fsmStatus = iota
-	fsmResting
-	fsmOffered   // it has been fired again, and its time starts anew
-	fsmReoffered // it keeps its time
-	fsmKept      // a buffer rule has asked for it
-	fsmKeptAgain
-)
-
-// fsmLift marks e as being offered, if it is in the buffer.
-func fsmLift[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], e E, status fsmStatus) {
-	for i := range buffer {
-		if w := &buffer[i]; w.status == fsmResting && w.event == e {
-			if w.status = status; status == fsmOffered {
-				w.left, w.forever = 0, false
-			}
-			return
-		}
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
 	}
 }
 
-// fsmKeep asks for e to be kept, for a time or for ever. Among regions, the longest wins.
-func fsmKeep[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], e E, limit T, forever bool) {
-	i := 0
-	for buffer[i].status != fsmEmpty && buffer[i].event != e {
-		i++
-	}
-	switch w := &buffer[i]; {
-	case w.status == fsmReoffered || w.status == fsmKeptAgain:
-		w.status = fsmKeptAgain
-	case forever || w.forever:
-		*w = fsmWaiting[E, T]{event: e, status: fsmKept, forever: true}
-	default:
-		if w.event, w.status = e, fsmKept; limit > w.left {
-			w.left = limit
-		}
-	}
-}
-
-// fsmFile ends an offer: its event stays if it was asked for, and not taken.
-func fsmFile[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], taken bool) {
-	for i := range buffer {
-		switch w := &buffer[i]; {
-		case w.status == fsmResting:
-			continue
-		case w.status >= fsmKept && !taken:
-			w.status = fsmResting
-		case w.status != fsmEmpty:
-			fsmRemove(buffer, i)
-		}
-		return
-	}
-}
-
-// fsmExpire takes dt off the events' time, and drops those that have run out.
-func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) {
-	for i := len(buffer) - 1; i >= 0; i-- {
-		switch w := &buffer[i]; {
-		case w.status == fsmEmpty || w.forever:
-		case dt > w.left:
-			fsmRemove(buffer, i)
-		case dt <= w.left: // a NaN is neither
-			w.left -= dt
-		}
-	}
-}
-
-func fsmRemove[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], i int) {
-	for ; i+1 < len(buffer); i++ {
-		buffer[i] = buffer[i+1]
-	}
-	buffer[i] = fsmWaiting[E, T]{}
-}
-
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
-}
-
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
-	}
-	return a
-}
-
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
-
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
-	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
-}
-
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
-		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
-	}
-	return timer
-}
-
-func fsmMost[T fsmNumber]() (most T) {
-	for most*2+1 > most {
-		most = most*2 + 1
-	}
-	return most
-}
-
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
-	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
-			timer = fsmAdd(timer, dt)
-		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
-	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
-		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
-		}
-	}
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

@@ -15,20 +15,22 @@ package main
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Brain struct {
-	spill           *fsmSpill[brainQueued] // what does not fit in the queue
-	timers          [2]float64
+	spill           *fsmSpill[brainQueued] // the requests that do not fit in the queue
+	timers          brainTimers            // the time in each active state
 	state, previous Mood
 	started         bool
-	busy            bool // a step is running
-	queued          uint8
-	queue           [8]brainQueued
+	busy            bool           // whether a step is running
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]brainQueued // what was fired during the running step
 }
 
-// Update advances the machine by dt. It walks the active states from the outside in, for their update
-// hooks and their when and after rules.
+// Update advances the machine by dt. It visits the active states from the outside in, for their
+// update hooks and their when and after rules.
 func (fsm *Brain) Update(g *Guard, thief *Thief, dt float64) {
-	if !fsm.advance(dt) {
+	if fsm.busy || !fsm.started {
 		fsm.prepare(g, thief, dt)
+	} else {
+		fsm.advance(dt)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -72,14 +74,19 @@ done:
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Brain) alarm() (next fsmAlarm[float64]) {
 	if fsm.inCalm() { // in Calm
 		switch fsm.state {
 		case Resting:
-			next = next.at(2, fsm.timeInResting())
+			next = next.At(2, fsm.timeInResting())
 		case Searching:
-			next = next.at(3, fsm.timeInSearching())
+			next = next.At(3, fsm.timeInSearching())
 		}
 	}
 	return next
@@ -87,15 +94,25 @@ func (fsm *Brain) alarm() (next fsmAlarm[float64]) {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Brain) moveTo(leaf Mood) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.timers = brainTimers{}
 }
 
 // moveInCalm makes leaf active within Calm, without hooks.
 func (fsm *Brain) moveInCalm(leaf Mood) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.timers.childOfCalm = 0
 }
 
-func (fsm *Brain) timeInResting() float64   { return fsm.timer(1) }
-func (fsm *Brain) timeInSearching() float64 { return fsm.timer(1) }
+// brainTimers has a field for each timer. States that are never active together share one.
+type brainTimers struct {
+	topState    float64 // for Calm, Chasing and Arresting
+	childOfCalm float64 // for Patrolling, Resting and Searching
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Brain) timeInResting() float64   { return fsm.timers.childOfCalm }
+func (fsm *Brain) timeInSearching() float64 { return fsm.timers.childOfCalm }

@@ -9,16 +9,32 @@ import (
 	"strconv"
 )
 
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances.
+
+// ---- The methods of Brain ----
+
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Brain) Start(g *Guard, thief *Thief) { fsm.StartIn(g, thief, Patrolling) }
 
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Brain) StartIn(g *Guard, thief *Thief, s Mood) {
 	fsmMust(s <= Arresting, "Brain: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, brainFirstLeaf(s)
-		fsm.moveTo(fsm.state)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = brainFirstLeaf(s)
+	fsm.moveTo(fsm.state)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -30,119 +46,33 @@ func (fsm *Brain) Stop(g *Guard, thief *Thief) {
 // Force makes a transition to s without a rule.
 func (fsm *Brain) Force(g *Guard, thief *Thief, s Mood) {
 	fsmMust(s <= Arresting, "Brain: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(g, thief, s) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(g, thief, s)
-		fsm.settle(g, thief)
+	if fsm.busy {
+		fsm.enqueue(s)
+		return
 	}
+	if !fsm.started {
+		fsm.Start(g, thief)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(g, thief, s)
+	fsm.settle(g, thief)
 }
 
 // State returns the active leaf.
-func (fsm *Brain) State() Mood { return fsmIf(fsm.started, fsm.state, Patrolling) }
+func (fsm *Brain) State() Mood {
+	if !fsm.started {
+		return Patrolling
+	}
+	return fsm.state
+}
 
 // Previous returns the state that the latest transition left.
-func (fsm *Brain) Previous() Mood { return fsmIf(fsm.started, fsm.previous, Patrolling) }
-
-// Elapsed returns the time since State() was entered.
-func (fsm *Brain) Elapsed() float64 { return fsm.ElapsedIn(fsm.State()) }
-
-// ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Brain) ElapsedIn(s Mood) float64 {
-	first, _ := brainTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
-}
-
-// Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Brain) Due() (float64, bool) { return fsm.alarm().due(!fsm.started) }
-
-// IsZero reports whether the machine has not started.
-func (fsm Brain) IsZero() bool { return !fsm.started }
-
-// String returns the name of the active state.
-func (fsm Brain) String() string { return fsm.State().String() }
-
-// MarshalText fails, so that no encoder drops the machine in silence.
-func (fsm Brain) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Brain", "Mood") }
-
-// MarshalBinary fails as MarshalText does.
-func (fsm Brain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
-
-// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Brain) UnmarshalText([]byte) error { return fsmUnsaved("Brain", "Mood") }
-
-// UnmarshalBinary fails for the same reason.
-func (fsm *Brain) UnmarshalBinary([]byte) error { return fsmUnsaved("Brain", "Mood") }
-
-type brainQueued = Mood
-
-func (fsm *Brain) admit(g *Guard, thief *Thief, request brainQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
-		return false
+func (fsm *Brain) Previous() Mood {
+	if !fsm.started {
+		return Patrolling
 	}
-	fsm.Start(g, thief)
-	return true
-}
-
-func (fsm *Brain) settle(g *Guard, thief *Thief) {
-	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < fsmMaxSteps, "Brain: "+fsmEndless)
-		fsm.force(g, thief, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
-	}
-}
-
-func (fsm *Brain) finish() {
-	if !fsm.busy || fsm.queued > 0 {
-		fsm.abandon()
-	}
-	fsm.busy = false
-}
-
-//go:noinline
-func (fsm *Brain) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]brainQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy, *fsm, Brain{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Brain: "+fsmOverwritten)
-}
-
-// advance adds dt to the timers, if the machine is idle.
-func (fsm *Brain) advance(dt float64) bool {
-	if fsm.busy || !fsm.started {
-		return false
-	}
-	for i, timer := range &fsm.timers {
-		fsm.timers[i] = fsmAddFloat(timer, float64(dt))
-	}
-	return true
-}
-
-func (fsm *Brain) prepare(g *Guard, thief *Thief, dt float64) {
-	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
-	fsm.Start(g, thief)
-	fsm.advance(dt)
-}
-
-func (fsm *Brain) timer(i int) float64 { return fsm.timers[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Brain) restart(first, end int) {
-	for ; first < end; first++ {
-		fsm.timers[first] = 0
-	}
-}
-
-func (fsm *Brain) force(g *Guard, thief *Thief, s Mood) {
-	top := s // the outermost state to enter
-	for parent, ok := brainParent(s); ok && !fsm.In(parent); parent, ok = brainParent(parent) {
-		top = parent
-	}
-	switch top {
-	case Calm, Chasing, Arresting:
-		fsm.moveTo(brainFirstLeaf(s))
-	case Patrolling, Resting, Searching:
-		fsm.moveInCalm(brainFirstLeaf(s))
-	}
+	return fsm.previous
 }
 
 // In reports whether s is active, as a leaf or around one.
@@ -158,6 +88,119 @@ func (fsm *Brain) In(s Mood) bool {
 
 // Done reports whether the machine has finished.
 func (fsm *Brain) Done() bool { return fsm.State() == Arresting }
+
+// Elapsed returns the time since State() was entered.
+func (fsm *Brain) Elapsed() float64 { return fsm.ElapsedIn(fsm.State()) }
+
+// ElapsedIn returns the time since s was entered, or 0 if it is not active.
+func (fsm *Brain) ElapsedIn(s Mood) float64 {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
+}
+
+// Due returns how long it is until an after or every rule is due, or false if none will be.
+func (fsm *Brain) Due() (float64, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
+
+// IsZero reports whether the machine has not started.
+func (fsm Brain) IsZero() bool { return !fsm.started }
+
+// String returns the name of the active state.
+func (fsm Brain) String() string { return fsm.State().String() }
+
+// MarshalText fails, so that no encoder drops the machine in silence.
+func (fsm Brain) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Brain", "Mood") }
+
+// MarshalBinary fails as MarshalText does.
+func (fsm Brain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
+
+// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
+func (fsm *Brain) UnmarshalText(data []byte) error { return fsmUnsaved("Brain", "Mood") }
+
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Brain) UnmarshalBinary(data []byte) error { return fsmUnsaved("Brain", "Mood") }
+
+// ---- How Brain works inside ----
+
+// brainQueued is the state of a Force that waits in the queue of a Brain.
+type brainQueued = Mood
+
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Brain) enqueue(request brainQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
+}
+
+// settle runs the steps that follow from one, until none is left.
+func (fsm *Brain) settle(g *Guard, thief *Thief) {
+	for steps := 1; fsm.queued > 0; steps++ {
+		fsmMust(steps < fsmMaxSteps, "Brain: "+fsmEndless)
+		fsm.force(g, thief, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
+	}
+}
+
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
+func (fsm *Brain) finish() {
+	if !fsm.busy || fsm.queued > 0 {
+		fsm.abandon()
+	}
+	fsm.busy = false
+}
+
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
+//go:noinline
+func (fsm *Brain) abandon() {
+	fsm.queue = [len(fsm.queue)]brainQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Brain{} // The rest of the step has mixed two machines.
+		panic("Brain: " + fsmOverwritten)
+	}
+}
+
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
+func (fsm *Brain) force(g *Guard, thief *Thief, s Mood) {
+	top := s // the outermost state to enter
+	for parent, ok := brainParent(s); ok && !fsm.In(parent); parent, ok = brainParent(parent) {
+		top = parent
+	}
+	switch top {
+	case Calm, Chasing, Arresting:
+		fsm.moveTo(brainFirstLeaf(s))
+	case Patrolling, Resting, Searching:
+		fsm.moveInCalm(brainFirstLeaf(s))
+	}
+}
+
+// advance adds dt to each timer.
+func (fsm *Brain) advance(dt float64) {
+	fsm.timers.topState = fsmAddFloat(fsm.timers.topState, float64(dt))
+	fsm.timers.childOfCalm = fsmAddFloat(fsm.timers.childOfCalm, float64(dt))
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle.
+func (fsm *Brain) prepare(g *Guard, thief *Thief, dt float64) {
+	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
+	fsm.Start(g, thief)
+	fsm.advance(dt)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Brain) timerOf(s Mood) float64 {
+	if s == Patrolling || s == Resting || s == Searching {
+		return fsm.timers.childOfCalm
+	}
+	return fsm.timers.topState
+}
 
 // brainParent returns the state around s, if there is one.
 func brainParent(s Mood) (Mood, bool) {
@@ -175,25 +218,14 @@ func brainFirstLeaf(s Mood) Mood {
 	return s
 }
 
+// inCalm reports whether Calm is active, once the machine has started.
 func (fsm *Brain) inCalm() bool {
 	return fsm.state == Patrolling || fsm.state == Resting || fsm.state == Searching
 }
 
-// brainTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func brainTimers(s Mood) (first, end int) {
-	switch s {
-	case Patrolling, Resting, Searching:
-		return 1, 2
-	case Chasing, Arresting:
-		return 0, 2
-	}
-	return 0, 1
-}
-
 // String returns the name of the constant.
 func (s Mood) String() string {
-	return fsmName(s, "Mood", "Calm", "Patrolling", "Resting", "Searching", "Chasing", "Arresting")
+	return fsmNameOf(s, "Mood", "Calm", "Patrolling", "Resting", "Searching", "Chasing", "Arresting")
 }
 
 // ParseMood returns the Mood constant that has the given name.
@@ -201,53 +233,156 @@ func ParseMood(name string) (Mood, error) {
 	return fsmParse[Mood](name, "Mood", "Calm", "Patrolling", "Resting", "Searching", "Chasing", "Arresting")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Calm-0], x[Patrolling-1], x[Resting-2], x[Searching-3], x[Chasing-4], // Calm Patrolling Resting Searching Chasing
-		x[Arresting-5], []Brain{}, []Mood{}, []*Guard{}, []*Thief{}} // Arresting Brain Mood Guard Thief
+	_ = x[Calm-0]       // Calm
+	_ = x[Patrolling-1] // Patrolling
+	_ = x[Resting-2]    // Resting
+	_ = x[Searching-3]  // Searching
+	_ = x[Chasing-4]    // Chasing
+	_ = x[Arresting-5]  // Arresting
+	_ = []Brain{}       // Brain
+	_ = []Mood{}        // Mood
+	_ = []*Guard{}      // Guard
+	_ = []*Thief{}      // Thief
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
+// fsmSpill holds the requests that do not fit in a machine's own queue.
+type fsmSpill[R interface{}] struct {
+	requests   []R
+	first, end int // The requests from first up to end are waiting.
+}
 
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
 	}
+	return *p
 }
 
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
+	if int(*queued) < len(queue) {
+		queue[*queued] = request
+		*queued++
+		return
 	}
-	return otherwise
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
+			grown[i] = old.requests[old.first+i]
+		}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
+	}
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
+func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
+	first := queue[0]
+	last := *queued - 1
+	for i := range queue[:last] {
+		queue[i] = queue[i+1]
+	}
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
+		*spill = nil
+	}
+	return first
 }
 
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
+}
+
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
+	}
+	return a
+}
+
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
+
+// fsmFloatSlack returns how early a timed rule is due on a float clock. It forgives the rounding of a frame's time.
+func fsmFloatSlack(dt float64) float64 {
+	if dt > 1 {
+		return 0.001
+	}
+	return dt / 1000
+}
+
+// fsmAddFloat returns timer + dt, or the timer as it is if the sum is NaN. The conversion keeps a product
+// in dt from being fused with the sum, which some processors would do and others would not.
+func fsmAddFloat(timer, dt float64) float64 {
+	sum := timer + float64(dt)
+	if math.IsNaN(sum) {
+		return timer
+	}
+	return sum
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -257,92 +392,34 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
 }
 
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
 
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
-type fsmSpill[R interface{}] struct {
-	requests   []R
-	first, end int
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
-	if int(*queued) < len(queue) {
-		queue[*queued] = request
-		*queued++
-		return
-	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
-		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
-	}
-	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
-			grown[i] = old.requests[old.first+i]
-		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
-	}
-	(*spill).requests[(*spill).end] = request
-	(*spill).end++
-}
-
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
-func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
-	for i := range queue[:last] {
-		queue[i] = queue[i+1]
-	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
-		*spill = nil
-	}
-	return first
-}
-
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
-
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
-}
-
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
-	}
-	return a
-}
-
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
-
-// fsmAddFloat returns timer + dt, unless that is NaN. The conversion keeps a product
-// from fusing with the sum, as it would on some processors and not on others.
-func fsmAddFloat(timer, dt float64) float64 {
-	if sum := timer + float64(dt); !math.IsNaN(sum) {
-		return sum
-	}
-	return timer
-}
-
-// fsmFloatSlack returns how early a timed rule is due. It forgives the rounding of a frame's time.
-func fsmFloatSlack(dt float64) float64 {
-	if dt > 1 {
-		return 0.001
-	}
-	return dt / 1000
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

@@ -16,16 +16,16 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Hero struct {
-	spill           *fsmSpill[heroQueued] // what does not fit in the queue
-	elapsed         time.Duration         // since the state was entered
-	wake            uint64                // until then, Update has nothing to do
+	spill           *fsmSpill[heroQueued] // the requests that do not fit in the queue
+	elapsed         time.Duration         // the time since the state was entered
+	wake            uint64                // Before this time, Update has nothing to do.
 	state, previous State
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]heroQueued
+	busy            bool          // whether a step is running
+	polling         bool          // whether an active state has work in every frame
+	queued          uint8         // how many places of the queue are in use
+	queue           [8]heroQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -84,13 +84,19 @@ func (fsm *Hero) offer(p *Player, e Input) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Hero) update(p *Player, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Jumping:
@@ -113,6 +119,11 @@ func (fsm *Hero) enterJumping(p *Player)   { p.play("jump") }  // enter p.play("
 func (fsm *Hero) enterDiving(p *Player)    { p.play("dive") }  // enter p.play("dive")
 func (fsm *Hero) enterAttacking(p *Player) { p.play("slash") } // enter p.play("slash")
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Hero) Can(p *Player, e Input) bool {
 	switch fsm.State() {
@@ -128,21 +139,24 @@ func (fsm *Hero) Can(p *Player, e Input) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Hero) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Jumping:
-		next.polls = true
+		next.Polls = true
 	case Attacking:
-		next = next.at(400*time.Millisecond, fsm.elapsed)
+		next = next.At(400*time.Millisecond, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Hero) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.wake = 0
+	fsm.polling = false
 	fsm.ignored = ^heroHeard(leaf)
 }
 

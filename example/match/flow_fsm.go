@@ -16,26 +16,33 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Flow struct {
-	spill           *fsmSpill[flowQueued] // what does not fit in the queue
-	since           time.Duration         // the youngest timer
-	offsets         [2]time.Duration      // how much older each timer is
-	wake            uint64                // until then, Update has nothing to do
+	spill           *fsmSpill[flowQueued] // the requests that do not fit in the queue
+	since           time.Duration         // the time since the latest transition
+	offsets         flowTimers            // how much older than that each timer is
+	wake            uint64                // Before this time, Update has nothing to do.
 	state, previous Stage
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	joining         bool // a done rule is to be tried
-	queued          uint8
-	queue           [8]flowQueued
+	busy            bool          // whether a step is running
+	polling         bool          // whether an active state has work in every frame
+	joining         bool          // whether a done rule is to be tried
+	queued          uint8         // how many places of the queue are in use
+	queue           [8]flowQueued // what was fired during the running step
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Flow) update(r *Room, dt time.Duration) {
-	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= flowLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= flowLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(r, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Lobby:
@@ -52,7 +59,8 @@ func (fsm *Flow) update(r *Room, dt time.Duration) {
 			switch target {
 			case Turn, Decided:
 			default:
-				panic("Flow: the rule of Turn, when !r.current().Seat.In(Thinking) -> r.afterTurn(), chose " + target.String() + ", which is not in its list: add it after of")
+				panic("Flow: the rule of Turn, when !r.current().Seat.In(Thinking) -> r.afterTurn(), chose " +
+					target.String() + ", which is not in its list: add it after of")
 			}
 			r.Turns++
 			switch target {
@@ -81,26 +89,31 @@ func (fsm *Flow) join(r *Room) {
 	fsm.joining = false
 }
 
-// canJoin reports whether a state with done rules has finished.
-func (fsm *Flow) canJoin() bool {
-	return fsm.state == Decided
-}
-
 func (fsm *Flow) enterTurn(r *Room) {
 	// enter p := r.current(); p.Seat.Fire(p, r, Prompt)
 	p := r.current()
 	p.Seat.Fire(p, r, Prompt)
 }
 
-// alarm tells when an Update next has anything to do.
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
+// canJoin reports whether a state with done rules has finished.
+func (fsm *Flow) canJoin() bool {
+	return fsm.state == Decided
+}
+
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Flow) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Lobby:
-		next.polls = true
-		next = next.at(5*time.Minute, fsm.timeInLobby())
+		next.Polls = true
+		next = next.At(5*time.Minute, fsm.timeInLobby())
 	case Turn, Decided: // in Playing
 		if fsm.state == Turn {
-			next.polls = true
+			next.Polls = true
 		}
 	}
 	return next
@@ -108,22 +121,40 @@ func (fsm *Flow) alarm() (next fsmAlarm[time.Duration]) {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Flow) moveTo(leaf Stage) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets = flowTimers{}
 	fsm.joining = fsm.canJoin()
 }
 
 // moveInPlaying makes leaf active within Playing, without hooks.
 func (fsm *Flow) moveInPlaying(leaf Stage) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfPlaying = 0
 	fsm.joining = fsm.canJoin()
 }
 
 // refresh brings up to date all that follows from the active leaves.
 func (fsm *Flow) refresh() { fsm.joining = fsm.canJoin() }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *Flow) marks(owner string) (rules [0]fsmMark[time.Duration]) { return rules }
 
-func (fsm *Flow) timeInLobby() time.Duration { return fsm.timer(0) }
+// flowTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type flowTimers struct {
+	topState       time.Duration // for Lobby, Playing and Closed
+	childOfPlaying time.Duration // for Turn and Decided
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Flow) timeInLobby() time.Duration { return fsm.since + fsm.offsets.topState }

@@ -6,13 +6,33 @@ package main
 import (
 	"errors"
 	"hash/crc32"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Seat ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Seat) Fire(p *Player, r *Room, e Action) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(p, r, e, nil)
 }
 
@@ -24,7 +44,9 @@ func (fsm *Seat) FireTake(p *Player, r *Room, stones int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Seat) Can(p *Player, r *Room, e Action) bool { return e != Take && fsm.can(p, r, e, nil) }
+func (fsm *Seat) Can(p *Player, r *Room, e Action) bool {
+	return e != Take && fsm.can(p, r, e, nil)
+}
 
 // CanTake is Can for Take, with its parameters.
 //
@@ -33,9 +55,13 @@ func (fsm *Seat) CanTake(p *Player, r *Room, stones int) bool {
 	return fsm.can(p, r, Take, &fsmActionArgs{stones: stones})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Seat) Update(p *Player, r *Room, dt time.Duration) {
-	if fsm.elapsed += dt; uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.elapsed += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(p, r, dt)
 	}
 }
@@ -46,13 +72,14 @@ func (fsm *Seat) Start(p *Player, r *Room) { fsm.StartIn(p, r, Watching) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Seat) StartIn(p *Player, r *Room, s Status) {
 	fsmMust(s <= Out, "Seat: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterActive(p, r)
-		fsm.settle(p, r)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterActive(p, r)
+	fsm.settle(p, r)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -64,12 +91,17 @@ func (fsm *Seat) Stop(p *Player, r *Room) {
 // Force makes a transition to s without a rule.
 func (fsm *Seat) Force(p *Player, r *Room, s Status) {
 	fsmMust(s <= Out, "Seat: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(p, r, seatQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(p, r, s)
-		fsm.settle(p, r)
+	if fsm.busy {
+		fsm.enqueue(seatQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(p, r)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(p, r, s)
+	fsm.settle(p, r)
 }
 
 // State returns the active state.
@@ -78,14 +110,30 @@ func (fsm *Seat) State() Status { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Seat) Previous() Status { return fsm.previous }
 
+// In reports whether s is active.
+func (fsm *Seat) In(s Status) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Seat) Done() bool { return fsm.State() == Out }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Seat) Elapsed() time.Duration { return fsm.elapsed }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Seat) ElapsedIn(s Status) time.Duration { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Seat) ElapsedIn(s Status) time.Duration {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Seat) Due() (time.Duration, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Seat) Due() (time.Duration, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Seat) IsZero() bool { return !fsm.started }
@@ -98,27 +146,30 @@ func (fsm Seat) MarshalText() ([]byte, error) {
 	if fsm.queued > 0 {
 		return nil, errors.New("Seat cannot be saved with events in its queue: save after the call returns")
 	}
-	text := append(make([]byte, 0, 128), "fsmgen 2 Seat"...)
+	text := make([]byte, 0, 128)
+	text = append(text, "fsmgen 2 Seat"...)
 	if !fsm.started {
-		return fsmSeal(append(text, "; unstarted"...)), nil
+		text = append(text, "; unstarted"...)
+		return fsmSeal(text), nil
 	}
 	text = append(text, "; clock duration; active"...)
-	text = fsm.appendWord(append(text, ' '), fsm.state.String(), fsm.elapsed)
-	text = append(append(text, "; previous "...), fsm.previous.String()...)
+	text = fsm.appendStates(text)
+	text = append(text, "; previous "...)
+	text = append(text, fsm.previous.String()...)
 	return fsmSeal(text), nil
 }
 
 // UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
-func (fsm *Seat) UnmarshalText(text []byte) error {
+func (fsm *Seat) UnmarshalText(data []byte) error {
 	if fsm.busy {
 		return errors.New("cannot load Seat: a step is running: load after the call returns")
 	}
 	var loaded Seat
-	err := fsmLoad(text, loaded.load, "duration", "Seat")
-	if err == nil {
-		*fsm = loaded
+	if err := fsmLoad(data, loaded.load, "duration", "Seat"); err != nil {
+		return err
 	}
-	return err
+	*fsm = loaded
+	return nil
 }
 
 // MarshalBinary returns the same bytes as MarshalText.
@@ -127,35 +178,21 @@ func (fsm Seat) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *Seat) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendWord writes what the machine knows about one active state.
-func (fsm *Seat) appendWord(text []byte, name string, timer time.Duration) []byte {
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "duration")
-}
+// ---- How Seat works inside ----
 
-// load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
-func (fsm *Seat) load(saved fsmSave) error {
-	fsm.place(Watching)
-	if err := fsmLoadStates(saved.active, ParseStatus, nil, fsm.activate, fsm.In, fsm.loadWord); err != nil {
-		return err
-	}
-	if s, err := ParseStatus(saved.previous); err == nil {
-		fsm.previous = s
-	}
-	fsm.schedule()
-	return nil
-}
-
-func (fsm *Seat) loadWord(s Status, word fsmWord) (err error) {
-	rules := fsm.marks(s.String())
-	fsm.elapsed, err = fsmLoadWord(word, nil, rules[:], "duration")
-	return err
-}
-
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Seat) fire(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
 	fsmMust(args != nil || e != Take, "Seat: the event Take has parameters: call FireTake instead of Fire")
-	if (fsm.busy || !fsm.started) && (e > Take || !fsm.admit(p, r, seatQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Take { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(seatQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.Start(p, r)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -166,28 +203,29 @@ func (fsm *Seat) fire(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
 	return taken
 }
 
+// seatQueued is a Fire or a Force that waits in the queue of a Seat.
 type seatQueued = fsmRequest[Status, Action, fsmActionArgs]
 
-func (fsm *Seat) admit(p *Player, r *Room, request seatQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Seat")
-		return false
-	}
-	fsm.Start(p, r)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Seat) enqueue(request seatQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Seat")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Seat) settle(p *Player, r *Room) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Seat: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(p, r, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(p, r, request.Target)
 		} else {
-			fsm.offer(p, r, request.event, &request.args)
+			fsm.offer(p, r, request.Event, &request.Args)
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Seat) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -195,30 +233,69 @@ func (fsm *Seat) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Seat) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]seatQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Seat{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Seat: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]seatQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Seat{} // The rest of the step has mixed two machines.
+		}
+		panic("Seat: " + fsmOverwritten)
+	}
 }
 
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
+func (fsm *Seat) force(p *Player, r *Room, s Status) {
+	fsm.moveTo(s)
+	fsm.enterActive(p, r)
+}
+
+// enterActive runs the enter hooks of the active states inside Seat.
+func (fsm *Seat) enterActive(p *Player, r *Room) {
+	if fsm.state == Thinking {
+		fsm.enterThinking(p, r)
+	}
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
 func (fsm *Seat) prepare(p *Player, r *Room, dt time.Duration) {
-	fsm.elapsed -= dt
+	fsm.elapsed -= dt // The caller has added it already.
 	fsmMust(!fsm.busy, "Seat: Update"+fsmDuringStep)
 	fsm.Start(p, r)
-	fsm.elapsed, fsm.wake, fsm.polling = fsmAdd(fsm.elapsed, dt), 0, false
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+	fsm.wake = 0
+	fsm.polling = false
 }
 
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
 func (fsm *Seat) doze() {
 	if !fsm.polling && fsm.elapsed != 0 {
 		fsm.schedule()
 	}
 }
 
-func (fsm *Seat) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.elapsed) }
+// schedule works out until when Update has nothing to do.
+func (fsm *Seat) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.elapsed)
+}
 
-// activate makes s active, without hooks.
+// place starts a zero machine in s, without hooks.
+func (fsm *Seat) place(s Status) {
+	fsm.started = true
+	fsm.state = s
+	fsm.refresh()
+	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
 func (fsm *Seat) activate(s Status) {
 	if !fsm.In(s) {
 		fsm.state = s
@@ -226,35 +303,52 @@ func (fsm *Seat) activate(s Status) {
 	}
 }
 
-func (fsm *Seat) force(p *Player, r *Room, s Status) {
-	fsm.moveTo(s)
-	fsm.enterActive(p, r)
-}
-
-func (fsm *Seat) enterActive(p *Player, r *Room) {
-	if fsm.state == Thinking {
-		fsm.enterThinking(p, r)
-	}
-}
-
-// In reports whether s is active.
-func (fsm *Seat) In(s Status) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Seat) Done() bool { return fsm.State() == Out }
-
-func (fsm *Seat) place(s Status) {
-	fsm.started, fsm.state, fsm.previous = true, s, s
-	fsm.refresh()
-}
-
 // fsmActionArgs holds the parameters of an event.
 type fsmActionArgs struct {
 	stones int
 }
 
+// appendStates writes the active states.
+func (fsm *Seat) appendStates(text []byte) []byte {
+	text = append(text, ' ')
+	return fsm.appendWord(text, fsm.state.String(), fsm.elapsed)
+}
+
+// appendWord writes one name with its timer, and what its rules remember.
+func (fsm *Seat) appendWord(text []byte, name string, timer time.Duration) []byte {
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, timer, rules[:], "duration")
+}
+
+// load fills a zero machine. It forgets the names that it does not know, unless they are active or
+// on the stack.
+func (fsm *Seat) load(saved fsmSave) error {
+	if err := fsm.loadStates(saved.Active); err != nil {
+		return err
+	}
+	if s, err := ParseStatus(saved.Previous); err == nil {
+		fsm.previous = s
+	}
+	fsm.schedule()
+	return nil
+}
+
+// loadStates starts a zero machine in the saved states.
+func (fsm *Seat) loadStates(words []fsmWord) error {
+	fsm.place(Watching)
+	return fsmLoadStates(words, ParseStatus, nil, fsm.activate, fsm.In, fsm.loadWord)
+}
+
+// loadWord restores the timer of s, and what its rules remember.
+func (fsm *Seat) loadWord(s Status, word fsmWord) error {
+	rules := fsm.marks(s.String())
+	timer, err := fsmLoadWord(word, rules[:], "duration")
+	fsm.elapsed = timer
+	return err
+}
+
 // String returns the name of the constant.
-func (s Status) String() string { return fsmName(s, "Status", "Watching", "Thinking", "Out") }
+func (s Status) String() string { return fsmNameOf(s, "Status", "Watching", "Thinking", "Out") }
 
 // ParseStatus returns the Status constant that has the given name.
 func ParseStatus(name string) (Status, error) {
@@ -262,16 +356,22 @@ func ParseStatus(name string) (Status, error) {
 }
 
 // String returns the name of the constant.
-func (e Action) String() string { return fsmName(e, "Action", "Prompt", "Take") }
+func (e Action) String() string { return fsmNameOf(e, "Action", "Prompt", "Take") }
 
 // ParseAction returns the Action constant that has the given name.
 func ParseAction(name string) (Action, error) {
 	return fsmParse[Action](name, "Action", "Prompt", "Take")
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// ---- The methods of Flow ----
+
+// Update advances the machine by dt.
 func (fsm *Flow) Update(r *Room, dt time.Duration) {
-	if fsm.since += dt; uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(r, dt)
 	}
 }
@@ -282,13 +382,14 @@ func (fsm *Flow) Start(r *Room) { fsm.StartIn(r, Lobby) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Flow) StartIn(r *Room, s Stage) {
 	fsmMust(s <= Closed, "Flow: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterInPlaying(r)
-		fsm.settle(r)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterInPlaying(r)
+	fsm.settle(r)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -300,12 +401,17 @@ func (fsm *Flow) Stop(r *Room) {
 // Force makes a transition to s without a rule.
 func (fsm *Flow) Force(r *Room, s Stage) {
 	fsmMust(s <= Closed, "Flow: Force"+fsmNoState)
-	if fsm.started && !fsm.busy && !fsm.joining || fsm.admit(r, s) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(r, s)
-		fsm.settle(r)
+	if fsm.busy {
+		fsm.enqueue(s)
+		return
 	}
+	if !fsm.started || fsm.joining {
+		fsm.ready(r)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(r, s)
+	fsm.settle(r)
 }
 
 // State returns the active leaf.
@@ -314,18 +420,37 @@ func (fsm *Flow) State() Stage { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Flow) Previous() Stage { return fsm.previous }
 
+// In reports whether s is active, as a leaf or around one.
+func (fsm *Flow) In(s Stage) bool {
+	if !fsm.started {
+		return s == Lobby
+	}
+	if s == Playing {
+		return fsm.state == Turn || fsm.state == Decided
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *Flow) Done() bool { return fsm.State() == Closed }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Flow) Elapsed() time.Duration { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *Flow) ElapsedIn(s Stage) time.Duration {
-	first, _ := flowTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
 func (fsm *Flow) Due() (time.Duration, bool) {
-	return fsm.alarm().due(!fsm.started || fsm.joining && !fsm.busy)
+	if !fsm.started || fsm.joining && !fsm.busy {
+		return 0, true
+	}
+	return fsm.alarm().Due()
 }
 
 // IsZero reports whether the machine has not started.
@@ -339,27 +464,30 @@ func (fsm Flow) MarshalText() ([]byte, error) {
 	if fsm.queued > 0 {
 		return nil, errors.New("Flow cannot be saved with events in its queue: save after the call returns")
 	}
-	text := append(make([]byte, 0, 128), "fsmgen 2 Flow"...)
+	text := make([]byte, 0, 128)
+	text = append(text, "fsmgen 2 Flow"...)
 	if !fsm.started {
-		return fsmSeal(append(text, "; unstarted"...)), nil
+		text = append(text, "; unstarted"...)
+		return fsmSeal(text), nil
 	}
 	text = append(text, "; clock duration; active"...)
-	text = fsm.appendPath(append(text, ' '), fsm.state)
-	text = append(append(text, "; previous "...), fsm.previous.String()...)
+	text = fsm.appendStates(text)
+	text = append(text, "; previous "...)
+	text = append(text, fsm.previous.String()...)
 	return fsmSeal(text), nil
 }
 
 // UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
-func (fsm *Flow) UnmarshalText(text []byte) error {
+func (fsm *Flow) UnmarshalText(data []byte) error {
 	if fsm.busy {
 		return errors.New("cannot load Flow: a step is running: load after the call returns")
 	}
 	var loaded Flow
-	err := fsmLoad(text, loaded.load, "duration", "Flow")
-	if err == nil {
-		*fsm = loaded
+	if err := fsmLoad(data, loaded.load, "duration", "Flow"); err != nil {
+		return err
 	}
-	return err
+	*fsm = loaded
+	return nil
 }
 
 // MarshalBinary returns the same bytes as MarshalText.
@@ -368,48 +496,14 @@ func (fsm Flow) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *Flow) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendPath writes s, after the states around it.
-func (fsm *Flow) appendPath(text []byte, s Stage) []byte {
-	if parent, ok := flowParent(s); ok {
-		text = append(fsm.appendPath(text, parent), '/')
-	}
-	first, _ := flowTimers(s)
-	name := s.String()
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "duration")
-}
+// ---- How Flow works inside ----
 
-// load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
-func (fsm *Flow) load(saved fsmSave) error {
-	fsm.place(Lobby)
-	if err := fsmLoadStates(saved.active, ParseStage, flowFirstLeaf, fsm.activate, fsm.In, fsm.loadWord); err != nil {
-		return err
-	}
-	if s, err := ParseStage(saved.previous); err == nil {
-		fsm.previous = flowFirstLeaf(s)
-	}
-	fsm.owe()
-	fsmShift(&fsm.since, fsm.offsets[:], 0, flowLimit)
-	fsm.schedule()
-	return nil
-}
-
-func (fsm *Flow) loadWord(s Stage, word fsmWord) (err error) {
-	first, end := flowTimers(s)
-	rules := fsm.marks(s.String())
-	_, err = fsmLoadWord(word, fsm.offsets[first:end], rules[:], "duration")
-	return err
-}
-
+// flowQueued is the state of a Force that waits in the queue of a Flow.
 type flowQueued = Stage
 
-func (fsm *Flow) admit(r *Room, request flowQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Flow")
-		return false
-	}
-	fsm.ready(r)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Flow) enqueue(request flowQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Flow")
 }
 
 // ready starts the machine, or takes a done rule that is still owed after loading or a panic.
@@ -427,17 +521,21 @@ func (fsm *Flow) owe() {
 	fsm.joining = fsm.started && fsm.canJoin()
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Flow) settle(r *Room) {
 	for steps := 1; fsm.joining || fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Flow: "+fsmEndless)
-		if fsm.joining {
+		switch {
+		case fsm.joining:
 			fsm.join(r)
-			continue
+		default:
+			fsm.force(r, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
 		}
-		fsm.force(r, fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill))
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Flow) finish() {
 	if !fsm.busy || fsm.joining || fsm.queued > 0 {
 		fsm.abandon()
@@ -445,71 +543,23 @@ func (fsm *Flow) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Flow) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]flowQueued{}, 0, nil
+	fsm.queue = [len(fsm.queue)]flowQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
 	fsm.owe()
 	fsm.schedule()
-	*fsm = fsmIf(fsm.busy, *fsm, Flow{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Flow: "+fsmOverwritten)
-}
-
-// flowLimit bounds the times that take the quick path, so that no sum of two overflows.
-const flowLimit = 1 << (64 - 2)
-
-func (fsm *Flow) unprepared() bool {
-	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]) >= flowLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Flow) prepare(r *Room, dt time.Duration) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "Flow: Update"+fsmDuringStep)
-	fsm.ready(r)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, flowLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *Flow) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Flow) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Flow{} // The rest of the step has mixed two machines.
+		panic("Flow: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *Flow) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
-}
-
-func (fsm *Flow) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *Flow) schedule() {
-	next := fsm.alarm()
-	next.overdue = next.overdue || fsm.joining
-	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
-}
-
-// activate makes s active, without hooks.
-func (fsm *Flow) activate(s Stage) {
-	if !fsm.In(s) {
-		fsm.state = flowFirstLeaf(s)
-		fsm.refresh()
-	}
-}
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Flow) force(r *Room, s Stage) {
 	top := s // the outermost state to enter
 	for parent, ok := flowParent(s); ok && !fsm.In(parent); parent, ok = flowParent(parent) {
@@ -525,29 +575,95 @@ func (fsm *Flow) force(r *Room, s Stage) {
 	}
 }
 
+// enterInPlaying runs the enter hooks of the active states inside Playing.
 func (fsm *Flow) enterInPlaying(r *Room) {
 	if fsm.state == Turn {
 		fsm.enterTurn(r)
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *Flow) In(s Stage) bool {
-	if !fsm.started {
-		return s == Lobby
-	}
-	if s == Playing {
-		return fsm.state == Turn || fsm.state == Decided
-	}
-	return fsm.state == s
+// flowLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those take
+// the quick path.
+const flowLimit = 1 << (64 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *Flow) unprepared() bool {
+	bits := fsm.offsets.topState // It has a high bit set if any offset has.
+	bits |= fsm.offsets.childOfPlaying
+	return !fsm.started || uint64(bits) >= flowLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *Flow) Done() bool { return fsm.State() == Closed }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Flow) prepare(r *Room, dt time.Duration) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Flow: Update"+fsmDuringStep)
+	fsm.ready(r)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *Flow) shift(dt time.Duration) {
+	offsets := [...]*time.Duration{
+		&fsm.offsets.topState,
+		&fsm.offsets.childOfPlaying,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, flowLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *Flow) fold() {
+	since := fsm.since
+	fsm.offsets.topState += since
+	fsm.offsets.childOfPlaying += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Flow) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Flow) schedule() {
+	next := fsm.alarm()
+	if fsm.joining {
+		next.Overdue = true
+	}
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Flow) timerOf(s Stage) time.Duration {
+	if s == Turn || s == Decided {
+		return fsm.since + fsm.offsets.childOfPlaying
+	}
+	return fsm.since + fsm.offsets.topState
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *Flow) place(s Stage) {
-	fsm.started, fsm.state, fsm.previous = true, flowFirstLeaf(s), flowFirstLeaf(s)
+	fsm.started = true
+	fsm.state = flowFirstLeaf(s)
 	fsm.refresh()
+	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *Flow) activate(s Stage) {
+	if !fsm.In(s) {
+		fsm.state = flowFirstLeaf(s)
+		fsm.refresh()
+	}
 }
 
 // flowParent returns the state around s, if there is one.
@@ -566,16 +682,65 @@ func flowFirstLeaf(s Stage) Stage {
 	return s
 }
 
-// flowTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func flowTimers(s Stage) (first, end int) {
-	switch s {
-	case Playing:
-		return 0, 1
-	case Turn, Decided:
-		return 1, 2
+// appendStates writes the active states.
+func (fsm *Flow) appendStates(text []byte) []byte {
+	text = append(text, ' ')
+	return fsm.appendPath(text, fsm.state)
+}
+
+// appendPath writes s, after the states around it.
+func (fsm *Flow) appendPath(text []byte, s Stage) []byte {
+	parent, ok := flowParent(s)
+	if ok {
+		text = fsm.appendPath(text, parent)
+		text = append(text, '/')
 	}
-	return 0, 2
+	name := s.String()
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, fsm.timerOf(s), rules[:], "duration")
+}
+
+// load fills a zero machine. It forgets the names that it does not know, unless they are active or
+// on the stack.
+func (fsm *Flow) load(saved fsmSave) error {
+	if err := fsm.loadStates(saved.Active); err != nil {
+		return err
+	}
+	if s, err := ParseStage(saved.Previous); err == nil {
+		fsm.previous = flowFirstLeaf(s)
+	}
+	fsm.owe()
+	fsm.shift(0)
+	fsm.schedule()
+	return nil
+}
+
+// loadStates starts a zero machine in the saved states.
+func (fsm *Flow) loadStates(words []fsmWord) error {
+	fsm.place(Lobby)
+	return fsmLoadStates(words, ParseStage, flowFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
+}
+
+// loadWord restores the timer of s, and what its rules remember.
+func (fsm *Flow) loadWord(s Stage, word fsmWord) error {
+	rules := fsm.marks(s.String())
+	timer, err := fsmLoadWord(word, rules[:], "duration")
+	fsm.setTimer(s, timer)
+	return err
+}
+
+// setTimer sets the time in s while loading. The timers that a leaf leaves unused run with its own,
+// so it sets those too.
+func (fsm *Flow) setTimer(s Stage, timer time.Duration) {
+	switch s {
+	case Lobby, Closed:
+		fsm.offsets.topState = timer
+		fsm.offsets.childOfPlaying = timer
+	case Playing:
+		fsm.offsets.topState = timer
+	case Turn, Decided:
+		fsm.offsets.childOfPlaying = timer
+	}
 }
 
 // String returns the name of the constant.
@@ -612,181 +777,198 @@ func ParseStage(name string) (Stage, error) {
 	return 0, errors.New("unknown Stage " + strconv.Quote(name))
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Watching-0], x[Thinking-1], x[Out-2], x[Prompt-0], x[Take-1], x[Lobby-0], // Watching Thinking Out Prompt Take Lobby
-		x[Playing-1], x[Turn-2], x[Decided-3], x[Closed-4], []Seat{}, []Status{}, []Action{}, []*Player{}, // Playing Turn Decided Closed Seat Status Action Player
-		[]*Room{}, []Flow{}, []Stage{}} // Room Flow Stage
+	_ = x[Watching-0] // Watching
+	_ = x[Thinking-1] // Thinking
+	_ = x[Out-2]      // Out
+	_ = x[Prompt-0]   // Prompt
+	_ = x[Take-1]     // Take
+	_ = []Seat{}      // Seat
+	_ = []Status{}    // Status
+	_ = []Action{}    // Action
+	_ = []*Player{}   // Player
+	_ = []*Room{}     // Room
+	_ = x[Lobby-0]    // Lobby
+	_ = x[Playing-1]  // Playing
+	_ = x[Turn-2]     // Turn
+	_ = x[Decided-3]  // Decided
+	_ = x[Closed-4]   // Closed
+	_ = []Flow{}      // Flow
+	_ = []Stage{}     // Stage
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
-
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
-	}
-	return otherwise
-}
-
-type fsmEnum interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
-}
-
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
-	if uint64(value) < uint64(len(names)) {
-		return names[value]
-	}
-	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
-}
-
-func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
-	for value := range names {
-		if names[value] == name {
-			return E(value), nil
-		}
-	}
-	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
-}
-
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
 // fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
+// fsmSpill holds the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
 	requests   []R
-	first, end int
+	first, end int // The requests from first up to end are waiting.
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
 func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
 		queue[*queued] = request
 		*queued++
 		return
 	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
 		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
 	}
 	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
 	}
 	(*spill).requests[(*spill).end] = request
 	(*spill).end++
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
 func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
+	first := queue[0]
+	last := *queued - 1
 	for i := range queue[:last] {
 		queue[i] = queue[i+1]
 	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
 		*spill = nil
 	}
 	return first
 }
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
 }
 
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
 	}
 	return a
 }
 
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
 	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
 }
 
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
 		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
 	}
-	return timer
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
 }
 
-func fsmMost[T fsmNumber]() (most T) {
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
 	for most*2+1 > most {
 		most = most*2 + 1
 	}
 	return most
 }
 
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
 	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
 			timer = fsmAdd(timer, dt)
 		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
 	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
+		for _, offset := range offsets {
+			*offset -= youngest
 		}
 	}
 }
@@ -800,13 +982,18 @@ func fsmSlack(dt time.Duration) time.Duration {
 	return dt / 1000
 }
 
+// fsmAddFloat returns timer + dt, or the timer as it is if the sum is NaN. The conversion keeps a product
+// in dt from being fused with the sum, which some processors would do and others would not.
+func fsmAddFloat(timer, dt float64) float64 {
+	sum := timer + float64(dt)
+	if math.IsNaN(sum) {
+		return timer
+	}
+	return sum
+}
+
 // fsmMaxPeriods is how many periods one Update runs. It leaves the rest to the next Update.
 const fsmMaxPeriods = 1_000_000
-
-// fsmTime is the type of a timer.
-type fsmTime interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
 
 // fsmEnded reports whether the period that began at start has ended. The slack does not apply
 // to a state that has just been entered, because no rounded frame has been added to its timer.
@@ -831,29 +1018,29 @@ func fsmPostpone[T fsmTime](start, length *T, timer T) bool {
 
 // fsmPeriod is a period that has ended, and is still to be run. The zero value stands for none.
 type fsmPeriod[T fsmTime] struct {
-	rule int
-	end  T // on the timer of the rule's owner
-	ago  T // how far that timer has gone past the end
+	Rule int // the number of its every rule, from 1 up
+	end  T   // when it ended, on the timer of the rule's owner
+	ago  T   // how far that timer has gone past the end
 }
 
 // fsmPeriodOf returns the period of a rule that ends at the given value of the timer.
 func fsmPeriodOf[T fsmTime](rule int, end, timer T) fsmPeriod[T] {
-	return fsmPeriod[T]{rule: rule, end: end, ago: timer - end}
+	return fsmPeriod[T]{Rule: rule, end: end, ago: timer - end}
 }
 
-// found reports whether there is a period.
-func (p fsmPeriod[T]) found() bool { return p.rule != 0 }
+// Found reports whether there is a period.
+func (p fsmPeriod[T]) Found() bool { return p.Rule != 0 }
 
-// or returns the period that ended first. If both ended at the same moment, that is p.
-func (p fsmPeriod[T]) or(other fsmPeriod[T]) fsmPeriod[T] {
-	if !p.found() || other.found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
+// OrEarlier returns the period that ended first. If both ended at the same moment, that is p.
+func (p fsmPeriod[T]) OrEarlier(other fsmPeriod[T]) fsmPeriod[T] {
+	if !p.Found() || other.Found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
 		return other
 	}
 	return p
 }
 
-// unlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
-func (p fsmPeriod[T]) unlessAfter(deadline, timer T) fsmPeriod[T] {
+// UnlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
+func (p fsmPeriod[T]) UnlessAfter(deadline, timer T) fsmPeriod[T] {
 	if timer >= p.ago && timer-p.ago > deadline+fsmMargin(timer-p.ago) {
 		return fsmPeriod[T]{}
 	}
@@ -873,31 +1060,37 @@ func fsmMargin[T fsmTime](t T) T {
 	return t / 1_000_000
 }
 
-// fsmSave is a save in any format, split into its names and times.
+// fsmSave is a saved machine of any format, split into its names and times.
 type fsmSave struct {
-	machine        fsmWord // its own timer
-	active, buffer []fsmWord
-	previous       string
-	history, stack [][]fsmWord
+	Machine  fsmWord // the machine's own timer, if it has one
+	Active   []fsmWord
+	Previous string
+	History  [][]fsmWord // each a state with history, and then the leaves that it remembers
+	Stack    [][]fsmWord // the states of each push, oldest first
+	Buffer   []fsmWord
 }
 
 // fsmWord is a state or an event in a save.
 type fsmWord struct {
-	name, time, marks string
-	leaf              bool // it was a leaf when it was saved
-	mayBeLeaf         bool // format 1 does not say
+	Name      string
+	Timer     string // of a state, or the time that a buffered event has left
+	marks     string // what the state's timed rules remember
+	leaf      bool   // whether the state was a leaf when it was saved
+	mayBeLeaf bool   // Format 1 does not say.
 }
 
 // fsmSeal ends a save with its checksum.
 func fsmSeal(text []byte) []byte {
 	sum := crc32.ChecksumIEEE(text)
-	return strconv.AppendUint(append(text, "; crc "...), uint64(sum), 16)
+	text = append(text, "; crc "...)
+	return strconv.AppendUint(text, uint64(sum), 16)
 }
 
-// fsmLoad parses a save and, unless the machine had not started, passes it to load.
+// fsmLoad parses a save and passes it to load, unless the machine had not started.
+// The names are the machine's own, and then its earlier ones.
 func fsmLoad(data []byte, load func(fsmSave) error, clock string, names ...string) error {
 	saved, err := fsmParseSave(data, clock, names)
-	if err == nil && saved.active != nil {
+	if err == nil && saved.Active != nil {
 		err = load(saved)
 	}
 	if err != nil {
@@ -906,114 +1099,159 @@ func fsmLoad(data []byte, load func(fsmSave) error, clock string, names ...strin
 	return nil
 }
 
-// fsmLoadStates activates the saved states, and restores each. Where they do not agree with the tree, the leaves decide.
-// A flat machine has no firstLeaf, and one without a clock has nothing to restore.
-func fsmLoadStates[S comparable](words []fsmWord, parse func(string) (S, error), firstLeaf func(S) S, activate func(S), in func(S) bool, restore func(S, fsmWord) error) error {
+// fsmLoadStates makes the saved states active, and restores the timer of each. Where the save does not agree with
+// the tree of states, its leaves decide. A flat machine has no firstLeaf, and one without a clock has no restore.
+func fsmLoadStates[S comparable](
+	words []fsmWord,
+	parse func(string) (S, error),
+	firstLeaf func(S) S,
+	activate func(S),
+	in func(S) bool,
+	restore func(S, fsmWord) error,
+) error {
 	states := make([]S, 0, 16)
 	for i, word := range words {
-		s, err := parse(word.name)
+		s, err := parse(word.Name)
 		if err != nil {
-			return errors.New("there is no state " + strconv.Quote(word.name) + ": if it was renamed or removed, put //fsm:was " + word.name + " on the state that takes its place")
+			return errors.New("there is no state " + strconv.Quote(word.Name) +
+				": if it was renamed or removed, put //fsm:was " + word.Name + " on the state that takes its place")
 		}
-		states, words[i].leaf = append(states, s), word.leaf || word.mayBeLeaf && (firstLeaf == nil || firstLeaf(s) == s)
+		states = append(states, s)
+		if word.mayBeLeaf && (firstLeaf == nil || firstLeaf(s) == s) {
+			words[i].leaf = true
+		}
 	}
-	for _, leaves := range [...]bool{false, true} {
+	for _, leaves := range [...]bool{false, true} { // The leaves come last, and so have the last word.
 		for i, s := range states {
 			if words[i].leaf == leaves {
 				activate(s)
 			}
 		}
 	}
-	for i := len(states) - 1; i >= 0; i-- { // if two have become one, the outer has the last word
-		if active := in(states[i]); !active && words[i].leaf {
-			return errors.New(words[i].name + " cannot be active together with " + words[len(words)-1].name)
-		} else if active && restore != nil {
-			if err := restore(states[i], words[i]); err != nil {
-				return err
-			}
+	for i := len(states) - 1; i >= 0; i-- { // If two states have become one, the outer one's timer wins.
+		active := in(states[i])
+		if !active && words[i].leaf {
+			return errors.New(words[i].Name + " cannot be active together with " + words[len(words)-1].Name)
+		}
+		if !active || restore == nil {
+			continue
+		}
+		if err := restore(states[i], words[i]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// fsmParseSave checks a save against a machine's clock, its name and its earlier names. An unstarted machine has no active states.
-func fsmParseSave(data []byte, clock string, names []string) (saved fsmSave, err error) {
+// fsmNewestFormat is the version of the format that this code writes.
+const fsmNewestFormat = 2
+
+// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started, it has no active states.
+func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
+	var saved fsmSave
 	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 	body, sum, _ := strings.Cut(text, "; crc ")
 	head, clauses, _ := strings.Cut(body, "; ")
-	head, ours := strings.CutPrefix(head, "fsmgen ")
-	format, name, _ := strings.Cut(head, " ")
-	version, err := strconv.Atoi(format)
+	version, name, err := fsmParseHead(head)
+	if err != nil {
+		return saved, err
+	}
+	if sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16) {
+		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
+	}
 	for len(names) > 0 && names[0] != name {
 		names = names[1:]
 	}
-	switch {
-	case !ours || err != nil || version < 1:
-		return saved, errors.New("the text is not a saved machine")
-	case version > 2:
-		return saved, errors.New("the save has format version " + format + ", which is newer than this program")
-	case sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16):
-		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
-	case len(names) == 0:
-		return saved, errors.New("the save is of another machine, " + strconv.Quote(name) + ": if that was renamed, put //fsm:was " + name + " on the state type")
+	if len(names) == 0 {
+		return saved, errors.New("the save is of another machine, " + strconv.Quote(name) +
+			": if that was renamed, put //fsm:was " + name + " on the state type")
 	}
-	for more := clauses != "unstarted"; more; {
+
+	more := clauses != "unstarted"
+	for more && err == nil {
 		var clause string
 		clause, clauses, more = strings.Cut(clauses, "; ")
-		kind, rest, _ := strings.Cut(clause, " ")
-		switch started := saved.active != nil; {
-		case kind == "clock" && !started && more && (rest == clock || clock == ""):
-		case kind == "clock" && !started && more:
-			return saved, errors.New("the save's clock is of the kind " + rest + ", and the machine's of the kind " + clock)
-		case kind == "previous" && started:
-			saved.previous = rest
-		default:
-			words, err := fsmParseWords(rest, version)
-			if err != nil {
-				return saved, err
-			}
-			if kind == "active" && len(words) > 1 && words[0].name == name {
-				saved.machine, words = words[0], words[1:]
-			}
-			switch {
-			case len(words) == 0 || started == (kind == "active"):
-				return saved, errors.New("unexpected " + strconv.Quote(clause))
-			case kind == "active":
-				saved.active = words
-			case kind == "history":
-				saved.history = append(saved.history, words)
-			case kind == "stack":
-				saved.stack = append(saved.stack, words)
-			case kind == "buffer":
-				saved.buffer = append(saved.buffer, words...)
-			default:
-				return saved, errors.New("unexpected " + strconv.Quote(clause))
-			}
+		savedClock, isClock := strings.CutPrefix(clause, "clock ")
+		if !isClock || saved.Active != nil || !more {
+			err = saved.add(clause, name, version)
+		} else if clock != "" && savedClock != clock {
+			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " + clock)
 		}
 	}
-	return saved, nil
+	return saved, err
 }
 
-// fsmParseWords splits a clause. In format 1, what a rule remembers is a word of its own, which joins its state's here.
+// fsmParseHead reads the first clause of a save, which has the format's version and the machine's name.
+func fsmParseHead(head string) (version int, name string, err error) {
+	head, isOurs := strings.CutPrefix(head, "fsmgen ")
+	format, name, _ := strings.Cut(head, " ")
+	version, err = strconv.Atoi(format)
+	if !isOurs || err != nil || version < 1 {
+		return 0, "", errors.New("the text is not a saved machine")
+	}
+	if version > fsmNewestFormat {
+		return 0, "", errors.New("the save has format version " + format + ", which is newer than this program")
+	}
+	return version, name, nil
+}
+
+// add adds one clause to the save. The active states must come first, and only once.
+func (saved *fsmSave) add(clause, machine string, version int) error {
+	kind, rest, _ := strings.Cut(clause, " ")
+	started := saved.Active != nil
+	if kind == "previous" && started {
+		saved.Previous = rest
+		return nil
+	}
+	words, err := fsmParseWords(rest, version)
+	if err != nil {
+		return err
+	}
+	if kind == "active" && len(words) > 1 && words[0].Name == machine {
+		saved.Machine = words[0]
+		words = words[1:]
+	}
+	hasWords := len(words) > 0
+	switch {
+	case hasWords && !started && kind == "active":
+		saved.Active = words
+	case hasWords && started && kind == "history":
+		saved.History = append(saved.History, words)
+	case hasWords && started && kind == "stack":
+		saved.Stack = append(saved.Stack, words)
+	case hasWords && started && kind == "buffer":
+		saved.Buffer = append(saved.Buffer, words...)
+	default:
+		return errors.New("unexpected " + strconv.Quote(clause))
+	}
+	return nil
+}
+
+// fsmParseWords splits a clause at each space and slash.
+// In format 1, what a rule remembers is a word of its own. Here it joins the word of the rule's state.
 func fsmParseWords(text string, version int) ([]fsmWord, error) {
 	words := make([]fsmWord, 0, 1+strings.Count(text, " ")+strings.Count(text, "/"))
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		for end = start; end < len(text) && text[end] != ' ' && text[end] != '/'; {
+	for start := 0; start < len(text); {
+		end := start
+		for end < len(text) && text[end] != ' ' && text[end] != '/' {
 			end++
 		}
-		word := fsmWord{name: text[start:end], leaf: end == len(text) || text[end] == ' ' && version > 1, mayBeLeaf: version == 1}
-		word.name, word.marks, _ = strings.Cut(word.name, "#")
-		word.name, word.time, _ = strings.Cut(word.name, "=")
+		written := text[start:end]
+		start = end + 1
+
+		word := fsmWord{leaf: end == len(text) || text[end] == ' ' && version > 1, mayBeLeaf: version == 1}
+		word.Name, word.marks, _ = strings.Cut(written, "#")
+		word.Name, word.Timer, _ = strings.Cut(word.Name, "=")
 		if version > 1 || word.marks == "" {
 			words = append(words, word)
 			continue
 		}
 		owner := len(words) - 1
-		for owner >= 0 && words[owner].name != word.name {
+		for owner >= 0 && words[owner].Name != word.Name {
 			owner--
 		}
 		if owner < 0 {
-			return nil, errors.New("the owner of " + strconv.Quote(text[start:end]) + " is not active")
+			return nil, errors.New("the owner of " + strconv.Quote(written) + " is not active")
 		}
 		words[owner].marks = strings.TrimPrefix(words[owner].marks+"#"+word.marks, "#")
 		words[len(words)-1].leaf = word.leaf
@@ -1021,18 +1259,21 @@ func fsmParseWords(text string, version int) ([]fsmWord, error) {
 	return words, nil
 }
 
-func fsmAppendTime[T fsmNumber](text []byte, value T, clock string) []byte {
-	if clock == "duration" {
+// fsmAppendTime writes a time. The kind of the clock is "duration", "float" or "integer".
+func fsmAppendTime[T fsmTime](text []byte, value T, clock string) []byte {
+	switch {
+	case clock == "duration":
 		return append(text, time.Duration(value).String()...)
-	}
-	if value < 0 {
+	case clock == "float":
+		return strconv.AppendFloat(text, float64(value), 'g', -1, 64)
+	case value < 0:
 		return strconv.AppendInt(text, int64(value), 10)
 	}
 	return strconv.AppendUint(text, uint64(value), 10)
 }
 
-// fsmParseTime reads a time. A save made before the machine used time has none. One from a wider clock stops at the end of the range.
-func fsmParseTime[T fsmNumber](text, clock string) (T, error) {
+// fsmParseTime reads a time. A save that was made before the machine used time has none, which counts as 0.
+func fsmParseTime[T fsmTime](text, clock string) (T, error) {
 	switch {
 	case text == "":
 		return 0, nil
@@ -1040,71 +1281,110 @@ func fsmParseTime[T fsmNumber](text, clock string) (T, error) {
 		if value, err := time.ParseDuration(text); err == nil {
 			return T(value), nil
 		}
+	case clock == "float":
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return T(fsmAddFloat(0, value)), nil
+		}
+	default:
+		digits, negative := strings.CutPrefix(text, "-")
+		if size, err := strconv.ParseUint(digits, 10, 64); err == nil {
+			return fsmNearest[T](size, negative), nil
+		}
 	}
 	return 0, errors.New(strconv.Quote(text) + " is no time on this machine's clock")
 }
 
-// fsmMark points at what a machine remembers of a timed rule. The key is the rule's time, a ~ and a digest of the rest.
-type fsmMark[T fsmNumber] struct {
-	key          string
-	earlier      string // the keys of the rule's earlier forms, with spaces between them
-	position     string // Format 1 counts the after rules instead.
-	spent, drawn *bool
-	wait, start  *T
+// fsmNearest returns the value of an integer type that is nearest to a number, which may come from a wider clock.
+func fsmNearest[T fsmTime](size uint64, negative bool) T {
+	fits := T(size) >= 0 && uint64(T(size)) == size
+	if fits && !negative {
+		return T(size)
+	}
+	most := fsmLargest[T]()
+	isSigned := -most < 0
+	switch {
+	case !negative:
+		return most
+	case !isSigned:
+		return 0
+	case fits:
+		return -T(size)
+	}
+	return -most - 1
 }
 
-// fsmAppendWord writes a state with its timer. If any of its rules remembers something, all are named, so that none is taken for another.
-func fsmAppendWord[T fsmNumber](text []byte, name string, timer T, rules []fsmMark[T], clock string) []byte {
-	text = fsmAppendTime(append(append(text, name...), '='), timer, clock)
-	without, remembers := len(text), false
-	for i := range rules {
-		rule, separator := &rules[i], byte('=')
-		if rule.key == "" {
-			break
+// fsmMark points at the fields in which a machine remembers one timed rule. Those that the rule does not need are nil.
+type fsmMark[T fsmTime] struct {
+	Key      string // what saves call the rule: its time, a ~ and a digest of the rest
+	Earlier  string // the keys of the rule's earlier forms, with spaces between them
+	Position string // what format 1 calls an after rule: its number among those of its state
+
+	Spent, Drawn *bool
+	Wait, Start  *T
+}
+
+// fsmAppendWord writes a state with its timer. If any of the state's rules remembers something,
+// it names them all, so that loading takes none for another.
+func fsmAppendWord[T fsmTime](text []byte, name string, timer T, rules []fsmMark[T], clock string) []byte {
+	text = append(text, name...)
+	text = append(text, '=')
+	text = fsmAppendTime(text, timer, clock)
+	withoutRules := len(text)
+	remembers := false
+	for i := 0; i < len(rules) && rules[i].Key != ""; i++ {
+		text = append(text, '#')
+		text = append(text, rules[i].Key...)
+		withoutItems := len(text)
+		text = rules[i].appendItems(text, clock)
+		if len(text) > withoutItems {
+			text[withoutItems] = '='
+			remembers = true
 		}
-		text = append(append(text, '#'), rule.key...)
-		if rule.start != nil {
-			text, separator = fsmAppendTime(append(text, "=from:"...), *rule.start, clock), ','
-		}
-		if rule.drawn != nil && *rule.drawn {
-			text, separator = fsmAppendTime(append(text, separator), *rule.wait, clock), ','
-		}
-		if rule.spent != nil && *rule.spent {
-			text, separator = append(append(text, separator), "spent"...), ','
-		}
-		remembers = remembers || separator == ','
 	}
 	if !remembers {
-		return text[:without]
+		return text[:withoutRules]
 	}
 	return text
 }
 
-// fsmLoadWord restores a state's timers, and gives each saved mark to its rule: one that is unchanged, or else one
-// with only a new time, or else with only the same time. An every rule that gets none is new, and its first period starts now.
-func fsmLoadWord[T fsmNumber](word fsmWord, timers []T, rules []fsmMark[T], clock string) (T, error) {
-	timer, err := fsmParseTime[T](word.time, clock)
-	for i := range timers {
-		timers[i] = timer
+// appendItems writes each thing that the rule remembers, with a comma before it.
+func (rule *fsmMark[T]) appendItems(text []byte, clock string) []byte {
+	if rule.Start != nil {
+		text = append(text, ",from:"...)
+		text = fsmAppendTime(text, *rule.Start, clock)
 	}
+	if rule.Drawn != nil && *rule.Drawn {
+		text = append(text, ',')
+		text = fsmAppendTime(text, *rule.Wait, clock)
+	}
+	if rule.Spent != nil && *rule.Spent {
+		text = append(text, ",spent"...)
+	}
+	return text
+}
+
+// fsmLoadWord returns a state's timer, and restores what its rules remember. Each saved mark goes to a rule that is
+// unchanged, or else to one with only a new time, or else to one with only the same time.
+// An every rule that gets no mark is new, so its first period starts now.
+func fsmLoadWord[T fsmTime](word fsmWord, rules []fsmMark[T], clock string) (T, error) {
+	timer, err := fsmParseTime[T](word.Timer, clock)
 	for i := range rules {
-		if rules[i].start != nil && timer > 0 {
-			*rules[i].start = timer
+		if rules[i].Start != nil && timer > 0 {
+			*rules[i].Start = timer
 		}
 	}
 	if word.marks == "" {
 		return timer, err
 	}
 	marks := strings.Split(word.marks, "#")
-	for _, need := range [...]struct{ time, rest bool }{{true, true}, {false, true}, {true, false}} {
+	for _, same := range [...]struct{ when, rest bool }{{true, true}, {false, true}, {true, false}} {
 		for m, mark := range marks {
 			key, items, _ := strings.Cut(mark, "=")
 			for i := 0; i < len(rules) && marks[m] != "" && err == nil; i++ {
-				rule := &rules[i]
-				if rule.fits(key, need.time, need.rest) {
-					rule.key = "" // The rule is no longer free.
+				if rules[i].fits(key, same.when, same.rest) {
+					rules[i].Key = "" // Neither the rule nor the mark is free any longer.
 					marks[m] = ""
-					err = rule.load(items, clock)
+					err = rules[i].loadItems(items, clock)
 				}
 			}
 		}
@@ -1113,18 +1393,18 @@ func fsmLoadWord[T fsmNumber](word fsmWord, timers []T, rules []fsmMark[T], cloc
 }
 
 // fits reports whether the rule is still free, and agrees with a saved key in the halves that are asked for.
-func (rule *fsmMark[T]) fits(saved string, needTime, needRest bool) bool {
-	if rule.key == "" || saved == "" {
+func (rule *fsmMark[T]) fits(saved string, sameTime, sameRest bool) bool {
+	if rule.Key == "" || saved == "" {
 		return false
 	}
 	savedTime, savedRest, isKey := strings.Cut(saved, "~")
 	if !isKey {
-		return saved == rule.position
+		return saved == rule.Position
 	}
-	key, earlier := rule.key, rule.earlier
+	key, earlier := rule.Key, rule.Earlier
 	for key != "" {
 		keyTime, keyRest, _ := strings.Cut(key, "~")
-		if (!needTime || keyTime == savedTime) && (!needRest || keyRest == savedRest) {
+		if (!sameTime || keyTime == savedTime) && (!sameRest || keyRest == savedRest) {
 			return true
 		}
 		key, earlier, _ = strings.Cut(earlier, " ")
@@ -1132,19 +1412,72 @@ func (rule *fsmMark[T]) fits(saved string, needTime, needRest bool) bool {
 	return false
 }
 
-// load restores what a save says that the rule remembers.
-func (rule *fsmMark[T]) load(items, clock string) (err error) {
-	for item := ""; items != "" && err == nil; {
+// loadItems restores the things that a save says the rule remembers, as far as the rule still has a use for them.
+func (rule *fsmMark[T]) loadItems(items, clock string) error {
+	var err error
+	for items != "" && err == nil {
+		var item string
 		item, items, _ = strings.Cut(items, ",")
-		switch start, isStart := strings.CutPrefix(item, "from:"); {
-		case item == "spent" && rule.spent != nil:
-			*rule.spent = true
-		case isStart && rule.start != nil:
-			*rule.start, err = fsmParseTime[T](start, clock)
-		case item != "spent" && !isStart && rule.drawn != nil:
-			*rule.drawn = true
-			*rule.wait, err = fsmParseTime[T](item, clock)
+		start, isStart := strings.CutPrefix(item, "from:")
+		switch {
+		case item == "spent" && rule.Spent != nil:
+			*rule.Spent = true
+		case isStart && rule.Start != nil:
+			*rule.Start, err = fsmParseTime[T](start, clock)
+		case item != "spent" && !isStart && rule.Drawn != nil:
+			*rule.Drawn = true
+			*rule.Wait, err = fsmParseTime[T](item, clock)
 		}
 	}
 	return err
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
+type fsmEnum interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
+	if uint64(value) < uint64(len(names)) {
+		return names[value]
+	}
+	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
+}
+
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
+func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
+	for value := range names {
+		if names[value] == name {
+			return E(value), nil
+		}
+	}
+	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
 }

@@ -14,17 +14,17 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Seat struct {
-	spill               *fsmSpill[seatQueued] // what does not fit in the queue
-	elapsed             time.Duration         // since the state was entered
-	wake                uint64                // until then, Update has nothing to do
-	thinkingPeriodStart time.Duration
+	spill               *fsmSpill[seatQueued] // the requests that do not fit in the queue
+	elapsed             time.Duration         // the time since the state was entered
+	wake                uint64                // Before this time, Update has nothing to do.
+	thinkingPeriodStart time.Duration         // when the period of an every rule began
 	state, previous     Status
 	ignored             uint8 // a bit for each event that has no effect now
 	started             bool
-	busy                bool // a step is running
-	polling             bool // an active state has work in every frame
-	queued              uint8
-	queue               [8]seatQueued
+	busy                bool          // whether a step is running
+	polling             bool          // whether an active state has work in every frame
+	queued              uint8         // how many places of the queue are in use
+	queue               [8]seatQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -48,14 +48,52 @@ func (fsm *Seat) offer(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false
+// if there are too many for one Update.
+func (fsm *Seat) runPeriods(p *Player, r *Room, dt time.Duration) bool {
+	const everyInThinking = 1
+	for count := 0; ; count++ {
+		var first fsmPeriod[time.Duration]
+		if fsm.state == Thinking {
+			if fsmEnded(fsm.thinkingPeriodStart, 20*time.Second, fsm.elapsed, fsmSlack(dt)) {
+				end := fsm.thinkingPeriodStart + 20*time.Second
+				first = first.OrEarlier(fsmPeriodOf(everyInThinking, end, fsm.elapsed))
+			}
+			first = first.UnlessAfter(45*time.Second, fsm.elapsed)
+		}
+		if !first.Found() {
+			return true
+		}
+		if count == fsmMaxPeriods {
+			return false
+		}
+
+		switch first.Rule {
+		case everyInThinking: // every 20s do r.say("%s, hurry up", p.Name)
+			fsm.thinkingPeriodStart += 20 * time.Second
+			r.say("%s, hurry up", p.Name)
+		}
+		if fsm.queued > 0 {
+			fsm.settle(p, r)
+		}
+	}
+}
+
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Seat) update(p *Player, r *Room, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(p, r, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
-	if !fsm.runPeriods(p, r, dt) {
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
+	caughtUp := fsm.runPeriods(p, r, dt)
+	if !caughtUp {
 		goto done
 	}
 
@@ -64,7 +102,8 @@ func (fsm *Seat) update(p *Player, r *Room, dt time.Duration) {
 		switch target {
 		case Watching, Out:
 		default:
-			panic("Seat: the rule of Thinking, after 45s -> p.penalty(), chose " + target.String() + ", which is not in its list: add it after of")
+			panic("Seat: the rule of Thinking, after 45s -> p.penalty(), chose " +
+				target.String() + ", which is not in its list: add it after of")
 		}
 		p.Missed++
 		r.say("%s misses a turn", p.Name)
@@ -82,40 +121,15 @@ done:
 	}
 }
 
-// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false if
-// there are too many for one Update.
-func (fsm *Seat) runPeriods(p *Player, r *Room, dt time.Duration) bool {
-	const everyInThinking = 1
-	for count := 0; ; count++ {
-		var first fsmPeriod[time.Duration]
-		if fsm.state == Thinking {
-			if fsmEnded(fsm.thinkingPeriodStart, 20*time.Second, fsm.elapsed, fsmSlack(dt)) {
-				first = first.or(fsmPeriodOf(everyInThinking, fsm.thinkingPeriodStart+20*time.Second, fsm.elapsed))
-			}
-			first = first.unlessAfter(45*time.Second, fsm.elapsed)
-		}
-		if !first.found() {
-			return true
-		}
-		if count == fsmMaxPeriods {
-			return false
-		}
-
-		switch first.rule {
-		case everyInThinking: // every 20s do r.say("%s, hurry up", p.Name)
-			fsm.thinkingPeriodStart += 20 * time.Second
-			r.say("%s, hurry up", p.Name)
-		}
-		if fsm.queued > 0 {
-			fsm.settle(p, r)
-		}
-	}
-}
-
 func (fsm *Seat) enterThinking(p *Player, r *Room) {
 	// enter r.say("%s to take from %d", p.Name, r.Stones)
 	r.say("%s to take from %d", p.Name, r.Stones)
 }
+
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
 
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Seat) can(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
@@ -128,30 +142,34 @@ func (fsm *Seat) can(p *Player, r *Room, e Action, args *fsmActionArgs) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Seat) alarm() (next fsmAlarm[time.Duration]) {
 	if fsm.state == Thinking {
-		next = next.at(fsmAdd(fsm.thinkingPeriodStart, 20*time.Second), fsm.elapsed)
-		next = next.at(45*time.Second, fsm.elapsed)
+		next = next.At(fsmAdd(fsm.thinkingPeriodStart, 20*time.Second), fsm.elapsed)
+		next = next.At(45*time.Second, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Seat) moveTo(leaf Status) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
 	fsm.thinkingPeriodStart = 0
+	fsm.wake = 0
+	fsm.polling = false
 	fsm.ignored = ^seatHeard(leaf)
 }
 
 // refresh brings up to date all that follows from the active leaves.
 func (fsm *Seat) refresh() { fsm.ignored = ^seatHeard(fsm.state) }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *Seat) marks(owner string) (rules [1]fsmMark[time.Duration]) {
 	if owner == "Thinking" {
-		rules[0] = fsmMark[time.Duration]{key: "every:20s~f94st", start: &fsm.thinkingPeriodStart}
+		rules[0] = fsmMark[time.Duration]{Key: "every:20s~f94st", Start: &fsm.thinkingPeriodStart}
 	}
 	return rules
 }

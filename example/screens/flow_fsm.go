@@ -16,18 +16,18 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Flow struct {
-	spill           *fsmSpill[flowQueued] // what does not fit in the queue
-	elapsed         time.Duration         // since the state was entered
-	wake            uint64                // until then, Update has nothing to do
+	spill           *fsmSpill[flowQueued] // the requests that do not fit in the queue
+	elapsed         time.Duration         // the time since the state was entered
+	wake            uint64                // Before this time, Update has nothing to do.
 	state, previous Screen
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool  // a step is running
-	polling         bool  // an active state has work in every frame
-	depth           uint8 // of the stack
-	queued          uint8
-	queue           [8]flowQueued
-	stack           [2]flowFrame
+	busy            bool          // whether a step is running
+	polling         bool          // whether an active state has work in every frame
+	depth           uint8         // how many frames of the stack are in use
+	queued          uint8         // how many places of the queue are in use
+	queue           [8]flowQueued // what was fired during the running step
+	stack           [2]flowFrame  // what each push remembers
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -85,13 +85,19 @@ func (fsm *Flow) offer(g *Game, e Key) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Flow) update(g *Game, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(g, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Playing:
@@ -116,6 +122,11 @@ func (fsm *Flow) enterPlaying(g *Game, resumed bool) {
 	}
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Flow) Can(g *Game, e Key) bool {
 	switch fsm.State() {
@@ -131,21 +142,24 @@ func (fsm *Flow) Can(g *Game, e Key) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Flow) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Playing:
-		next = next.at(time.Minute, fsm.elapsed)
+		next = next.At(time.Minute, fsm.elapsed)
 	case TimeUp:
-		next = next.at(3*time.Second, fsm.elapsed)
+		next = next.At(3*time.Second, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Flow) moveTo(leaf Screen) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.wake = 0
+	fsm.polling = false
 	fsm.ignored = ^flowHeard(leaf)
 }
 
@@ -158,18 +172,21 @@ type flowFrame struct {
 	leaves  [1]Screen
 }
 
+// push puts the active states on the stack, with their timers.
 func (fsm *Flow) push() {
 	frame := &fsm.stack[fsm.depth]
-	frame.leaves, frame.elapsed = [1]Screen{fsm.state}, fsm.elapsed
+	frame.leaves = [1]Screen{fsm.state}
+	frame.elapsed = fsm.elapsed
 	fsm.depth++
 }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *Flow) marks(owner string) (rules [0]fsmMark[time.Duration]) { return rules }
 
-// flowDeepestStack returns how much the stack can hold while leaf is active.
-func flowDeepestStack(leaf Screen) int {
-	switch leaf {
+// flowDeepestStack returns how much the stack can hold while the leaf s is active.
+func flowDeepestStack(s Screen) int {
+	switch s {
 	case Paused:
 		return 1
 	case Options:
@@ -178,7 +195,7 @@ func flowDeepestStack(leaf Screen) int {
 	return 0
 }
 
-// resume goes back to the leaves on top of the stack, without hooks.
+// resume goes back to the leaves on top of the stack, and to their timers, without hooks.
 func (fsm *Flow) resume() {
 	fsm.depth--
 	frame := &fsm.stack[fsm.depth]

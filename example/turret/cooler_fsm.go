@@ -13,16 +13,16 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Cooler struct {
-	spill           *fsmSpill[coolerQueued] // what does not fit in the queue
-	elapsed         time.Duration           // since the state was entered
-	wake            uint64                  // until then, Update has nothing to do
+	spill           *fsmSpill[coolerQueued] // the requests that do not fit in the queue
+	elapsed         time.Duration           // the time since the state was entered
+	wake            uint64                  // Before this time, Update has nothing to do.
 	state, previous Temperature
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]coolerQueued
+	busy            bool            // whether a step is running
+	polling         bool            // whether an active state has work in every frame
+	queued          uint8           // how many places of the queue are in use
+	queue           [8]coolerQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -35,13 +35,19 @@ func (fsm *Cooler) offer(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Cooler) update(t *Turret, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(t, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	if fsm.state == Venting && fsm.elapsed >= time.Second-fsmSlack(dt) { // after 1s -> Cool do t.heat = 0
 		t.heat = 0
@@ -62,6 +68,11 @@ func (fsm *Cooler) enterVenting(t *Turret) {
 	t.gun.Fire(t, Hold)
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Cooler) can(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	if fsm.State() == Cool {
@@ -70,18 +81,21 @@ func (fsm *Cooler) can(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Cooler) alarm() (next fsmAlarm[time.Duration]) {
 	if fsm.state == Venting {
-		next = next.at(time.Second, fsm.elapsed)
+		next = next.At(time.Second, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Cooler) moveTo(leaf Temperature) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.wake = 0
+	fsm.polling = false
 	fsm.ignored = ^coolerHeard(leaf)
 }
 

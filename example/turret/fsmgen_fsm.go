@@ -9,8 +9,26 @@ import (
 	"time"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Radar ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Radar) Fire(t *Turret, e Signal) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(t, e, nil)
 }
 
@@ -22,7 +40,9 @@ func (fsm *Radar) FireSpotted(t *Turret, target string) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Radar) Can(t *Turret, e Signal) bool { return e != Spotted && fsm.can(t, e, nil) }
+func (fsm *Radar) Can(t *Turret, e Signal) bool {
+	return e != Spotted && fsm.can(t, e, nil)
+}
 
 // CanSpotted is Can for Spotted, with its parameters.
 //
@@ -37,14 +57,16 @@ func (fsm *Radar) Start(t *Turret) { fsm.StartIn(t, Scanning) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Radar) StartIn(t *Turret, s Sight) {
 	fsmMust(s <= Tracking, "Radar: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterActive(t)
-		fsm.settle(t)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterActive(t)
+	fsm.settle(t)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -61,12 +83,17 @@ func (fsm *Radar) Stop(t *Turret) {
 // Force makes a transition to s without a rule.
 func (fsm *Radar) Force(t *Turret, s Sight) {
 	fsmMust(s <= Tracking, "Radar: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(t, radarQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(t, s)
-		fsm.settle(t)
+	if fsm.busy {
+		fsm.enqueue(radarQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(t)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(t, s)
+	fsm.settle(t)
 }
 
 // State returns the active state.
@@ -74,6 +101,12 @@ func (fsm *Radar) State() Sight { return fsm.state }
 
 // Previous returns the state that the latest transition left.
 func (fsm *Radar) Previous() Sight { return fsm.previous }
+
+// In reports whether s is active.
+func (fsm *Radar) In(s Sight) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Radar) Done() bool { return false }
 
 // IsZero reports whether the machine has not started.
 func (fsm Radar) IsZero() bool { return !fsm.started }
@@ -88,15 +121,26 @@ func (fsm Radar) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Radar",
 func (fsm Radar) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Radar) UnmarshalText([]byte) error { return fsmUnsaved("Radar", "Sight") }
+func (fsm *Radar) UnmarshalText(data []byte) error { return fsmUnsaved("Radar", "Sight") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Radar) UnmarshalBinary([]byte) error { return fsmUnsaved("Radar", "Sight") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Radar) UnmarshalBinary(data []byte) error { return fsmUnsaved("Radar", "Sight") }
 
+// ---- How Radar works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Radar) fire(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	fsmMust(args != nil || e != Spotted, "Radar: the event Spotted has parameters: call FireSpotted instead of Fire")
-	if (fsm.busy || !fsm.started) && (e > Cooled || !fsm.admit(t, radarQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Cooled { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(radarQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.Start(t)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -107,28 +151,29 @@ func (fsm *Radar) fire(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return taken
 }
 
+// radarQueued is a Fire or a Force that waits in the queue of a Radar.
 type radarQueued = fsmRequest[Sight, Signal, fsmSignalArgs]
 
-func (fsm *Radar) admit(t *Turret, request radarQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Radar")
-		return false
-	}
-	fsm.Start(t)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Radar) enqueue(request radarQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Radar")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Radar) settle(t *Turret) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Radar: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(t, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(t, request.Target)
 		} else {
-			fsm.offer(t, request.event, &request.args)
+			fsm.offer(t, request.Event, &request.Args)
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Radar) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -136,36 +181,42 @@ func (fsm *Radar) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Radar) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]radarQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Radar{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Radar: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]radarQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Radar{} // The rest of the step has mixed two machines.
+		}
+		panic("Radar: " + fsmOverwritten)
+	}
 }
 
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Radar) force(t *Turret, s Sight) {
 	fsm.exitActive(t)
 	fsm.moveTo(s)
 	fsm.enterActive(t)
 }
 
+// enterActive runs the enter hooks of the active states inside Radar.
 func (fsm *Radar) enterActive(t *Turret) {
 	if fsm.state == Tracking {
 		fsm.enterTracking(t)
 	}
 }
 
+// exitActive runs the exit hooks of the active states inside Radar.
 func (fsm *Radar) exitActive(t *Turret) {
 	if fsm.state == Tracking {
 		fsm.exitTracking(t)
 	}
 }
-
-// In reports whether s is active.
-func (fsm *Radar) In(s Sight) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Radar) Done() bool { return false }
 
 // fsmSignalArgs holds the parameters of an event.
 type fsmSignalArgs struct {
@@ -173,7 +224,7 @@ type fsmSignalArgs struct {
 }
 
 // String returns the name of the constant.
-func (s Sight) String() string { return fsmName(s, "Sight", "Scanning", "Tracking") }
+func (s Sight) String() string { return fsmNameOf(s, "Sight", "Scanning", "Tracking") }
 
 // ParseSight returns the Sight constant that has the given name.
 func ParseSight(name string) (Sight, error) {
@@ -182,7 +233,7 @@ func ParseSight(name string) (Sight, error) {
 
 // String returns the name of the constant.
 func (e Signal) String() string {
-	return fsmName(e, "Signal", "Spotted", "Lost", "Engage", "Hold", "Overheated", "Cooled")
+	return fsmNameOf(e, "Signal", "Spotted", "Lost", "Engage", "Hold", "Overheated", "Cooled")
 }
 
 // ParseSignal returns the Signal constant that has the given name.
@@ -190,8 +241,13 @@ func ParseSignal(name string) (Signal, error) {
 	return fsmParse[Signal](name, "Signal", "Spotted", "Lost", "Engage", "Hold", "Overheated", "Cooled")
 }
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// ---- The methods of Gun ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Gun) Fire(t *Turret, e Signal) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(t, e, nil)
 }
 
@@ -203,7 +259,9 @@ func (fsm *Gun) FireSpotted(t *Turret, target string) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Gun) Can(t *Turret, e Signal) bool { return e != Spotted && fsm.can(t, e, nil) }
+func (fsm *Gun) Can(t *Turret, e Signal) bool {
+	return e != Spotted && fsm.can(t, e, nil)
+}
 
 // CanSpotted is Can for Spotted, with its parameters.
 //
@@ -212,9 +270,13 @@ func (fsm *Gun) CanSpotted(t *Turret, target string) bool {
 	return fsm.can(t, Spotted, &fsmSignalArgs{target: target})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Gun) Update(t *Turret, dt time.Duration) {
-	if fsm.elapsed += dt; uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.elapsed += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(t, dt)
 	}
 }
@@ -225,14 +287,16 @@ func (fsm *Gun) Start(t *Turret) { fsm.StartIn(t, Safe) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Gun) StartIn(t *Turret, s Trigger) {
 	fsmMust(s <= Firing, "Gun: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterActive(t)
-		fsm.settle(t)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterActive(t)
+	fsm.settle(t)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -244,12 +308,17 @@ func (fsm *Gun) Stop(t *Turret) {
 // Force makes a transition to s without a rule.
 func (fsm *Gun) Force(t *Turret, s Trigger) {
 	fsmMust(s <= Firing, "Gun: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(t, gunQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(t, s)
-		fsm.settle(t)
+	if fsm.busy {
+		fsm.enqueue(gunQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(t)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(t, s)
+	fsm.settle(t)
 }
 
 // State returns the active state.
@@ -258,14 +327,30 @@ func (fsm *Gun) State() Trigger { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Gun) Previous() Trigger { return fsm.previous }
 
+// In reports whether s is active.
+func (fsm *Gun) In(s Trigger) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Gun) Done() bool { return false }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Gun) Elapsed() time.Duration { return fsm.elapsed }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Gun) ElapsedIn(s Trigger) time.Duration { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Gun) ElapsedIn(s Trigger) time.Duration {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Gun) Due() (time.Duration, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Gun) Due() (time.Duration, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Gun) IsZero() bool { return !fsm.started }
@@ -280,15 +365,26 @@ func (fsm Gun) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Gun", "Tr
 func (fsm Gun) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Gun) UnmarshalText([]byte) error { return fsmUnsaved("Gun", "Trigger") }
+func (fsm *Gun) UnmarshalText(data []byte) error { return fsmUnsaved("Gun", "Trigger") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Gun) UnmarshalBinary([]byte) error { return fsmUnsaved("Gun", "Trigger") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Gun) UnmarshalBinary(data []byte) error { return fsmUnsaved("Gun", "Trigger") }
 
+// ---- How Gun works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Gun) fire(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	fsmMust(args != nil || e != Spotted, "Gun: the event Spotted has parameters: call FireSpotted instead of Fire")
-	if (fsm.busy || !fsm.started) && (e > Cooled || !fsm.admit(t, gunQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Cooled { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(gunQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.Start(t)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -299,28 +395,29 @@ func (fsm *Gun) fire(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return taken
 }
 
+// gunQueued is a Fire or a Force that waits in the queue of a Gun.
 type gunQueued = fsmRequest[Trigger, Signal, fsmSignalArgs]
 
-func (fsm *Gun) admit(t *Turret, request gunQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Gun")
-		return false
-	}
-	fsm.Start(t)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Gun) enqueue(request gunQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Gun")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Gun) settle(t *Turret) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Gun: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(t, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(t, request.Target)
 		} else {
-			fsm.offer(t, request.event, &request.args)
+			fsm.offer(t, request.Event, &request.Args)
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Gun) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -328,56 +425,75 @@ func (fsm *Gun) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Gun) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]gunQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Gun{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Gun: "+fsmOverwritten)
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Gun) prepare(t *Turret, dt time.Duration) {
-	fsm.elapsed -= dt
-	fsmMust(!fsm.busy, "Gun: Update"+fsmDuringStep)
-	fsm.Start(t)
-	fsm.elapsed, fsm.wake, fsm.polling = fsmAdd(fsm.elapsed, dt), 0, false
-}
-
-func (fsm *Gun) doze() {
-	if !fsm.polling && fsm.elapsed != 0 {
-		fsm.schedule()
+	fsm.queue = [len(fsm.queue)]gunQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Gun{} // The rest of the step has mixed two machines.
+		}
+		panic("Gun: " + fsmOverwritten)
 	}
 }
 
-func (fsm *Gun) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.elapsed) }
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Gun) force(t *Turret, s Trigger) {
 	fsm.moveTo(s)
 	fsm.enterActive(t)
 }
 
+// enterActive runs the enter hooks of the active states inside Gun.
 func (fsm *Gun) enterActive(t *Turret) {
 	if fsm.state == Firing {
 		fsm.enterFiring(t)
 	}
 }
 
-// In reports whether s is active.
-func (fsm *Gun) In(s Trigger) bool { return fsm.State() == s }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Gun) prepare(t *Turret, dt time.Duration) {
+	fsm.elapsed -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Gun: Update"+fsmDuringStep)
+	fsm.Start(t)
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
-// Done reports whether the machine has finished.
-func (fsm *Gun) Done() bool { return false }
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Gun) doze() {
+	if !fsm.polling && fsm.elapsed != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Gun) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.elapsed)
+}
 
 // String returns the name of the constant.
-func (s Trigger) String() string { return fsmName(s, "Trigger", "Safe", "Firing") }
+func (s Trigger) String() string { return fsmNameOf(s, "Trigger", "Safe", "Firing") }
 
 // ParseTrigger returns the Trigger constant that has the given name.
 func ParseTrigger(name string) (Trigger, error) {
 	return fsmParse[Trigger](name, "Trigger", "Safe", "Firing")
 }
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// ---- The methods of Cooler ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Cooler) Fire(t *Turret, e Signal) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(t, e, nil)
 }
 
@@ -389,7 +505,9 @@ func (fsm *Cooler) FireSpotted(t *Turret, target string) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Cooler) Can(t *Turret, e Signal) bool { return e != Spotted && fsm.can(t, e, nil) }
+func (fsm *Cooler) Can(t *Turret, e Signal) bool {
+	return e != Spotted && fsm.can(t, e, nil)
+}
 
 // CanSpotted is Can for Spotted, with its parameters.
 //
@@ -398,9 +516,13 @@ func (fsm *Cooler) CanSpotted(t *Turret, target string) bool {
 	return fsm.can(t, Spotted, &fsmSignalArgs{target: target})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Cooler) Update(t *Turret, dt time.Duration) {
-	if fsm.elapsed += dt; uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.elapsed += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(t, dt)
 	}
 }
@@ -411,14 +533,16 @@ func (fsm *Cooler) Start(t *Turret) { fsm.StartIn(t, Cool) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Cooler) StartIn(t *Turret, s Temperature) {
 	fsmMust(s <= Venting, "Cooler: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterActive(t)
-		fsm.settle(t)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterActive(t)
+	fsm.settle(t)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -430,12 +554,17 @@ func (fsm *Cooler) Stop(t *Turret) {
 // Force makes a transition to s without a rule.
 func (fsm *Cooler) Force(t *Turret, s Temperature) {
 	fsmMust(s <= Venting, "Cooler: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(t, coolerQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(t, s)
-		fsm.settle(t)
+	if fsm.busy {
+		fsm.enqueue(coolerQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(t)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(t, s)
+	fsm.settle(t)
 }
 
 // State returns the active state.
@@ -444,14 +573,30 @@ func (fsm *Cooler) State() Temperature { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Cooler) Previous() Temperature { return fsm.previous }
 
+// In reports whether s is active.
+func (fsm *Cooler) In(s Temperature) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Cooler) Done() bool { return false }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Cooler) Elapsed() time.Duration { return fsm.elapsed }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Cooler) ElapsedIn(s Temperature) time.Duration { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Cooler) ElapsedIn(s Temperature) time.Duration {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Cooler) Due() (time.Duration, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Cooler) Due() (time.Duration, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Cooler) IsZero() bool { return !fsm.started }
@@ -466,15 +611,26 @@ func (fsm Cooler) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Cooler
 func (fsm Cooler) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Cooler) UnmarshalText([]byte) error { return fsmUnsaved("Cooler", "Temperature") }
+func (fsm *Cooler) UnmarshalText(data []byte) error { return fsmUnsaved("Cooler", "Temperature") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Cooler) UnmarshalBinary([]byte) error { return fsmUnsaved("Cooler", "Temperature") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Cooler) UnmarshalBinary(data []byte) error { return fsmUnsaved("Cooler", "Temperature") }
 
+// ---- How Cooler works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Cooler) fire(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	fsmMust(args != nil || e != Spotted, "Cooler: the event Spotted has parameters: call FireSpotted instead of Fire")
-	if (fsm.busy || !fsm.started) && (e > Cooled || !fsm.admit(t, coolerQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Cooled { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(coolerQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.Start(t)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -485,28 +641,29 @@ func (fsm *Cooler) fire(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return taken
 }
 
+// coolerQueued is a Fire or a Force that waits in the queue of a Cooler.
 type coolerQueued = fsmRequest[Temperature, Signal, fsmSignalArgs]
 
-func (fsm *Cooler) admit(t *Turret, request coolerQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Cooler")
-		return false
-	}
-	fsm.Start(t)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Cooler) enqueue(request coolerQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Cooler")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Cooler) settle(t *Turret) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Cooler: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(t, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(t, request.Target)
 		} else {
-			fsm.offer(t, request.event, &request.args)
+			fsm.offer(t, request.Event, &request.Args)
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Cooler) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -514,34 +671,29 @@ func (fsm *Cooler) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Cooler) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]coolerQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Cooler{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Cooler: "+fsmOverwritten)
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Cooler) prepare(t *Turret, dt time.Duration) {
-	fsm.elapsed -= dt
-	fsmMust(!fsm.busy, "Cooler: Update"+fsmDuringStep)
-	fsm.Start(t)
-	fsm.elapsed, fsm.wake, fsm.polling = fsmAdd(fsm.elapsed, dt), 0, false
-}
-
-func (fsm *Cooler) doze() {
-	if !fsm.polling && fsm.elapsed != 0 {
-		fsm.schedule()
+	fsm.queue = [len(fsm.queue)]coolerQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Cooler{} // The rest of the step has mixed two machines.
+		}
+		panic("Cooler: " + fsmOverwritten)
 	}
 }
 
-func (fsm *Cooler) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.elapsed) }
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Cooler) force(t *Turret, s Temperature) {
 	fsm.moveTo(s)
 	fsm.enterActive(t)
 }
 
+// enterActive runs the enter hooks of the active states inside Cooler.
 func (fsm *Cooler) enterActive(t *Turret) {
 	switch fsm.state {
 	case Cool:
@@ -551,179 +703,205 @@ func (fsm *Cooler) enterActive(t *Turret) {
 	}
 }
 
-// In reports whether s is active.
-func (fsm *Cooler) In(s Temperature) bool { return fsm.State() == s }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Cooler) prepare(t *Turret, dt time.Duration) {
+	fsm.elapsed -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Cooler: Update"+fsmDuringStep)
+	fsm.Start(t)
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
-// Done reports whether the machine has finished.
-func (fsm *Cooler) Done() bool { return false }
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Cooler) doze() {
+	if !fsm.polling && fsm.elapsed != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Cooler) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.elapsed)
+}
 
 // String returns the name of the constant.
-func (s Temperature) String() string { return fsmName(s, "Temperature", "Cool", "Venting") }
+func (s Temperature) String() string { return fsmNameOf(s, "Temperature", "Cool", "Venting") }
 
 // ParseTemperature returns the Temperature constant that has the given name.
 func ParseTemperature(name string) (Temperature, error) {
 	return fsmParse[Temperature](name, "Temperature", "Cool", "Venting")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Scanning-0], x[Tracking-1], x[Spotted-0], x[Lost-1], x[Engage-2], x[Hold-3], // Scanning Tracking Spotted Lost Engage Hold
-		x[Overheated-4], x[Cooled-5], x[Safe-0], x[Firing-1], x[Cool-0], x[Venting-1], []Radar{}, []Sight{}, // Overheated Cooled Safe Firing Cool Venting Radar Sight
-		[]Signal{}, []*Turret{}, []Gun{}, []Trigger{}, []Cooler{}, []Temperature{}} // Signal Turret Gun Trigger Cooler Temperature
+	_ = x[Scanning-0]   // Scanning
+	_ = x[Tracking-1]   // Tracking
+	_ = x[Spotted-0]    // Spotted
+	_ = x[Lost-1]       // Lost
+	_ = x[Engage-2]     // Engage
+	_ = x[Hold-3]       // Hold
+	_ = x[Overheated-4] // Overheated
+	_ = x[Cooled-5]     // Cooled
+	_ = []Radar{}       // Radar
+	_ = []Sight{}       // Sight
+	_ = []Signal{}      // Signal
+	_ = []*Turret{}     // Turret
+	_ = x[Safe-0]       // Safe
+	_ = x[Firing-1]     // Firing
+	_ = []Gun{}         // Gun
+	_ = []Trigger{}     // Trigger
+	_ = x[Cool-0]       // Cool
+	_ = x[Venting-1]    // Venting
+	_ = []Cooler{}      // Cooler
+	_ = []Temperature{} // Temperature
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
-
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
-	}
-	return otherwise
-}
-
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
-}
-
-type fsmEnum interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
-}
-
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
-	if uint64(value) < uint64(len(names)) {
-		return names[value]
-	}
-	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
-}
-
-func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
-	for value := range names {
-		if names[value] == name {
-			return E(value), nil
-		}
-	}
-	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
-}
-
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
 // fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
+// fsmSpill holds the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
 	requests   []R
-	first, end int
+	first, end int // The requests from first up to end are waiting.
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
 func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
 		queue[*queued] = request
 		*queued++
 		return
 	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
 		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
 	}
 	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
 	}
 	(*spill).requests[(*spill).end] = request
 	(*spill).end++
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
 func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
+	first := queue[0]
+	last := *queued - 1
 	for i := range queue[:last] {
 		queue[i] = queue[i+1]
 	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
 		*spill = nil
 	}
 	return first
 }
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
 }
 
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
 	}
 	return a
 }
 
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
 	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
 }
 
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
 		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
 	}
-	return timer
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
 }
 
-func fsmMost[T fsmNumber]() (most T) {
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
 	for most*2+1 > most {
 		most = most*2 + 1
 	}
@@ -737,4 +915,59 @@ func fsmSlack(dt time.Duration) time.Duration {
 		return time.Millisecond
 	}
 	return dt / 1000
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
+type fsmEnum interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
+	if uint64(value) < uint64(len(names)) {
+		return names[value]
+	}
+	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
+}
+
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
+func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
+	for value := range names {
+		if names[value] == name {
+			return E(value), nil
+		}
+	}
+	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
+}
+
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

@@ -13,16 +13,16 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Gun struct {
-	spill           *fsmSpill[gunQueued] // what does not fit in the queue
-	elapsed         time.Duration        // since the state was entered
-	wake            uint64               // until then, Update has nothing to do
+	spill           *fsmSpill[gunQueued] // the requests that do not fit in the queue
+	elapsed         time.Duration        // the time since the state was entered
+	wake            uint64               // Before this time, Update has nothing to do.
 	state, previous Trigger
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]gunQueued
+	busy            bool         // whether a step is running
+	polling         bool         // whether an active state has work in every frame
+	queued          uint8        // how many places of the queue are in use
+	queue           [8]gunQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -43,13 +43,19 @@ func (fsm *Gun) offer(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Gun) update(t *Turret, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(t, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	if fsm.state == Firing && fsm.elapsed >= 200*time.Millisecond-fsmSlack(dt) { // after 200ms -> Firing
 		fsm.moveTo(Firing)
@@ -71,6 +77,11 @@ func (fsm *Gun) enterFiring(t *Turret) {
 	}
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Gun) can(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	switch fsm.State() {
@@ -82,18 +93,21 @@ func (fsm *Gun) can(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Gun) alarm() (next fsmAlarm[time.Duration]) {
 	if fsm.state == Firing {
-		next = next.at(200*time.Millisecond, fsm.elapsed)
+		next = next.At(200*time.Millisecond, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Gun) moveTo(leaf Trigger) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.wake = 0
+	fsm.polling = false
 	fsm.ignored = ^gunHeard(leaf)
 }
 

@@ -11,13 +11,13 @@ package main
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Radar struct {
-	spill           *fsmSpill[radarQueued] // what does not fit in the queue
+	spill           *fsmSpill[radarQueued] // the requests that do not fit in the queue
 	state, previous Sight
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool // a step is running
-	queued          uint8
-	queue           [8]radarQueued
+	busy            bool           // whether a step is running
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]radarQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -47,6 +47,11 @@ func (fsm *Radar) offer(t *Turret, e Signal, args *fsmSignalArgs) bool {
 func (fsm *Radar) enterTracking(t *Turret) { t.gun.Fire(t, Engage) } // enter t.gun.Fire(t, Engage)
 func (fsm *Radar) exitTracking(t *Turret)  { t.gun.Fire(t, Hold) }   // exit t.gun.Fire(t, Hold)
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Radar) can(t *Turret, e Signal, args *fsmSignalArgs) bool {
 	switch fsm.State() {
@@ -60,7 +65,8 @@ func (fsm *Radar) can(t *Turret, e Signal, args *fsmSignalArgs) bool {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Radar) moveTo(leaf Sight) {
-	fsm.previous, fsm.state = fsm.state, leaf
+	fsm.previous = fsm.state
+	fsm.state = leaf
 	fsm.ignored = ^radarHeard(leaf)
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
+	"github.com/fsmgen/fsmgen/templates/support"
 )
 
 // A period is one that has ended, and is still to be run. The zero value stands for none.
@@ -28,7 +29,7 @@ func (p *player) runPeriods(slack float64) bool {
 		if first.rule == nil {
 			return true
 		}
-		if count == plan.MaxPeriods {
+		if count == support.MaxPeriods {
 			return false
 		}
 		c.runPeriod(first)

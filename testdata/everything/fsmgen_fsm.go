@@ -6,13 +6,33 @@ package everything
 import (
 	"errors"
 	"hash/crc32"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Game ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Game) Fire(p *Player, e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(p, e, nil)
 }
 
@@ -24,7 +44,9 @@ func (fsm *Game) FireHit(p *Player, damage int) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Game) Can(p *Player, e Event) bool { return e != Hit && fsm.can(p, e, nil) }
+func (fsm *Game) Can(p *Player, e Event) bool {
+	return e != Hit && fsm.can(p, e, nil)
+}
 
 // CanHit is Can for Hit, with its parameters.
 //
@@ -33,9 +55,13 @@ func (fsm *Game) CanHit(p *Player, damage int) bool {
 	return fsm.can(p, Hit, &fsmEventArgs{damage: damage})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Game) Update(p *Player, dt time.Duration) {
-	if fsm.since += dt; uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(p, dt)
 	}
 }
@@ -46,13 +72,14 @@ func (fsm *Game) Start(p *Player) { fsm.StartIn(p, Title) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Game) StartIn(p *Player, s State) {
 	fsmMust(s <= Paid, "Game: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterInBody(p, false)
-		fsm.settle(p)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterInBody(p, false)
+	fsm.settle(p)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -69,12 +96,17 @@ func (fsm *Game) Stop(p *Player) {
 // Force makes a transition to s without a rule.
 func (fsm *Game) Force(p *Player, s State) {
 	fsmMust(s <= Paid, "Game: Force"+fsmNoState)
-	if fsm.started && !fsm.busy && !fsm.joining || fsm.admit(p, gameQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(p, s)
-		fsm.settle(p)
+	if fsm.busy {
+		fsm.enqueue(gameQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started || fsm.joining {
+		fsm.ready(p)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(p, s)
+	fsm.settle(p)
 }
 
 // State returns the first active leaf.
@@ -83,9 +115,38 @@ func (fsm *Game) State() State { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Game) Previous() State { return fsm.previous }
 
+// In reports whether s is active, as a leaf or around one.
+func (fsm *Game) In(s State) bool {
+	if !fsm.started {
+		return s == Title
+	}
+	switch s {
+	case Play, Body:
+		return fsm.inBody()
+	case Free:
+		return fsm.state == Idle || fsm.state == Walking
+	case Torch:
+		return fsm.torch != Play
+	case Shop:
+		return fsm.state == Browsing || fsm.state == Paid
+	case Lit, Burnt:
+		return fsm.torch == s
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *Game) Done() bool { return fsm.State() == Over }
+
 // Leaf returns the first active leaf inside s, or s if it is not active.
 func (fsm *Game) Leaf(s State) State {
-	return fsmIf(fsm.In(s), fsmIf(fsm.started, *fsm.lane(s), gameFirstLeaf(s)), s)
+	if !fsm.In(s) {
+		return s
+	}
+	if !fsm.started {
+		return gameFirstLeaf(s)
+	}
+	return *fsm.lane(s)
 }
 
 // Suspended reports whether s is not active, and the stack remembers it.
@@ -105,13 +166,18 @@ func (fsm *Game) Elapsed() time.Duration { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *Game) ElapsedIn(s State) time.Duration {
-	first, _ := gameTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
 func (fsm *Game) Due() (time.Duration, bool) {
-	return fsm.alarm().due(!fsm.started || fsm.joining && !fsm.busy)
+	if !fsm.started || fsm.joining && !fsm.busy {
+		return 0, true
+	}
+	return fsm.alarm().Due()
 }
 
 // IsZero reports whether the machine has not started.
@@ -131,39 +197,52 @@ func (fsm Game) String() string {
 	return text[1:]
 }
 
-// UpdateAll calls Update once for each element of crowd. It sorts each block
-// of a large crowd by state first, so that the processor can predict the branches:
-// the order is not that of the slice, but is the same on every run.
+// UpdateAll calls Update once for each element of crowd. It first sorts each block of a large crowd
+// by state, so that the processor can predict the branches. The order is not that of the slice, but
+// is the same on every run.
 func UpdateAll(crowd []Player, dt time.Duration) {
-	if len(crowd) <= 128 {
+	const blockSize = 256  // An index into a block fits in a byte.
+	if len(crowd) <= 128 { // So few are not worth sorting.
 		for i := range crowd {
 			crowd[i].Game.Update(&crowd[i], dt)
 		}
 		return
 	}
-	var groups [16][256]uint8 // indexes into a block
+	var groups [16][blockSize]uint8 // the indexes of each group's members
 	for len(crowd) > 0 {
-		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
+		block := crowd
+		if len(block) > blockSize {
+			block = block[:blockSize]
+		}
 		crowd = crowd[len(block):]
 
-		var sizes [len(groups)]int
-		// Those that only wait are done with at once, and without a branch.
-		var awake [256]uint8
+		// A machine that only waits gets its time here, and the others are listed. The loop is written so
+		// that it compiles without a branch, which would be hard to predict.
+		var awake [blockSize]uint8
 		count := 0
 		for i := range block {
-			fsm, step, wakes := &block[i].Game, time.Duration(0), 1
-			if uint64(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
-				step, wakes = dt, 0
+			fsm := &block[i].Game
+			wake := fsm.wake
+			if fsm.busy {
+				wake = 0
+			}
+			step := time.Duration(0)
+			listed := 1
+			if uint64(fsm.since+dt+dt>>9) < wake {
+				step = dt
+				listed = 0
 			}
 			fsm.since += step
 			awake[uint8(count)] = uint8(i)
-			count += wakes
+			count += listed
 		}
+		var sizes [len(groups)]int
 		for _, i := range awake[:count] {
 			group := int(block[i].Game.state & 15)
 			groups[group][uint8(sizes[group])] = uint8(i)
 			sizes[group]++
 		}
+
 		for group, size := range &sizes {
 			if size > 0 {
 				gameUpdateAllOfGroup(block, group, groups[group][:size], dt)
@@ -177,50 +256,61 @@ func (fsm Game) MarshalText() ([]byte, error) {
 	if fsm.queued > 0 {
 		return nil, errors.New("Game cannot be saved with events in its queue: save after the call returns")
 	}
-	text := append(make([]byte, 0, 192), "fsmgen 2 Game"...)
+	text := make([]byte, 0, 192)
+	text = append(text, "fsmgen 2 Game"...)
 	if !fsm.started {
-		return fsmSeal(append(text, "; unstarted"...)), nil
+		text = append(text, "; unstarted"...)
+		return fsmSeal(text), nil
 	}
 	text = append(text, "; clock duration; active"...)
-	text = fsm.appendWord(append(text, ' '), "Game", fsm.timer(len(fsm.offsets)-1))
+	text = append(text, ' ')
+	text = fsm.appendWord(text, "Game", fsm.since+fsm.offsets.machine)
 	text = fsm.appendStates(text, false)
-	text = append(append(text, "; previous "...), fsm.previous.String()...)
+	text = append(text, "; previous "...)
+	text = append(text, fsm.previous.String()...)
 	for _, memory := range fsm.memories() {
-		if memory.region == memory.owner {
-			text = append(append(text, "; history "...), memory.owner.String()...)
+		if memory.Region == memory.Owner {
+			text = append(text, "; history "...)
+			text = append(text, memory.Owner.String()...)
 		}
-		if leaf := *memory.leaf; gameFirstLeaf(leaf) == leaf {
-			text = append(append(text, ' '), leaf.String()...)
+		leaf := *memory.Leaf
+		if gameFirstLeaf(leaf) == leaf {
+			text = append(text, ' ')
+			text = append(text, leaf.String()...)
 		}
 	}
 	for depth := uint8(1); depth <= fsm.depth; depth++ {
-		part := fsm
-		part.depth = depth
-		part.resume()
-		text = part.appendStates(append(text, "; stack"...), true)
+		resumed := fsm // A copy that resumes this frame shows what is in it.
+		resumed.depth = depth
+		resumed.resume()
+		text = append(text, "; stack"...)
+		text = resumed.appendStates(text, true)
 	}
 	for _, waiting := range fsm.buffer {
-		if waiting.status == fsmResting {
-			text = append(append(text, "; buffer "...), waiting.event.String()...)
-			if !waiting.forever {
-				text = fsmAppendTime(append(text, '='), waiting.left, "duration")
-			}
+		if waiting.Status != fsmResting {
+			continue
+		}
+		text = append(text, "; buffer "...)
+		text = append(text, waiting.Event.String()...)
+		if !waiting.Forever {
+			text = append(text, '=')
+			text = fsmAppendTime(text, waiting.Left, "duration")
 		}
 	}
 	return fsmSeal(text), nil
 }
 
 // UnmarshalText restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.
-func (fsm *Game) UnmarshalText(text []byte) error {
+func (fsm *Game) UnmarshalText(data []byte) error {
 	if fsm.busy {
 		return errors.New("cannot load Game: a step is running: load after the call returns")
 	}
 	var loaded Game
-	err := fsmLoad(text, loaded.load, "duration", "Game")
-	if err == nil {
-		*fsm = loaded
+	if err := fsmLoad(data, loaded.load, "duration", "Game"); err != nil {
+		return err
 	}
-	return err
+	*fsm = loaded
+	return nil
 }
 
 // MarshalBinary returns the same bytes as MarshalText.
@@ -229,112 +319,21 @@ func (fsm Game) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 // UnmarshalBinary reads the same bytes as UnmarshalText.
 func (fsm *Game) UnmarshalBinary(data []byte) error { return fsm.UnmarshalText(data) }
 
-// appendStates writes the active states, or only those that the stack remembers.
-func (fsm *Game) appendStates(text []byte, forStack bool) []byte {
-	for _, leaf := range [...]State{fsm.state, fsm.torch} {
-		if gameFirstLeaf(leaf) == leaf && (!forStack || gameWithin(leaf, Body)) {
-			text = fsm.appendPath(append(text, ' '), leaf, forStack)
-		}
-	}
-	return text
-}
+// ---- How Game works inside ----
 
-// appendPath writes s, after the states around it that no earlier region has written.
-func (fsm *Game) appendPath(text []byte, s State, forStack bool) []byte {
-	if parent, ok := gameParent(s); ok && fsm.lane(parent) == fsm.lane(s) && (!forStack || s != Body) {
-		text = append(fsm.appendPath(text, parent, forStack), '/')
-	}
-	first, _ := gameTimers(s)
-	name := s.String()
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, fsm.timer(first), rules[:], "duration")
-}
-
-// appendWord writes what the machine knows about one active state.
-func (fsm *Game) appendWord(text []byte, name string, timer time.Duration) []byte {
-	rules := fsm.marks(name)
-	return fsmAppendWord(text, name, timer, rules[:], "duration")
-}
-
-// load fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack.
-func (fsm *Game) load(saved fsmSave) error {
-	if err := fsm.loadStates(saved.active); err != nil {
-		return err
-	}
-	rules := fsm.marks("Game")
-	if _, err := fsmLoadWord(saved.machine, fsm.offsets[len(fsm.offsets)-1:], rules[:], "duration"); err != nil {
-		return err
-	}
-	if s, err := ParseState(saved.previous); err == nil {
-		fsm.previous = gameFirstLeaf(s)
-	}
-	for _, words := range saved.history {
-		owner, err := ParseState(words[0].name)
-		if err != nil {
-			continue
-		}
-		var part Game
-		part.place(owner)
-		for _, word := range words[1:] {
-			if s, err := ParseState(word.name); err == nil && gameWithin(s, owner) {
-				part.activate(s)
-			}
-		}
-		for _, memory := range fsm.memories() {
-			if memory.owner == owner {
-				*memory.leaf = *part.lane(memory.region)
-			}
-		}
-	}
-	if room := gameDeepestStack(fsm.state); room > 0 { // else the stack is of no use here
-		for _, words := range saved.stack {
-			var part Game
-			if err := part.loadStates(words); err != nil {
-				return err
-			}
-			if s, _ := ParseState(words[len(words)-1].name); !gameWithin(s, Body) {
-				return errors.New(s.String() + " cannot be on the stack")
-			}
-			if int(fsm.depth) == room || int(fsm.depth) > gameDeepestStack(part.state) {
-				return errors.New("the stack is too deep for " + fsm.String())
-			}
-			part.push()
-			fsm.stack[fsm.depth] = part.stack[0]
-			fsm.depth++
-		}
-	}
-	for _, word := range saved.buffer {
-		if e, err := ParseEvent(word.name); err == nil && gameBuffers(e) {
-			left, err := fsmParseTime[time.Duration](word.time, "duration")
-			if err != nil {
-				return err
-			}
-			fsmKeep(fsm.buffer[:], e, left, word.time == "")
-			fsmFile(fsm.buffer[:], false)
-		}
-	}
-	fsm.owe()
-	fsmShift(&fsm.since, fsm.offsets[:], 0, gameLimit)
-	fsm.schedule()
-	return nil
-}
-
-func (fsm *Game) loadStates(words []fsmWord) error {
-	fsm.place(Title)
-	return fsmLoadStates(words, ParseState, gameFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
-}
-
-func (fsm *Game) loadWord(s State, word fsmWord) (err error) {
-	first, end := gameTimers(s)
-	rules := fsm.marks(s.String())
-	_, err = fsmLoadWord(word, fsm.offsets[first:end], rules[:], "duration")
-	return err
-}
-
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Game) fire(p *Player, e Event, args *fsmEventArgs) bool {
 	fsmMust(args != nil || e != Hit, "Game: the event Hit has parameters: call FireHit instead of Fire")
-	if (fsm.busy || !fsm.started || fsm.joining) && (e > Hit || !fsm.admit(p, gameQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started || fsm.joining {
+		if e > Hit { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(gameQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.ready(p)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -345,26 +344,25 @@ func (fsm *Game) fire(p *Player, e Event, args *fsmEventArgs) bool {
 	return taken
 }
 
+// gameQueued is a Fire or a Force that waits in the queue of a Game.
 type gameQueued = fsmRequest[State, Event, fsmEventArgs]
 
-func (fsm *Game) admit(p *Player, request gameQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Game")
-		return false
-	}
-	fsm.ready(p)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Game) enqueue(request gameQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Game")
 }
 
-// handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.
+// handle offers e, and then keeps it in the buffer if a buffer rule has asked for that and no rule
+// has taken it.
 func (fsm *Game) handle(p *Player, e Event, args *fsmEventArgs, status fsmStatus) bool {
-	waited := fsm.buffer[0].status != fsmEmpty
-	if fsm.offering = true; waited {
+	fsm.offering = true
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmLift(fsm.buffer[:], e, status)
 	}
 	taken := fsm.offer(p, e, args)
-	if fsm.offering = false; fsm.buffer[0].status != fsmEmpty {
-		fsmFile(fsm.buffer[:], taken)
+	fsm.offering = false
+	if fsm.buffer[0].Status != fsmEmpty {
+		fsmEndOffer(fsm.buffer[:], taken)
 		fsm.doze()
 	}
 	return taken
@@ -388,40 +386,42 @@ func (fsm *Game) owe() {
 	}
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Game) settle(p *Player) {
-	next := len(fsm.buffer) // the buffered event to offer next
+	next := len(fsm.buffer) // the place of the buffered event to offer next
 	for steps := 1; ; steps++ {
 		if fsm.reoffer {
-			fsm.reoffer, next = false, 0
+			fsm.reoffer = false
+			next = 0
 		}
-		waits := next < len(fsm.buffer) && fsm.buffer[next].status != fsmEmpty
-		if !waits && !fsm.joining && fsm.queued == 0 {
+		buffered := next < len(fsm.buffer) && fsm.buffer[next].Status != fsmEmpty
+		if !(fsm.joining || buffered || fsm.queued > 0) {
 			return
 		}
 		fsmMust(steps < fsmMaxSteps, "Game: "+fsmEndless)
-		if fsm.joining {
+		switch {
+		case fsm.joining:
 			fsm.join(p)
-			continue
-		}
-		if waits {
-			e := fsm.buffer[next].event
-			if fsm.handle(p, e, nil, fsmReoffered); fsm.buffer[next].status != fsmEmpty && fsm.buffer[next].event == e {
+		case buffered:
+			e := fsm.buffer[next].Event
+			fsm.handle(p, e, nil, fsmReoffered)
+			if fsm.buffer[next].Status != fsmEmpty && fsm.buffer[next].Event == e {
 				next++
 			}
-			continue
-		}
-		next = len(fsm.buffer)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(p, request.target)
-		} else {
-			fsm.handle(p, request.event, &request.args, fsmOffered)
+		default:
+			next = len(fsm.buffer)
+			request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+			if request.Forced {
+				fsm.force(p, request.Target)
+			} else {
+				fsm.handle(p, request.Event, &request.Args, fsmOffered)
+			}
 		}
 	}
 }
 
-//go:noinline
-func (fsm *Game) conclude(p *Player) { fsm.settle(p); fsm.finish() }
-
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Game) finish() {
 	if !fsm.busy || fsm.joining || fsm.reoffer || fsm.queued > 0 || fsm.offering {
 		fsm.abandon()
@@ -429,97 +429,34 @@ func (fsm *Game) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Game) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]gameQueued{}, 0, nil
+	fsm.queue = [len(fsm.queue)]gameQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
 	fsm.owe()
-	fsm.reoffer, fsm.offering = false, false
-	fsmFile(fsm.buffer[:], true)
+	fsm.reoffer = false
+	fsm.offering = false
+	fsmEndOffer(fsm.buffer[:], true)
 	fsm.schedule()
-	*fsm = fsmIf(fsm.busy, *fsm, Game{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Game: "+fsmOverwritten)
-}
-
-// gameLimit bounds the times that take the quick path, so that no sum of two overflows.
-const gameLimit = 1 << (64 - 2)
-
-func (fsm *Game) unprepared() bool {
-	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]|fsm.offsets[6]) >= gameLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Game) prepare(p *Player, dt time.Duration) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "Game: Update"+fsmDuringStep)
-	fsm.ready(p)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, gameLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *Game) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Game) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Game{} // The rest of the step has mixed two machines.
+		panic("Game: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *Game) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.offsets[2] += since
-	fsm.offsets[3] += since
-	fsm.offsets[4] += since
-	fsm.offsets[5] += since
-	fsm.offsets[6] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
+// conclude ends the step of one element of a crowd, if that has more to do.
+//
+//go:noinline
+func (fsm *Game) conclude(p *Player) {
+	fsm.settle(p)
+	fsm.finish()
 }
 
-func (fsm *Game) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *Game) schedule() {
-	next := fsm.alarm()
-	next.overdue = next.overdue || fsm.buffer[0].status != fsmEmpty || fsm.joining
-	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
-}
-
-// activate makes s active, without hooks, and changes as little else as it can.
-func (fsm *Game) activate(s State) {
-	for ok := true; ok; s, ok = gameParent(s) {
-		if !fsm.In(s) {
-			*fsm.lane(s) = gameFirstLeaf(s)
-		}
-	}
-	fsm.align()
-	fsm.refresh()
-}
-
-// gameWithin reports whether s is outer or lies inside it.
-func gameWithin(s, outer State) bool {
-	parent, ok := gameParent(s)
-	return s == outer || ok && gameWithin(parent, outer)
-}
-
-func (fsm *Game) checkRoom() {
-	fsmMust(int(fsm.depth) < len(fsm.stack), "Game: the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external")
-}
-
-func (fsm *Game) emptyStack() {
-	for ; fsm.depth > 0; fsm.depth-- {
-		fsm.stack[fsm.depth-1] = gameFrame{}
-	}
-}
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Game) force(p *Player, s State) {
 	top := s // the outermost state to enter
 	for parent, ok := gameParent(s); ok && !fsm.In(parent); parent, ok = gameParent(parent) {
@@ -561,46 +498,131 @@ func (fsm *Game) force(p *Player, s State) {
 	}
 }
 
+// enterInBody runs the enter hooks of the active states inside Body.
 func (fsm *Game) enterInBody(p *Player, resumed bool) {
 	if fsm.state == Idle || fsm.state == Walking { // in Free
 		fsm.enterFree(p, resumed)
 	}
 }
 
+// exitInBody runs the exit hooks of the active states inside Body.
 func (fsm *Game) exitInBody(p *Player, suspended bool) {
 	if fsm.state == Idle || fsm.state == Walking { // in Free
 		fsm.exitFree(p, suspended)
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *Game) In(s State) bool {
-	if !fsm.started {
-		return s == Title
-	}
-	switch s {
-	case Play, Body:
-		return fsm.inBody()
-	case Free:
-		return fsm.state == Idle || fsm.state == Walking
-	case Torch:
-		return fsm.torch != Play
-	case Shop:
-		return fsm.state == Browsing || fsm.state == Paid
-	case Lit, Burnt:
-		return fsm.torch == s
-	}
-	return fsm.state == s
+// gameLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those take
+// the quick path.
+const gameLimit = 1 << (64 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *Game) unprepared() bool {
+	bits2 := fsm.offsets.topState // It has a high bit set if any offset has.
+	bits2 |= fsm.offsets.regionBody
+	bits2 |= fsm.offsets.childOfBody
+	bits2 |= fsm.offsets.childOfFree
+	bits2 |= fsm.offsets.regionTorch
+	bits2 |= fsm.offsets.childOfTorch
+	bits2 |= fsm.offsets.machine
+	return !fsm.started || uint64(bits2) >= gameLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *Game) Done() bool { return fsm.State() == Over }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Game) prepare(p *Player, dt time.Duration) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Game: Update"+fsmDuringStep)
+	fsm.ready(p)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *Game) shift(dt time.Duration) {
+	offsets := [...]*time.Duration{
+		&fsm.offsets.topState,
+		&fsm.offsets.regionBody,
+		&fsm.offsets.childOfBody,
+		&fsm.offsets.childOfFree,
+		&fsm.offsets.regionTorch,
+		&fsm.offsets.childOfTorch,
+		&fsm.offsets.machine,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, gameLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *Game) fold() {
+	since := fsm.since
+	fsm.offsets.topState += since
+	fsm.offsets.regionBody += since
+	fsm.offsets.childOfBody += since
+	fsm.offsets.childOfFree += since
+	fsm.offsets.regionTorch += since
+	fsm.offsets.childOfTorch += since
+	fsm.offsets.machine += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Game) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Game) schedule() {
+	next := fsm.alarm()
+	if fsm.buffer[0].Status != fsmEmpty || fsm.joining {
+		next.Overdue = true
+	}
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Game) timerOf(s State) time.Duration {
+	switch s {
+	case Body, Browsing, Paid:
+		return fsm.since + fsm.offsets.regionBody
+	case Free, Stunned, Hiding:
+		return fsm.since + fsm.offsets.childOfBody
+	case Idle, Walking:
+		return fsm.since + fsm.offsets.childOfFree
+	case Torch:
+		return fsm.since + fsm.offsets.regionTorch
+	case Lit, Burnt:
+		return fsm.since + fsm.offsets.childOfTorch
+	}
+	return fsm.since + fsm.offsets.topState
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *Game) place(s State) {
-	fsm.started, fsm.state, fsm.torch = true, Title, Play
+	fsm.started = true
 	fsm.resetHistory()
+	fsm.state = Title
+	fsm.torch = Play
 	fsm.activate(s)
 	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *Game) activate(s State) {
+	for ok := true; ok; s, ok = gameParent(s) {
+		if !fsm.In(s) {
+			*fsm.lane(s) = gameFirstLeaf(s)
+		}
+	}
+	fsm.align()
+	fsm.refresh()
 }
 
 // fsmEventArgs holds the parameters of an event.
@@ -638,6 +660,13 @@ func gameFirstLeaf(s State) State {
 	return s
 }
 
+// gameWithin reports whether s is outer or lies inside it.
+func gameWithin(s, outer State) bool {
+	parent, ok := gameParent(s)
+	return s == outer || ok && gameWithin(parent, outer)
+}
+
+// inBody reports whether Body is active, once the machine has started.
 func (fsm *Game) inBody() bool {
 	switch fsm.state {
 	case Idle, Walking, Stunned, Hiding:
@@ -654,8 +683,8 @@ func (fsm *Game) lane(s State) *State {
 	return &fsm.state
 }
 
-// align opens the regions of each parallel state that has become active, and parks those of the
-// others.
+// align starts the regions of each parallel state that has become active. The field of a region that
+// is not active gets the parallel state, in place of a leaf.
 func (fsm *Game) align() {
 	if fsm.inBody() {
 		if fsm.torch == Play {
@@ -666,28 +695,188 @@ func (fsm *Game) align() {
 	}
 }
 
-// gameTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func gameTimers(s State) (first, end int) {
-	switch s {
-	case Play, Shop:
-		return 0, 1
-	case Body:
-		return 1, 2
-	case Free:
-		return 2, 3
-	case Idle, Walking:
-		return 3, 4
-	case Stunned, Hiding:
-		return 2, 4
-	case Torch:
-		return 4, 5
-	case Lit, Burnt:
-		return 5, 6
-	case Browsing, Paid:
-		return 1, 6
+// checkRoom panics if the stack has no room for another push.
+func (fsm *Game) checkRoom() {
+	fsmMust(int(fsm.depth) < len(fsm.stack), "Game: the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external")
+}
+
+// emptyStack forgets all that the stack remembers.
+func (fsm *Game) emptyStack() {
+	for fsm.depth > 0 {
+		fsm.depth--
+		fsm.stack[fsm.depth] = gameFrame{}
 	}
-	return 0, 6
+}
+
+// appendStates writes the active states, or only those that the stack remembers.
+func (fsm *Game) appendStates(text []byte, forStack bool) []byte {
+	for _, leaf := range [...]State{fsm.state, fsm.torch} {
+		if gameFirstLeaf(leaf) == leaf && (!forStack || gameWithin(leaf, Body)) {
+			text = append(text, ' ')
+			text = fsm.appendPath(text, leaf, forStack)
+		}
+	}
+	return text
+}
+
+// appendPath writes s, after the states around it that no earlier region has written.
+func (fsm *Game) appendPath(text []byte, s State, forStack bool) []byte {
+	parent, ok := gameParent(s)
+	if ok && fsm.lane(parent) == fsm.lane(s) && (!forStack || s != Body) {
+		text = fsm.appendPath(text, parent, forStack)
+		text = append(text, '/')
+	}
+	name := s.String()
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, fsm.timerOf(s), rules[:], "duration")
+}
+
+// appendWord writes one name with its timer, and what its rules remember.
+func (fsm *Game) appendWord(text []byte, name string, timer time.Duration) []byte {
+	rules := fsm.marks(name)
+	return fsmAppendWord(text, name, timer, rules[:], "duration")
+}
+
+// load fills a zero machine. It forgets the names that it does not know, unless they are active or
+// on the stack.
+func (fsm *Game) load(saved fsmSave) error {
+	if err := fsm.loadStates(saved.Active); err != nil {
+		return err
+	}
+	rules := fsm.marks("Game")
+	timer, err := fsmLoadWord(saved.Machine, rules[:], "duration")
+	if err != nil {
+		return err
+	}
+	fsm.offsets.machine = timer
+	if s, err := ParseState(saved.Previous); err == nil {
+		fsm.previous = gameFirstLeaf(s)
+	}
+	for _, words := range saved.History {
+		fsm.loadHistory(words)
+	}
+	for _, words := range saved.Stack {
+		if err := fsm.loadStack(words); err != nil {
+			return err
+		}
+	}
+	if err := fsm.loadBuffer(saved.Buffer); err != nil {
+		return err
+	}
+	fsm.owe()
+	fsm.shift(0)
+	fsm.schedule()
+	return nil
+}
+
+// loadStates starts a zero machine in the saved states.
+func (fsm *Game) loadStates(words []fsmWord) error {
+	fsm.place(Title)
+	return fsmLoadStates(words, ParseState, gameFirstLeaf, fsm.activate, fsm.In, fsm.loadWord)
+}
+
+// loadWord restores the timer of s, and what its rules remember.
+func (fsm *Game) loadWord(s State, word fsmWord) error {
+	rules := fsm.marks(s.String())
+	timer, err := fsmLoadWord(word, rules[:], "duration")
+	fsm.setTimer(s, timer)
+	return err
+}
+
+// setTimer sets the time in s while loading. The timers that a leaf leaves unused run with its own,
+// so it sets those too.
+func (fsm *Game) setTimer(s State, timer time.Duration) {
+	switch s {
+	case Title, Cutscene, Over:
+		fsm.offsets.topState = timer
+		fsm.offsets.regionBody = timer
+		fsm.offsets.childOfBody = timer
+		fsm.offsets.childOfFree = timer
+		fsm.offsets.regionTorch = timer
+		fsm.offsets.childOfTorch = timer
+	case Play, Shop:
+		fsm.offsets.topState = timer
+	case Body:
+		fsm.offsets.regionBody = timer
+	case Free:
+		fsm.offsets.childOfBody = timer
+	case Idle, Walking:
+		fsm.offsets.childOfFree = timer
+	case Stunned, Hiding:
+		fsm.offsets.childOfBody = timer
+		fsm.offsets.childOfFree = timer
+	case Torch:
+		fsm.offsets.regionTorch = timer
+	case Lit, Burnt:
+		fsm.offsets.childOfTorch = timer
+	case Browsing, Paid:
+		fsm.offsets.regionBody = timer
+		fsm.offsets.childOfBody = timer
+		fsm.offsets.childOfFree = timer
+		fsm.offsets.regionTorch = timer
+		fsm.offsets.childOfTorch = timer
+	}
+}
+
+// loadHistory restores what one state remembers. The words are that state, and then its leaves.
+func (fsm *Game) loadHistory(words []fsmWord) {
+	owner, err := ParseState(words[0].Name)
+	if err != nil {
+		return
+	}
+	var asLeft Game // the machine as it was when the state was left
+	asLeft.place(owner)
+	for _, word := range words[1:] {
+		s, err := ParseState(word.Name)
+		if err == nil && gameWithin(s, owner) {
+			asLeft.activate(s)
+		}
+	}
+	for _, memory := range fsm.memories() {
+		if memory.Owner == owner {
+			*memory.Leaf = *asLeft.lane(memory.Region)
+		}
+	}
+}
+
+// loadStack puts the states of one saved push on the stack.
+func (fsm *Game) loadStack(words []fsmWord) error {
+	room := gameDeepestStack(fsm.state)
+	if room == 0 {
+		return nil // The active states have no use for the stack.
+	}
+	var pushed Game // the machine as it was before the push
+	if err := pushed.loadStates(words); err != nil {
+		return err
+	}
+	s, _ := ParseState(words[len(words)-1].Name)
+	if !gameWithin(s, Body) {
+		return errors.New(s.String() + " cannot be on the stack")
+	}
+	if int(fsm.depth) == room || int(fsm.depth) > gameDeepestStack(pushed.state) {
+		return errors.New("the stack is too deep for " + fsm.String())
+	}
+	pushed.push()
+	fsm.stack[fsm.depth] = pushed.stack[0]
+	fsm.depth++
+	return nil
+}
+
+// loadBuffer restores the saved events that some state still buffers.
+func (fsm *Game) loadBuffer(words []fsmWord) error {
+	for _, word := range words {
+		e, err := ParseEvent(word.Name)
+		if err != nil || !gameBuffers(e) {
+			continue
+		}
+		left, err := fsmParseTime[time.Duration](word.Timer, "duration")
+		if err != nil {
+			return err
+		}
+		fsmKeep(fsm.buffer[:], e, left, word.Timer == "")
+		fsmEndOffer(fsm.buffer[:], false)
+	}
+	return nil
 }
 
 // String returns the name of the constant.
@@ -769,274 +958,316 @@ func ParseState(name string) (State, error) {
 }
 
 // String returns the name of the constant.
-func (e Event) String() string { return fsmName(e, "Event", "Next", "Back", "Quit", "Jump", "Hit") }
+func (e Event) String() string { return fsmNameOf(e, "Event", "Next", "Back", "Quit", "Jump", "Hit") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Next", "Back", "Quit", "Jump", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Title-0], x[Play-1], x[Body-2], x[Free-3], x[Idle-4], x[Walking-5], x[Stunned-6], // Title Play Body Free Idle Walking Stunned
-		x[Hiding-7], x[Torch-8], x[Lit-9], x[Burnt-10], x[Cutscene-11], x[Over-12], x[Shop-13], // Hiding Torch Lit Burnt Cutscene Over Shop
-		x[Browsing-14], x[Paid-15], x[Next-0], x[Back-1], x[Quit-2], x[Jump-3], x[Hit-4], UpdateAll, // Browsing Paid Next Back Quit Jump Hit UpdateAll
-		[]Game{}, []State{}, []Event{}, []*Player{}} // Game State Event Player
+	_ = x[Title-0]     // Title
+	_ = x[Play-1]      // Play
+	_ = x[Body-2]      // Body
+	_ = x[Free-3]      // Free
+	_ = x[Idle-4]      // Idle
+	_ = x[Walking-5]   // Walking
+	_ = x[Stunned-6]   // Stunned
+	_ = x[Hiding-7]    // Hiding
+	_ = x[Torch-8]     // Torch
+	_ = x[Lit-9]       // Lit
+	_ = x[Burnt-10]    // Burnt
+	_ = x[Cutscene-11] // Cutscene
+	_ = x[Over-12]     // Over
+	_ = x[Shop-13]     // Shop
+	_ = x[Browsing-14] // Browsing
+	_ = x[Paid-15]     // Paid
+	_ = x[Next-0]      // Next
+	_ = x[Back-1]      // Back
+	_ = x[Quit-2]      // Quit
+	_ = x[Jump-3]      // Jump
+	_ = x[Hit-4]       // Hit
+	_ = UpdateAll      // UpdateAll
+	_ = []Game{}       // Game
+	_ = []State{}      // State
+	_ = []Event{}      // Event
+	_ = []*Player{}    // Player
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
-
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
-	}
-	return otherwise
-}
-
-type fsmEnum interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
-}
-
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
-	if uint64(value) < uint64(len(names)) {
-		return names[value]
-	}
-	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
-}
-
-func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
-	for value := range names {
-		if names[value] == name {
-			return E(value), nil
-		}
-	}
-	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
-}
-
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
 // fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
+// fsmSpill holds the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
 	requests   []R
-	first, end int
+	first, end int // The requests from first up to end are waiting.
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
 func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
 		queue[*queued] = request
 		*queued++
 		return
 	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
 		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
 	}
 	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
 	}
 	(*spill).requests[(*spill).end] = request
 	(*spill).end++
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
 func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
+	first := queue[0]
+	last := *queued - 1
 	for i := range queue[:last] {
 		queue[i] = queue[i+1]
 	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
 		*spill = nil
 	}
 	return first
 }
 
-type fsmNumber interface {
+// fsmLifetime is the type of the time that a buffered event has left. It is uint8 where no event expires.
+type fsmLifetime interface {
 	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// fsmWaiting is a place in a buffer. Those in use come first.
-type fsmWaiting[E comparable, T fsmNumber] struct {
-	left    T // until it is dropped
-	event   E
-	status  fsmStatus
-	forever bool
+// fsmWaiting is one place in a buffer. The places that are in use come first, the oldest event at the front.
+type fsmWaiting[E comparable, T fsmLifetime] struct {
+	Left    T // the time until the event is dropped
+	Event   E
+	Status  fsmStatus
+	Forever bool // whether the event has no time limit
 }
 
-// fsmStatus tells whether a buffered event is being offered. Only one is at a time.
+// fsmStatus tells whether a buffered event is being offered to the rules. Only one is at a time.
 type fsmStatus uint8
 
+// These are the values of fsmStatus.
 const (
-	fsmEmpty fsmStatus = iota
-	fsmResting
-	fsmOffered   // it has been fired again, and its time starts anew
-	fsmReoffered // it keeps its time
-	fsmKept      // a buffer rule has asked for it
-	fsmKeptAgain
+	fsmEmpty     fsmStatus = iota // The place is not in use.
+	fsmResting                    // The event is not being offered.
+	fsmOffered                    // The game has fired the event again, so its time starts anew.
+	fsmReoffered                  // The buffer is offering the event, so it keeps its time.
+	fsmKept                       // It was offered, and a buffer rule has asked for it.
+	fsmKeptAgain                  // It was reoffered, and a buffer rule has asked for it.
 )
 
 // fsmLift marks e as being offered, if it is in the buffer.
-func fsmLift[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], e E, status fsmStatus) {
+func fsmLift[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, status fsmStatus) {
 	for i := range buffer {
-		if w := &buffer[i]; w.status == fsmResting && w.event == e {
-			if w.status = status; status == fsmOffered {
-				w.left, w.forever = 0, false
-			}
-			return
+		w := &buffer[i]
+		if w.Status != fsmResting || w.Event != e {
+			continue
 		}
+		w.Status = status
+		if status == fsmOffered {
+			w.Left = 0
+			w.Forever = false
+		}
+		return
 	}
 }
 
-// fsmKeep asks for e to be kept, for a time or for ever. Among regions, the longest wins.
-func fsmKeep[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], e E, limit T, forever bool) {
+// fsmKeep asks for e to be kept, for a time or for ever. If several regions ask, the longest time wins.
+func fsmKeep[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, limit T, forever bool) {
 	i := 0
-	for buffer[i].status != fsmEmpty && buffer[i].event != e {
+	for buffer[i].Status != fsmEmpty && buffer[i].Event != e {
 		i++
 	}
-	switch w := &buffer[i]; {
-	case w.status == fsmReoffered || w.status == fsmKeptAgain:
-		w.status = fsmKeptAgain
-	case forever || w.forever:
-		*w = fsmWaiting[E, T]{event: e, status: fsmKept, forever: true}
+	w := &buffer[i]
+	switch {
+	case w.Status == fsmReoffered || w.Status == fsmKeptAgain:
+		w.Status = fsmKeptAgain
+	case forever || w.Forever:
+		*w = fsmWaiting[E, T]{Event: e, Status: fsmKept, Forever: true}
 	default:
-		if w.event, w.status = e, fsmKept; limit > w.left {
-			w.left = limit
+		w.Event = e
+		w.Status = fsmKept
+		if limit > w.Left {
+			w.Left = limit
 		}
 	}
 }
 
-// fsmFile ends an offer: its event stays if it was asked for, and not taken.
-func fsmFile[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], taken bool) {
+// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule has taken it.
+func fsmEndOffer[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], taken bool) {
 	for i := range buffer {
-		switch w := &buffer[i]; {
-		case w.status == fsmResting:
+		w := &buffer[i]
+		if w.Status == fsmResting {
 			continue
-		case w.status >= fsmKept && !taken:
-			w.status = fsmResting
-		case w.status != fsmEmpty:
+		}
+		if w.Status >= fsmKept && !taken {
+			w.Status = fsmResting
+		} else if w.Status != fsmEmpty {
 			fsmRemove(buffer, i)
 		}
 		return
 	}
 }
 
-// fsmExpire takes dt off the events' time, and drops those that have run out.
-func fsmExpire[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], dt T) {
+// fsmExpire takes dt off the time that each event has left, and drops those that have run out.
+func fsmExpire[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], dt T) {
 	for i := len(buffer) - 1; i >= 0; i-- {
-		switch w := &buffer[i]; {
-		case w.status == fsmEmpty || w.forever:
-		case dt > w.left:
+		w := &buffer[i]
+		if w.Status == fsmEmpty || w.Forever {
+			continue
+		}
+		if dt > w.Left {
 			fsmRemove(buffer, i)
-		case dt <= w.left: // a NaN is neither
-			w.left -= dt
+		} else if dt <= w.Left { // Both tests fail for a NaN.
+			w.Left -= dt
 		}
 	}
 }
 
-func fsmRemove[E comparable, T fsmNumber](buffer []fsmWaiting[E, T], i int) {
+// fsmRemove takes the event at i out of the buffer, and closes the gap.
+func fsmRemove[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], i int) {
 	for ; i+1 < len(buffer); i++ {
 		buffer[i] = buffer[i+1]
 	}
 	buffer[i] = fsmWaiting[E, T]{}
 }
 
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
+}
+
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
 	}
 	return a
 }
 
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
 	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
 }
 
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
 		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
 	}
-	return timer
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
 }
 
-func fsmMost[T fsmNumber]() (most T) {
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
 	for most*2+1 > most {
 		most = most*2 + 1
 	}
 	return most
 }
 
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
 	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
 			timer = fsmAdd(timer, dt)
 		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
 	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
+		for _, offset := range offsets {
+			*offset -= youngest
 		}
 	}
 }
@@ -1050,13 +1281,18 @@ func fsmSlack(dt time.Duration) time.Duration {
 	return dt / 1000
 }
 
+// fsmAddFloat returns timer + dt, or the timer as it is if the sum is NaN. The conversion keeps a product
+// in dt from being fused with the sum, which some processors would do and others would not.
+func fsmAddFloat(timer, dt float64) float64 {
+	sum := timer + float64(dt)
+	if math.IsNaN(sum) {
+		return timer
+	}
+	return sum
+}
+
 // fsmMaxPeriods is how many periods one Update runs. It leaves the rest to the next Update.
 const fsmMaxPeriods = 1_000_000
-
-// fsmTime is the type of a timer.
-type fsmTime interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
 
 // fsmEnded reports whether the period that began at start has ended. The slack does not apply
 // to a state that has just been entered, because no rounded frame has been added to its timer.
@@ -1081,29 +1317,29 @@ func fsmPostpone[T fsmTime](start, length *T, timer T) bool {
 
 // fsmPeriod is a period that has ended, and is still to be run. The zero value stands for none.
 type fsmPeriod[T fsmTime] struct {
-	rule int
-	end  T // on the timer of the rule's owner
-	ago  T // how far that timer has gone past the end
+	Rule int // the number of its every rule, from 1 up
+	end  T   // when it ended, on the timer of the rule's owner
+	ago  T   // how far that timer has gone past the end
 }
 
 // fsmPeriodOf returns the period of a rule that ends at the given value of the timer.
 func fsmPeriodOf[T fsmTime](rule int, end, timer T) fsmPeriod[T] {
-	return fsmPeriod[T]{rule: rule, end: end, ago: timer - end}
+	return fsmPeriod[T]{Rule: rule, end: end, ago: timer - end}
 }
 
-// found reports whether there is a period.
-func (p fsmPeriod[T]) found() bool { return p.rule != 0 }
+// Found reports whether there is a period.
+func (p fsmPeriod[T]) Found() bool { return p.Rule != 0 }
 
-// or returns the period that ended first. If both ended at the same moment, that is p.
-func (p fsmPeriod[T]) or(other fsmPeriod[T]) fsmPeriod[T] {
-	if !p.found() || other.found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
+// OrEarlier returns the period that ended first. If both ended at the same moment, that is p.
+func (p fsmPeriod[T]) OrEarlier(other fsmPeriod[T]) fsmPeriod[T] {
+	if !p.Found() || other.Found() && other.ago > p.ago+fsmMargin(p.end+other.end) {
 		return other
 	}
 	return p
 }
 
-// unlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
-func (p fsmPeriod[T]) unlessAfter(deadline, timer T) fsmPeriod[T] {
+// UnlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
+func (p fsmPeriod[T]) UnlessAfter(deadline, timer T) fsmPeriod[T] {
 	if timer >= p.ago && timer-p.ago > deadline+fsmMargin(timer-p.ago) {
 		return fsmPeriod[T]{}
 	}
@@ -1123,37 +1359,43 @@ func fsmMargin[T fsmTime](t T) T {
 	return t / 1_000_000
 }
 
-// fsmSave is a save in any format, split into its names and times.
+// fsmSave is a saved machine of any format, split into its names and times.
 type fsmSave struct {
-	machine        fsmWord // its own timer
-	active, buffer []fsmWord
-	previous       string
-	history, stack [][]fsmWord
+	Machine  fsmWord // the machine's own timer, if it has one
+	Active   []fsmWord
+	Previous string
+	History  [][]fsmWord // each a state with history, and then the leaves that it remembers
+	Stack    [][]fsmWord // the states of each push, oldest first
+	Buffer   []fsmWord
 }
 
 // fsmWord is a state or an event in a save.
 type fsmWord struct {
-	name, time, marks string
-	leaf              bool // it was a leaf when it was saved
-	mayBeLeaf         bool // format 1 does not say
+	Name      string
+	Timer     string // of a state, or the time that a buffered event has left
+	marks     string // what the state's timed rules remember
+	leaf      bool   // whether the state was a leaf when it was saved
+	mayBeLeaf bool   // Format 1 does not say.
 }
 
-// fsmMemory is the leaf that a state with history remembers of one of its regions, or of itself.
-type fsmMemory[State interface{}] struct {
-	owner, region State
-	leaf          *State
+// fsmMemory points at the leaf that a state with history remembers, for itself or for one of its regions.
+type fsmMemory[S interface{}] struct {
+	Owner, Region S
+	Leaf          *S
 }
 
 // fsmSeal ends a save with its checksum.
 func fsmSeal(text []byte) []byte {
 	sum := crc32.ChecksumIEEE(text)
-	return strconv.AppendUint(append(text, "; crc "...), uint64(sum), 16)
+	text = append(text, "; crc "...)
+	return strconv.AppendUint(text, uint64(sum), 16)
 }
 
-// fsmLoad parses a save and, unless the machine had not started, passes it to load.
+// fsmLoad parses a save and passes it to load, unless the machine had not started.
+// The names are the machine's own, and then its earlier ones.
 func fsmLoad(data []byte, load func(fsmSave) error, clock string, names ...string) error {
 	saved, err := fsmParseSave(data, clock, names)
-	if err == nil && saved.active != nil {
+	if err == nil && saved.Active != nil {
 		err = load(saved)
 	}
 	if err != nil {
@@ -1162,114 +1404,159 @@ func fsmLoad(data []byte, load func(fsmSave) error, clock string, names ...strin
 	return nil
 }
 
-// fsmLoadStates activates the saved states, and restores each. Where they do not agree with the tree, the leaves decide.
-// A flat machine has no firstLeaf, and one without a clock has nothing to restore.
-func fsmLoadStates[S comparable](words []fsmWord, parse func(string) (S, error), firstLeaf func(S) S, activate func(S), in func(S) bool, restore func(S, fsmWord) error) error {
+// fsmLoadStates makes the saved states active, and restores the timer of each. Where the save does not agree with
+// the tree of states, its leaves decide. A flat machine has no firstLeaf, and one without a clock has no restore.
+func fsmLoadStates[S comparable](
+	words []fsmWord,
+	parse func(string) (S, error),
+	firstLeaf func(S) S,
+	activate func(S),
+	in func(S) bool,
+	restore func(S, fsmWord) error,
+) error {
 	states := make([]S, 0, 16)
 	for i, word := range words {
-		s, err := parse(word.name)
+		s, err := parse(word.Name)
 		if err != nil {
-			return errors.New("there is no state " + strconv.Quote(word.name) + ": if it was renamed or removed, put //fsm:was " + word.name + " on the state that takes its place")
+			return errors.New("there is no state " + strconv.Quote(word.Name) +
+				": if it was renamed or removed, put //fsm:was " + word.Name + " on the state that takes its place")
 		}
-		states, words[i].leaf = append(states, s), word.leaf || word.mayBeLeaf && (firstLeaf == nil || firstLeaf(s) == s)
+		states = append(states, s)
+		if word.mayBeLeaf && (firstLeaf == nil || firstLeaf(s) == s) {
+			words[i].leaf = true
+		}
 	}
-	for _, leaves := range [...]bool{false, true} {
+	for _, leaves := range [...]bool{false, true} { // The leaves come last, and so have the last word.
 		for i, s := range states {
 			if words[i].leaf == leaves {
 				activate(s)
 			}
 		}
 	}
-	for i := len(states) - 1; i >= 0; i-- { // if two have become one, the outer has the last word
-		if active := in(states[i]); !active && words[i].leaf {
-			return errors.New(words[i].name + " cannot be active together with " + words[len(words)-1].name)
-		} else if active && restore != nil {
-			if err := restore(states[i], words[i]); err != nil {
-				return err
-			}
+	for i := len(states) - 1; i >= 0; i-- { // If two states have become one, the outer one's timer wins.
+		active := in(states[i])
+		if !active && words[i].leaf {
+			return errors.New(words[i].Name + " cannot be active together with " + words[len(words)-1].Name)
+		}
+		if !active || restore == nil {
+			continue
+		}
+		if err := restore(states[i], words[i]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// fsmParseSave checks a save against a machine's clock, its name and its earlier names. An unstarted machine has no active states.
-func fsmParseSave(data []byte, clock string, names []string) (saved fsmSave, err error) {
+// fsmNewestFormat is the version of the format that this code writes.
+const fsmNewestFormat = 2
+
+// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started, it has no active states.
+func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
+	var saved fsmSave
 	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 	body, sum, _ := strings.Cut(text, "; crc ")
 	head, clauses, _ := strings.Cut(body, "; ")
-	head, ours := strings.CutPrefix(head, "fsmgen ")
-	format, name, _ := strings.Cut(head, " ")
-	version, err := strconv.Atoi(format)
+	version, name, err := fsmParseHead(head)
+	if err != nil {
+		return saved, err
+	}
+	if sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16) {
+		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
+	}
 	for len(names) > 0 && names[0] != name {
 		names = names[1:]
 	}
-	switch {
-	case !ours || err != nil || version < 1:
-		return saved, errors.New("the text is not a saved machine")
-	case version > 2:
-		return saved, errors.New("the save has format version " + format + ", which is newer than this program")
-	case sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16):
-		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
-	case len(names) == 0:
-		return saved, errors.New("the save is of another machine, " + strconv.Quote(name) + ": if that was renamed, put //fsm:was " + name + " on the state type")
+	if len(names) == 0 {
+		return saved, errors.New("the save is of another machine, " + strconv.Quote(name) +
+			": if that was renamed, put //fsm:was " + name + " on the state type")
 	}
-	for more := clauses != "unstarted"; more; {
+
+	more := clauses != "unstarted"
+	for more && err == nil {
 		var clause string
 		clause, clauses, more = strings.Cut(clauses, "; ")
-		kind, rest, _ := strings.Cut(clause, " ")
-		switch started := saved.active != nil; {
-		case kind == "clock" && !started && more && (rest == clock || clock == ""):
-		case kind == "clock" && !started && more:
-			return saved, errors.New("the save's clock is of the kind " + rest + ", and the machine's of the kind " + clock)
-		case kind == "previous" && started:
-			saved.previous = rest
-		default:
-			words, err := fsmParseWords(rest, version)
-			if err != nil {
-				return saved, err
-			}
-			if kind == "active" && len(words) > 1 && words[0].name == name {
-				saved.machine, words = words[0], words[1:]
-			}
-			switch {
-			case len(words) == 0 || started == (kind == "active"):
-				return saved, errors.New("unexpected " + strconv.Quote(clause))
-			case kind == "active":
-				saved.active = words
-			case kind == "history":
-				saved.history = append(saved.history, words)
-			case kind == "stack":
-				saved.stack = append(saved.stack, words)
-			case kind == "buffer":
-				saved.buffer = append(saved.buffer, words...)
-			default:
-				return saved, errors.New("unexpected " + strconv.Quote(clause))
-			}
+		savedClock, isClock := strings.CutPrefix(clause, "clock ")
+		if !isClock || saved.Active != nil || !more {
+			err = saved.add(clause, name, version)
+		} else if clock != "" && savedClock != clock {
+			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " + clock)
 		}
 	}
-	return saved, nil
+	return saved, err
 }
 
-// fsmParseWords splits a clause. In format 1, what a rule remembers is a word of its own, which joins its state's here.
+// fsmParseHead reads the first clause of a save, which has the format's version and the machine's name.
+func fsmParseHead(head string) (version int, name string, err error) {
+	head, isOurs := strings.CutPrefix(head, "fsmgen ")
+	format, name, _ := strings.Cut(head, " ")
+	version, err = strconv.Atoi(format)
+	if !isOurs || err != nil || version < 1 {
+		return 0, "", errors.New("the text is not a saved machine")
+	}
+	if version > fsmNewestFormat {
+		return 0, "", errors.New("the save has format version " + format + ", which is newer than this program")
+	}
+	return version, name, nil
+}
+
+// add adds one clause to the save. The active states must come first, and only once.
+func (saved *fsmSave) add(clause, machine string, version int) error {
+	kind, rest, _ := strings.Cut(clause, " ")
+	started := saved.Active != nil
+	if kind == "previous" && started {
+		saved.Previous = rest
+		return nil
+	}
+	words, err := fsmParseWords(rest, version)
+	if err != nil {
+		return err
+	}
+	if kind == "active" && len(words) > 1 && words[0].Name == machine {
+		saved.Machine = words[0]
+		words = words[1:]
+	}
+	hasWords := len(words) > 0
+	switch {
+	case hasWords && !started && kind == "active":
+		saved.Active = words
+	case hasWords && started && kind == "history":
+		saved.History = append(saved.History, words)
+	case hasWords && started && kind == "stack":
+		saved.Stack = append(saved.Stack, words)
+	case hasWords && started && kind == "buffer":
+		saved.Buffer = append(saved.Buffer, words...)
+	default:
+		return errors.New("unexpected " + strconv.Quote(clause))
+	}
+	return nil
+}
+
+// fsmParseWords splits a clause at each space and slash.
+// In format 1, what a rule remembers is a word of its own. Here it joins the word of the rule's state.
 func fsmParseWords(text string, version int) ([]fsmWord, error) {
 	words := make([]fsmWord, 0, 1+strings.Count(text, " ")+strings.Count(text, "/"))
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		for end = start; end < len(text) && text[end] != ' ' && text[end] != '/'; {
+	for start := 0; start < len(text); {
+		end := start
+		for end < len(text) && text[end] != ' ' && text[end] != '/' {
 			end++
 		}
-		word := fsmWord{name: text[start:end], leaf: end == len(text) || text[end] == ' ' && version > 1, mayBeLeaf: version == 1}
-		word.name, word.marks, _ = strings.Cut(word.name, "#")
-		word.name, word.time, _ = strings.Cut(word.name, "=")
+		written := text[start:end]
+		start = end + 1
+
+		word := fsmWord{leaf: end == len(text) || text[end] == ' ' && version > 1, mayBeLeaf: version == 1}
+		word.Name, word.marks, _ = strings.Cut(written, "#")
+		word.Name, word.Timer, _ = strings.Cut(word.Name, "=")
 		if version > 1 || word.marks == "" {
 			words = append(words, word)
 			continue
 		}
 		owner := len(words) - 1
-		for owner >= 0 && words[owner].name != word.name {
+		for owner >= 0 && words[owner].Name != word.Name {
 			owner--
 		}
 		if owner < 0 {
-			return nil, errors.New("the owner of " + strconv.Quote(text[start:end]) + " is not active")
+			return nil, errors.New("the owner of " + strconv.Quote(written) + " is not active")
 		}
 		words[owner].marks = strings.TrimPrefix(words[owner].marks+"#"+word.marks, "#")
 		words[len(words)-1].leaf = word.leaf
@@ -1277,18 +1564,21 @@ func fsmParseWords(text string, version int) ([]fsmWord, error) {
 	return words, nil
 }
 
-func fsmAppendTime[T fsmNumber](text []byte, value T, clock string) []byte {
-	if clock == "duration" {
+// fsmAppendTime writes a time. The kind of the clock is "duration", "float" or "integer".
+func fsmAppendTime[T fsmTime](text []byte, value T, clock string) []byte {
+	switch {
+	case clock == "duration":
 		return append(text, time.Duration(value).String()...)
-	}
-	if value < 0 {
+	case clock == "float":
+		return strconv.AppendFloat(text, float64(value), 'g', -1, 64)
+	case value < 0:
 		return strconv.AppendInt(text, int64(value), 10)
 	}
 	return strconv.AppendUint(text, uint64(value), 10)
 }
 
-// fsmParseTime reads a time. A save made before the machine used time has none. One from a wider clock stops at the end of the range.
-func fsmParseTime[T fsmNumber](text, clock string) (T, error) {
+// fsmParseTime reads a time. A save that was made before the machine used time has none, which counts as 0.
+func fsmParseTime[T fsmTime](text, clock string) (T, error) {
 	switch {
 	case text == "":
 		return 0, nil
@@ -1296,71 +1586,110 @@ func fsmParseTime[T fsmNumber](text, clock string) (T, error) {
 		if value, err := time.ParseDuration(text); err == nil {
 			return T(value), nil
 		}
+	case clock == "float":
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return T(fsmAddFloat(0, value)), nil
+		}
+	default:
+		digits, negative := strings.CutPrefix(text, "-")
+		if size, err := strconv.ParseUint(digits, 10, 64); err == nil {
+			return fsmNearest[T](size, negative), nil
+		}
 	}
 	return 0, errors.New(strconv.Quote(text) + " is no time on this machine's clock")
 }
 
-// fsmMark points at what a machine remembers of a timed rule. The key is the rule's time, a ~ and a digest of the rest.
-type fsmMark[T fsmNumber] struct {
-	key          string
-	earlier      string // the keys of the rule's earlier forms, with spaces between them
-	position     string // Format 1 counts the after rules instead.
-	spent, drawn *bool
-	wait, start  *T
+// fsmNearest returns the value of an integer type that is nearest to a number, which may come from a wider clock.
+func fsmNearest[T fsmTime](size uint64, negative bool) T {
+	fits := T(size) >= 0 && uint64(T(size)) == size
+	if fits && !negative {
+		return T(size)
+	}
+	most := fsmLargest[T]()
+	isSigned := -most < 0
+	switch {
+	case !negative:
+		return most
+	case !isSigned:
+		return 0
+	case fits:
+		return -T(size)
+	}
+	return -most - 1
 }
 
-// fsmAppendWord writes a state with its timer. If any of its rules remembers something, all are named, so that none is taken for another.
-func fsmAppendWord[T fsmNumber](text []byte, name string, timer T, rules []fsmMark[T], clock string) []byte {
-	text = fsmAppendTime(append(append(text, name...), '='), timer, clock)
-	without, remembers := len(text), false
-	for i := range rules {
-		rule, separator := &rules[i], byte('=')
-		if rule.key == "" {
-			break
+// fsmMark points at the fields in which a machine remembers one timed rule. Those that the rule does not need are nil.
+type fsmMark[T fsmTime] struct {
+	Key      string // what saves call the rule: its time, a ~ and a digest of the rest
+	Earlier  string // the keys of the rule's earlier forms, with spaces between them
+	Position string // what format 1 calls an after rule: its number among those of its state
+
+	Spent, Drawn *bool
+	Wait, Start  *T
+}
+
+// fsmAppendWord writes a state with its timer. If any of the state's rules remembers something,
+// it names them all, so that loading takes none for another.
+func fsmAppendWord[T fsmTime](text []byte, name string, timer T, rules []fsmMark[T], clock string) []byte {
+	text = append(text, name...)
+	text = append(text, '=')
+	text = fsmAppendTime(text, timer, clock)
+	withoutRules := len(text)
+	remembers := false
+	for i := 0; i < len(rules) && rules[i].Key != ""; i++ {
+		text = append(text, '#')
+		text = append(text, rules[i].Key...)
+		withoutItems := len(text)
+		text = rules[i].appendItems(text, clock)
+		if len(text) > withoutItems {
+			text[withoutItems] = '='
+			remembers = true
 		}
-		text = append(append(text, '#'), rule.key...)
-		if rule.start != nil {
-			text, separator = fsmAppendTime(append(text, "=from:"...), *rule.start, clock), ','
-		}
-		if rule.drawn != nil && *rule.drawn {
-			text, separator = fsmAppendTime(append(text, separator), *rule.wait, clock), ','
-		}
-		if rule.spent != nil && *rule.spent {
-			text, separator = append(append(text, separator), "spent"...), ','
-		}
-		remembers = remembers || separator == ','
 	}
 	if !remembers {
-		return text[:without]
+		return text[:withoutRules]
 	}
 	return text
 }
 
-// fsmLoadWord restores a state's timers, and gives each saved mark to its rule: one that is unchanged, or else one
-// with only a new time, or else with only the same time. An every rule that gets none is new, and its first period starts now.
-func fsmLoadWord[T fsmNumber](word fsmWord, timers []T, rules []fsmMark[T], clock string) (T, error) {
-	timer, err := fsmParseTime[T](word.time, clock)
-	for i := range timers {
-		timers[i] = timer
+// appendItems writes each thing that the rule remembers, with a comma before it.
+func (rule *fsmMark[T]) appendItems(text []byte, clock string) []byte {
+	if rule.Start != nil {
+		text = append(text, ",from:"...)
+		text = fsmAppendTime(text, *rule.Start, clock)
 	}
+	if rule.Drawn != nil && *rule.Drawn {
+		text = append(text, ',')
+		text = fsmAppendTime(text, *rule.Wait, clock)
+	}
+	if rule.Spent != nil && *rule.Spent {
+		text = append(text, ",spent"...)
+	}
+	return text
+}
+
+// fsmLoadWord returns a state's timer, and restores what its rules remember. Each saved mark goes to a rule that is
+// unchanged, or else to one with only a new time, or else to one with only the same time.
+// An every rule that gets no mark is new, so its first period starts now.
+func fsmLoadWord[T fsmTime](word fsmWord, rules []fsmMark[T], clock string) (T, error) {
+	timer, err := fsmParseTime[T](word.Timer, clock)
 	for i := range rules {
-		if rules[i].start != nil && timer > 0 {
-			*rules[i].start = timer
+		if rules[i].Start != nil && timer > 0 {
+			*rules[i].Start = timer
 		}
 	}
 	if word.marks == "" {
 		return timer, err
 	}
 	marks := strings.Split(word.marks, "#")
-	for _, need := range [...]struct{ time, rest bool }{{true, true}, {false, true}, {true, false}} {
+	for _, same := range [...]struct{ when, rest bool }{{true, true}, {false, true}, {true, false}} {
 		for m, mark := range marks {
 			key, items, _ := strings.Cut(mark, "=")
 			for i := 0; i < len(rules) && marks[m] != "" && err == nil; i++ {
-				rule := &rules[i]
-				if rule.fits(key, need.time, need.rest) {
-					rule.key = "" // The rule is no longer free.
+				if rules[i].fits(key, same.when, same.rest) {
+					rules[i].Key = "" // Neither the rule nor the mark is free any longer.
 					marks[m] = ""
-					err = rule.load(items, clock)
+					err = rules[i].loadItems(items, clock)
 				}
 			}
 		}
@@ -1369,18 +1698,18 @@ func fsmLoadWord[T fsmNumber](word fsmWord, timers []T, rules []fsmMark[T], cloc
 }
 
 // fits reports whether the rule is still free, and agrees with a saved key in the halves that are asked for.
-func (rule *fsmMark[T]) fits(saved string, needTime, needRest bool) bool {
-	if rule.key == "" || saved == "" {
+func (rule *fsmMark[T]) fits(saved string, sameTime, sameRest bool) bool {
+	if rule.Key == "" || saved == "" {
 		return false
 	}
 	savedTime, savedRest, isKey := strings.Cut(saved, "~")
 	if !isKey {
-		return saved == rule.position
+		return saved == rule.Position
 	}
-	key, earlier := rule.key, rule.earlier
+	key, earlier := rule.Key, rule.Earlier
 	for key != "" {
 		keyTime, keyRest, _ := strings.Cut(key, "~")
-		if (!needTime || keyTime == savedTime) && (!needRest || keyRest == savedRest) {
+		if (!sameTime || keyTime == savedTime) && (!sameRest || keyRest == savedRest) {
 			return true
 		}
 		key, earlier, _ = strings.Cut(earlier, " ")
@@ -1388,19 +1717,72 @@ func (rule *fsmMark[T]) fits(saved string, needTime, needRest bool) bool {
 	return false
 }
 
-// load restores what a save says that the rule remembers.
-func (rule *fsmMark[T]) load(items, clock string) (err error) {
-	for item := ""; items != "" && err == nil; {
+// loadItems restores the things that a save says the rule remembers, as far as the rule still has a use for them.
+func (rule *fsmMark[T]) loadItems(items, clock string) error {
+	var err error
+	for items != "" && err == nil {
+		var item string
 		item, items, _ = strings.Cut(items, ",")
-		switch start, isStart := strings.CutPrefix(item, "from:"); {
-		case item == "spent" && rule.spent != nil:
-			*rule.spent = true
-		case isStart && rule.start != nil:
-			*rule.start, err = fsmParseTime[T](start, clock)
-		case item != "spent" && !isStart && rule.drawn != nil:
-			*rule.drawn = true
-			*rule.wait, err = fsmParseTime[T](item, clock)
+		start, isStart := strings.CutPrefix(item, "from:")
+		switch {
+		case item == "spent" && rule.Spent != nil:
+			*rule.Spent = true
+		case isStart && rule.Start != nil:
+			*rule.Start, err = fsmParseTime[T](start, clock)
+		case item != "spent" && !isStart && rule.Drawn != nil:
+			*rule.Drawn = true
+			*rule.Wait, err = fsmParseTime[T](item, clock)
 		}
 	}
 	return err
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
+type fsmEnum interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
+	if uint64(value) < uint64(len(names)) {
+		return names[value]
+	}
+	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
+}
+
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
+func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
+	for value := range names {
+		if names[value] == name {
+			return E(value), nil
+		}
+	}
+	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
 }

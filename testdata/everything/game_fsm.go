@@ -32,37 +32,37 @@ import (
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Game struct {
-	spill               *fsmSpill[gameQueued] // what does not fit in the queue
-	since               time.Duration         // the youngest timer
-	offsets             [7]time.Duration      // how much older each timer is
-	wake                uint64                // until then, Update has nothing to do
-	idleWait            time.Duration
-	shopPeriodStart     time.Duration
-	browsingPeriodStart time.Duration
-	browsingWait        time.Duration
+	spill               *fsmSpill[gameQueued] // the requests that do not fit in the queue
+	since               time.Duration         // the time since the latest transition
+	offsets             gameTimers            // how much older than that each timer is
+	wake                uint64                // Before this time, Update has nothing to do.
+	idleWait            time.Duration         // the evaluated time of a rule
+	shopPeriodStart     time.Duration         // when the period of an every rule began
+	browsingPeriodStart time.Duration         // when the period of an every rule began
+	browsingWait        time.Duration         // the evaluated time of a rule
 	state, previous     State
 	torch               State // the active leaf of Torch, or Play while there is none
-	lastInPlay          State // for history
-	lastInPlayTorch     State // for history
-	lastInFree          State // for history
+	lastInPlay          State // a leaf that the history of Play goes back to
+	lastInPlayTorch     State // a leaf that the history of Play goes back to
+	lastInFree          State // a leaf that the history of Free goes back to
 	ignored             uint8 // a bit for each event that has no effect now
-	hears               uint8 // the events that matter to state
-	torchHears          uint8 // the events that matter to torch
-	spent               bool
-	idleDrawn           bool
-	walkingSpent        bool
-	browsingDrawn       bool
+	hears               uint8 // a bit for each event that matters to the leaf in state
+	torchHears          uint8 // a bit for each event that matters to the leaf in torch
+	machineSpent        bool  // whether an after rule has been taken
+	idleHasWait         bool  // whether a rule's time has been evaluated
+	walkingSpent        bool  // whether an after rule has been taken
+	browsingHasWait     bool  // whether a rule's time has been evaluated
 	started             bool
-	busy                bool  // a step is running
-	polling             bool  // an active state has work in every frame
-	joining             bool  // a done rule is to be tried
-	depth               uint8 // of the stack
-	queued              uint8
-	offering            bool // an event is on its way into or out of the buffer
-	reoffer             bool // the buffered events are to be offered again
-	queue               [4]gameQueued
-	buffer              [1]fsmWaiting[Event, time.Duration] // oldest first
-	stack               [1]gameFrame
+	busy                bool                                // whether a step is running
+	polling             bool                                // whether an active state has work in every frame
+	joining             bool                                // whether a done rule is to be tried
+	depth               uint8                               // how many frames of the stack are in use
+	queued              uint8                               // how many places of the queue are in use
+	offering            bool                                // whether an event is on its way into or out of the buffer
+	reoffer             bool                                // whether the buffered events are to be offered again
+	queue               [4]gameQueued                       // what was fired during the running step
+	buffer              [1]fsmWaiting[Event, time.Duration] // the buffered events, oldest first
+	stack               [1]gameFrame                        // what each push remembers
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -144,10 +144,12 @@ func (fsm *Game) offer(p *Player, e Event, args *fsmEventArgs) bool {
 		}
 
 		// The region Torch:
-		if fsm.torch == Lit && e == Next && fsm.state == Stunned && fsm.timeInLit() > time.Second { // on Next if fsm.In(Stunned) && elapsed > 1s -> Burnt
-			fsm.moveInTorch(Burnt)
-			fsm.observe(p, fsm.previous, fsm.torch)
-			return true
+		if fsm.torch == Lit {
+			if e == Next && fsm.state == Stunned && fsm.timeInLit() > time.Second { // on Next if fsm.In(Stunned) && elapsed > 1s -> Burnt
+				fsm.moveInTorch(Burnt)
+				fsm.observe(p, fsm.previous, fsm.torch)
+				return true
+			}
 		}
 
 		// Anywhere in Play:
@@ -171,7 +173,8 @@ func (fsm *Game) offer(p *Player, e Event, args *fsmEventArgs) bool {
 				fsm.moveInShop(Paid)
 				fsm.observe(p, fsm.previous, fsm.state)
 			default:
-				panic("Game: the rule of Browsing, on Next -> p.choice(), chose " + target.String() + ", which is not in its list: add it after of")
+				panic("Game: the rule of Browsing, on Next -> p.choice(), chose " +
+					target.String() + ", which is not in its list: add it after of")
 			}
 			return true
 		}
@@ -179,25 +182,90 @@ func (fsm *Game) offer(p *Player, e Event, args *fsmEventArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false
+// if there are too many for one Update.
+func (fsm *Game) runPeriods(p *Player, dt time.Duration) bool {
+	const (
+		everyInShop = iota + 1
+		everyInBrowsing
+	)
+	var everyInBrowsingPostponed bool
+	for count := 0; ; count++ {
+		var first fsmPeriod[time.Duration]
+		if fsm.state == Browsing || fsm.state == Paid { // in Shop
+			if fsm.state != Paid {
+				if fsmEnded(fsm.shopPeriodStart, time.Second, fsm.timeInShop(), fsmSlack(dt)) {
+					end := fsm.shopPeriodStart + time.Second
+					first = first.OrEarlier(fsmPeriodOf(everyInShop, end, fsm.timeInShop()))
+				}
+			}
+			if fsm.state == Browsing {
+				if !fsm.browsingHasWait {
+					fsm.browsingWait = time.Duration(1+p.Sum%3) * (100 * time.Millisecond)
+					fsm.browsingHasWait = true
+					everyInBrowsingPostponed = fsmPostpone(&fsm.browsingPeriodStart, &fsm.browsingWait, fsm.timeInBrowsing())
+				}
+				if !everyInBrowsingPostponed && fsmEnded(fsm.browsingPeriodStart, fsm.browsingWait, fsm.timeInBrowsing(), fsmSlack(dt)) {
+					end := fsm.browsingPeriodStart + fsm.browsingWait
+					first = first.OrEarlier(fsmPeriodOf(everyInBrowsing, end, fsm.timeInBrowsing()))
+				}
+			}
+		}
+		if !first.Found() {
+			return true
+		}
+		if count == fsmMaxPeriods {
+			return false
+		}
+
+		switch first.Rule {
+		case everyInShop: // every 1s if p.HP < 10 do p.HP++
+			fsm.shopPeriodStart += time.Second
+			if p.HP < 10 {
+				p.HP++
+			}
+		case everyInBrowsing: // every time.Duration(1+p.Sum%3) * 100ms do p.note(5)
+			fsm.browsingPeriodStart += fsm.browsingWait
+			fsm.browsingWait = 0
+			fsm.browsingHasWait = false
+			p.note(5)
+			fsm.browsingWait = time.Duration(1+p.Sum%3) * (100 * time.Millisecond)
+			fsm.browsingHasWait = true
+			everyInBrowsingPostponed = fsmPostpone(&fsm.browsingPeriodStart, &fsm.browsingWait, fsm.timeInBrowsing())
+		}
+		if fsm.joining || fsm.reoffer || fsm.queued > 0 {
+			fsm.settle(p)
+		}
+	}
+}
+
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Game) update(p *Player, dt time.Duration) {
-	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= gameLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || fsm.joining || uint64(dt|fsm.since) >= gameLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
-	if fsm.buffer[0].status != fsmEmpty {
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmExpire(fsm.buffer[:], dt)
 	}
-	if !fsm.runPeriods(p, dt) {
+	caughtUp := fsm.runPeriods(p, dt)
+	if !caughtUp {
 		goto done
 	}
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 
 	// In every state:
 	if fsm.state != Over {
-		if !fsm.spent && fsm.timeInGame() >= time.Hour-fsmSlack(dt) { // after 1h do p.note(1)
-			fsm.spent = true
+		if !fsm.machineSpent && fsm.timeInGame() >= time.Hour-fsmSlack(dt) { // after 1h do p.note(1)
+			fsm.machineSpent = true
 			p.note(1)
 		}
 	}
@@ -216,8 +284,9 @@ func (fsm *Game) update(p *Player, dt time.Duration) {
 		case Idle, Walking: // in Free
 			switch fsm.state {
 			case Idle:
-				if !fsm.idleDrawn {
-					fsm.idleWait, fsm.idleDrawn = time.Duration(1+bits.OnesCount(p.Sum))*(100*time.Millisecond), true
+				if !fsm.idleHasWait {
+					fsm.idleWait = time.Duration(1+bits.OnesCount(p.Sum)) * (100 * time.Millisecond)
+					fsm.idleHasWait = true
 				}
 				if fsmAdd(fsm.timeInIdle(), fsmSlack(dt)) >= fsm.idleWait { // after time.Duration(1+bits.OnesCount(p.Sum)) * 100ms -> Walking
 					fsm.moveInFree(Walking)
@@ -245,58 +314,6 @@ done:
 	}
 }
 
-// runPeriods runs the periods of every rules that have ended, the earliest first. It reports false if
-// there are too many for one Update.
-func (fsm *Game) runPeriods(p *Player, dt time.Duration) bool {
-	const (
-		everyInShop = iota + 1
-		everyInBrowsing
-	)
-	var everyInBrowsingPostponed bool
-	for count := 0; ; count++ {
-		var first fsmPeriod[time.Duration]
-		if fsm.state == Browsing || fsm.state == Paid { // in Shop
-			if fsm.state != Paid {
-				if fsmEnded(fsm.shopPeriodStart, time.Second, fsm.timeInShop(), fsmSlack(dt)) {
-					first = first.or(fsmPeriodOf(everyInShop, fsm.shopPeriodStart+time.Second, fsm.timeInShop()))
-				}
-			}
-			if fsm.state == Browsing {
-				if !fsm.browsingDrawn {
-					fsm.browsingWait, fsm.browsingDrawn = time.Duration(1+p.Sum%3)*(100*time.Millisecond), true
-					everyInBrowsingPostponed = fsmPostpone(&fsm.browsingPeriodStart, &fsm.browsingWait, fsm.timeInBrowsing())
-				}
-				if !everyInBrowsingPostponed && fsmEnded(fsm.browsingPeriodStart, fsm.browsingWait, fsm.timeInBrowsing(), fsmSlack(dt)) {
-					first = first.or(fsmPeriodOf(everyInBrowsing, fsm.browsingPeriodStart+fsm.browsingWait, fsm.timeInBrowsing()))
-				}
-			}
-		}
-		if !first.found() {
-			return true
-		}
-		if count == fsmMaxPeriods {
-			return false
-		}
-
-		switch first.rule {
-		case everyInShop: // every 1s if p.HP < 10 do p.HP++
-			fsm.shopPeriodStart += time.Second
-			if p.HP < 10 {
-				p.HP++
-			}
-		case everyInBrowsing: // every time.Duration(1+p.Sum%3) * 100ms do p.note(5)
-			fsm.browsingPeriodStart += fsm.browsingWait
-			fsm.browsingWait, fsm.browsingDrawn = 0, false
-			p.note(5)
-			fsm.browsingWait, fsm.browsingDrawn = time.Duration(1+p.Sum%3)*(100*time.Millisecond), true
-			everyInBrowsingPostponed = fsmPostpone(&fsm.browsingPeriodStart, &fsm.browsingWait, fsm.timeInBrowsing())
-		}
-		if fsm.joining || fsm.reoffer || fsm.queued > 0 {
-			fsm.settle(p)
-		}
-	}
-}
-
 // join takes a done rule of the innermost state that has finished.
 func (fsm *Game) join(p *Player) {
 	if fsm.state == Paid { // Shop has finished
@@ -315,16 +332,6 @@ func (fsm *Game) join(p *Player) {
 	fsm.joining = false
 }
 
-// canJoin reports whether a state with done rules has finished.
-func (fsm *Game) canJoin() bool {
-	return fsm.state == Paid
-}
-
-// owes reports whether a done rule is sure to be taken.
-func (fsm *Game) owes() bool {
-	return fsm.state == Paid
-}
-
 func (fsm *Game) enterFree(p *Player, resumed bool) {
 	// enter if !resumed { p.note(2) }
 	if !resumed {
@@ -340,6 +347,11 @@ func (fsm *Game) exitFree(p *Player, suspended bool) {
 }
 
 func (fsm *Game) observe(p *Player, from, to State) { p.note(int(from) + int(to)) } // observe p.note(int(from) + int(to))
+
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
 
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Game) can(p *Player, e Event, args *fsmEventArgs) bool {
@@ -386,6 +398,16 @@ func (fsm *Game) can(p *Player, e Event, args *fsmEventArgs) bool {
 	return false
 }
 
+// canJoin reports whether a state with done rules has finished.
+func (fsm *Game) canJoin() bool {
+	return fsm.state == Paid
+}
+
+// owes reports whether a done rule is sure to be taken. A pop is not while the stack is empty.
+func (fsm *Game) owes() bool {
+	return fsm.state == Paid
+}
+
 // gameUpdateAllOfGroup updates the members of a block that were in one group of states.
 func gameUpdateAllOfGroup(block []Player, group int, members []uint8, dt time.Duration) {
 	for _, i := range members {
@@ -394,44 +416,44 @@ func gameUpdateAllOfGroup(block []Player, group int, members []uint8, dt time.Du
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Game) alarm() (next fsmAlarm[time.Duration]) {
 	if fsm.state != Over {
-		if !fsm.spent {
-			next = next.at(time.Hour, fsm.timeInGame())
+		if !fsm.machineSpent {
+			next = next.At(time.Hour, fsm.timeInGame())
 		}
 	}
 	switch fsm.state {
 	case Idle, Walking, Stunned, Hiding: // in Play
-		next.polls = true
+		next.Polls = true
 		switch fsm.state {
 		case Idle, Walking: // in Free
 			switch fsm.state {
 			case Idle:
-				if fsm.idleDrawn {
-					next = next.at(fsm.idleWait, fsm.timeInIdle())
+				if fsm.idleHasWait {
+					next = next.At(fsm.idleWait, fsm.timeInIdle())
 				} else {
-					next = next.at(0, 0)
+					next = next.At(0, 0) // Its time is still to be evaluated.
 				}
 			case Walking:
 				if !fsm.walkingSpent {
-					next = next.at(50*time.Millisecond, fsm.timeInWalking())
+					next = next.At(50*time.Millisecond, fsm.timeInWalking())
 				}
 			}
 		case Stunned:
 			if fsm.depth > 0 {
-				next = next.at(300*time.Millisecond, fsm.timeInStunned())
+				next = next.At(300*time.Millisecond, fsm.timeInStunned())
 			}
 		}
 	case Browsing, Paid: // in Shop
 		if fsm.state != Paid {
-			next = next.at(fsmAdd(fsm.shopPeriodStart, time.Second), fsm.timeInShop())
+			next = next.At(fsmAdd(fsm.shopPeriodStart, time.Second), fsm.timeInShop())
 		}
 		if fsm.state == Browsing {
-			if fsm.browsingDrawn {
-				next = next.at(fsmAdd(fsm.browsingPeriodStart, fsm.browsingWait), fsm.timeInBrowsing())
+			if fsm.browsingHasWait {
+				next = next.At(fsmAdd(fsm.browsingPeriodStart, fsm.browsingWait), fsm.timeInBrowsing())
 			} else {
-				next = next.at(0, 0)
+				next = next.At(0, 0) // Its time is still to be evaluated.
 			}
 		}
 	}
@@ -441,11 +463,24 @@ func (fsm *Game) alarm() (next fsmAlarm[time.Duration]) {
 // moveTo makes leaf active, without hooks.
 func (fsm *Game) moveTo(leaf State) {
 	fsm.rememberActive()
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 6)
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = 0, false, false
-	fsm.shopPeriodStart, fsm.browsingPeriodStart, fsm.browsingWait = 0, 0, 0
-	fsm.browsingDrawn = false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.topState = 0
+	fsm.offsets.regionBody = 0
+	fsm.offsets.childOfBody = 0
+	fsm.offsets.childOfFree = 0
+	fsm.offsets.regionTorch = 0
+	fsm.offsets.childOfTorch = 0
+	fsm.idleWait = 0
+	fsm.idleHasWait = false
+	fsm.walkingSpent = false
+	fsm.shopPeriodStart = 0
+	fsm.browsingPeriodStart = 0
+	fsm.browsingWait = 0
+	fsm.browsingHasWait = false
 	fsm.torch = Play
 	fsm.align()
 	fsm.refresh()
@@ -454,59 +489,90 @@ func (fsm *Game) moveTo(leaf State) {
 // restartBody enters the region Body again at leaf, without hooks.
 func (fsm *Game) restartBody(leaf State) {
 	fsm.moveInBody(leaf)
-	fsm.restart(1, 2)
-	fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn = 0, 0, false
+	fsm.offsets.regionBody = 0
+	fsm.browsingPeriodStart = 0
+	fsm.browsingWait = 0
+	fsm.browsingHasWait = false
 }
 
 // moveInBody makes leaf active within Body, without hooks.
 func (fsm *Game) moveInBody(leaf State) {
 	fsm.rememberInBody()
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 4)
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = 0, false, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfBody = 0
+	fsm.offsets.childOfFree = 0
+	fsm.idleWait = 0
+	fsm.idleHasWait = false
+	fsm.walkingSpent = false
 	fsm.hears = gameHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.torchHears)
 	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // moveInFree makes leaf active within Free, without hooks.
 func (fsm *Game) moveInFree(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(3, 4)
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = 0, false, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfFree = 0
+	fsm.idleWait = 0
+	fsm.idleHasWait = false
+	fsm.walkingSpent = false
 	fsm.hears = gameHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.torchHears)
 	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartTorch enters the region Torch again at leaf, without hooks.
 func (fsm *Game) restartTorch(leaf State) {
 	fsm.moveInTorch(leaf)
-	fsm.restart(4, 5)
+	fsm.offsets.regionTorch = 0
 }
 
 // moveInTorch makes leaf active within Torch, without hooks.
 func (fsm *Game) moveInTorch(leaf State) {
-	fsm.previous, fsm.torch = fsm.torch, leaf
-	fsm.restart(5, 6)
+	fsm.previous = fsm.torch
+	fsm.torch = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfTorch = 0
 	fsm.torchHears = gameHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.torchHears)
 	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // moveInShop makes leaf active within Shop, without hooks.
 func (fsm *Game) moveInShop(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 6)
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = 0, false, false
-	fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.regionBody = 0
+	fsm.offsets.childOfBody = 0
+	fsm.offsets.childOfFree = 0
+	fsm.offsets.regionTorch = 0
+	fsm.offsets.childOfTorch = 0
+	fsm.idleWait = 0
+	fsm.idleHasWait = false
+	fsm.walkingSpent = false
+	fsm.browsingPeriodStart = 0
+	fsm.browsingWait = 0
+	fsm.browsingHasWait = false
 	fsm.hears = gameHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.torchHears)
 	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // refresh brings up to date all that follows from the active leaves.
@@ -515,16 +581,19 @@ func (fsm *Game) refresh() {
 	fsm.torchHears = gameHeard(fsm.torch)
 	fsm.ignored = ^(fsm.hears | fsm.torchHears)
 	fsm.joining = fsm.canJoin()
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
+// rememberActive records the history of the active states inside Game.
 func (fsm *Game) rememberActive() {
 	if fsm.inBody() { // in Play
-		fsm.lastInPlay, fsm.lastInPlayTorch = fsm.state, fsm.torch
+		fsm.lastInPlay = fsm.state
+		fsm.lastInPlayTorch = fsm.torch
 		fsm.rememberInBody()
 	}
 }
 
+// rememberInBody records the history of the active states inside Body.
 func (fsm *Game) rememberInBody() {
 	if fsm.state == Idle || fsm.state == Walking { // in Free
 		fsm.lastInFree = fsm.state
@@ -533,45 +602,65 @@ func (fsm *Game) rememberInBody() {
 
 // resetHistory makes each state with history remember its initial leaves.
 func (fsm *Game) resetHistory() {
-	fsm.lastInPlay, fsm.lastInPlayTorch, fsm.lastInFree = Idle, Lit, Idle
+	fsm.lastInPlay = Idle
+	fsm.lastInPlayTorch = Lit
+	fsm.lastInFree = Idle
 }
 
 // gameFrame is what one push remembers.
 type gameFrame struct {
-	timers              [3]time.Duration
-	idleWait            time.Duration
-	browsingPeriodStart time.Duration
-	browsingWait        time.Duration
+	timeInRegionBody    time.Duration
+	timeInChildOfBody   time.Duration
+	timeInChildOfFree   time.Duration
+	idleWait            time.Duration // the evaluated time of a rule
+	browsingPeriodStart time.Duration // when the period of an every rule began
+	browsingWait        time.Duration // the evaluated time of a rule
 	leaves              [1]State
-	idleDrawn           bool
-	walkingSpent        bool
-	browsingDrawn       bool
+	idleHasWait         bool // whether a rule's time has been evaluated
+	walkingSpent        bool // whether an after rule has been taken
+	browsingHasWait     bool // whether a rule's time has been evaluated
 }
 
+// push puts the active states on the stack, with their timers.
 func (fsm *Game) push() {
 	frame := &fsm.stack[fsm.depth]
-	for i := range frame.timers {
-		frame.timers[i] = fsm.timer(1 + i)
-	}
-	frame.leaves, frame.idleWait, frame.idleDrawn = [1]State{fsm.state}, fsm.idleWait, fsm.idleDrawn
-	frame.walkingSpent, frame.browsingPeriodStart, frame.browsingWait = fsm.walkingSpent, fsm.browsingPeriodStart, fsm.browsingWait
-	frame.browsingDrawn = fsm.browsingDrawn
+	frame.leaves = [1]State{fsm.state}
+	frame.timeInRegionBody = fsm.since + fsm.offsets.regionBody
+	frame.timeInChildOfBody = fsm.since + fsm.offsets.childOfBody
+	frame.timeInChildOfFree = fsm.since + fsm.offsets.childOfFree
+	frame.idleWait = fsm.idleWait
+	frame.idleHasWait = fsm.idleHasWait
+	frame.walkingSpent = fsm.walkingSpent
+	frame.browsingPeriodStart = fsm.browsingPeriodStart
+	frame.browsingWait = fsm.browsingWait
+	frame.browsingHasWait = fsm.browsingHasWait
 	fsm.depth++
 }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *Game) marks(owner string) (rules [1]fsmMark[time.Duration]) {
 	switch owner {
 	case "Game":
-		rules[0] = fsmMark[time.Duration]{key: "1h~h3g4u", position: "1", spent: &fsm.spent}
+		rules[0] = fsmMark[time.Duration]{Key: "1h~h3g4u", Position: "1", Spent: &fsm.machineSpent}
 	case "Idle":
-		rules[0] = fsmMark[time.Duration]{key: "_c3eea~y44fy", position: "1", drawn: &fsm.idleDrawn, wait: &fsm.idleWait}
+		rules[0] = fsmMark[time.Duration]{
+			Key:      "_c3eea~y44fy",
+			Position: "1",
+			Drawn:    &fsm.idleHasWait,
+			Wait:     &fsm.idleWait,
+		}
 	case "Walking":
-		rules[0] = fsmMark[time.Duration]{key: "50ms~2xith", position: "1", spent: &fsm.walkingSpent}
+		rules[0] = fsmMark[time.Duration]{Key: "50ms~2xith", Position: "1", Spent: &fsm.walkingSpent}
 	case "Shop":
-		rules[0] = fsmMark[time.Duration]{key: "every:1s~j0lmi", start: &fsm.shopPeriodStart}
+		rules[0] = fsmMark[time.Duration]{Key: "every:1s~j0lmi", Start: &fsm.shopPeriodStart}
 	case "Browsing":
-		rules[0] = fsmMark[time.Duration]{key: "every:_o93dz~z3p8o", drawn: &fsm.browsingDrawn, wait: &fsm.browsingWait, start: &fsm.browsingPeriodStart}
+		rules[0] = fsmMark[time.Duration]{
+			Key:   "every:_o93dz~z3p8o",
+			Drawn: &fsm.browsingHasWait,
+			Wait:  &fsm.browsingWait,
+			Start: &fsm.browsingPeriodStart,
+		}
 	}
 	return rules
 }
@@ -588,9 +677,9 @@ func (fsm *Game) memories() [3]fsmMemory[State] {
 // gameBuffers reports whether any state buffers e.
 func gameBuffers(e Event) bool { return e == Jump }
 
-// gameDeepestStack returns how much the stack can hold while leaf is active.
-func gameDeepestStack(leaf State) int {
-	if leaf == Stunned {
+// gameDeepestStack returns how much the stack can hold while the leaf s is active.
+func gameDeepestStack(s State) int {
+	if s == Stunned {
 		return 1
 	}
 	return 0
@@ -598,7 +687,8 @@ func gameDeepestStack(leaf State) int {
 
 // recallPlay goes back to the leaves that were active when Play was last left.
 func (fsm *Game) recallPlay() {
-	fsm.state, fsm.torch = fsm.lastInPlay, fsm.lastInPlayTorch
+	fsm.state = fsm.lastInPlay
+	fsm.torch = fsm.lastInPlayTorch
 	fsm.refresh()
 }
 
@@ -608,32 +698,37 @@ func (fsm *Game) recallFree() {
 	fsm.refresh()
 }
 
-// resumeInBody goes back to the leaves on top of the stack, without hooks.
+// resumeInBody goes back to the leaves on top of the stack, and to their timers, without hooks.
 func (fsm *Game) resumeInBody() {
 	fsm.depth--
 	frame := &fsm.stack[fsm.depth]
 	fsm.moveInBody(frame.leaves[0])
-	for i, timer := range frame.timers[1:3] {
-		fsm.offsets[2+i] = timer
-	}
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = frame.idleWait, frame.idleDrawn, frame.walkingSpent
+	fsm.offsets.childOfBody = frame.timeInChildOfBody
+	fsm.offsets.childOfFree = frame.timeInChildOfFree
+	fsm.idleWait = frame.idleWait
+	fsm.idleHasWait = frame.idleHasWait
+	fsm.walkingSpent = frame.walkingSpent
 	*frame = gameFrame{}
-	fsmShift(&fsm.since, fsm.offsets[:], 0, gameLimit)
+	fsm.shift(0)
 	fsm.schedule()
 }
 
-// resume goes back to the leaves on top of the stack, without hooks.
+// resume goes back to the leaves on top of the stack, and to their timers, without hooks.
 func (fsm *Game) resume() {
 	fsm.depth--
 	frame := &fsm.stack[fsm.depth]
 	fsm.restartBody(frame.leaves[0])
-	for i, timer := range frame.timers[0:3] {
-		fsm.offsets[1+i] = timer
-	}
-	fsm.idleWait, fsm.idleDrawn, fsm.walkingSpent = frame.idleWait, frame.idleDrawn, frame.walkingSpent
-	fsm.browsingPeriodStart, fsm.browsingWait, fsm.browsingDrawn = frame.browsingPeriodStart, frame.browsingWait, frame.browsingDrawn
+	fsm.offsets.regionBody = frame.timeInRegionBody
+	fsm.offsets.childOfBody = frame.timeInChildOfBody
+	fsm.offsets.childOfFree = frame.timeInChildOfFree
+	fsm.idleWait = frame.idleWait
+	fsm.idleHasWait = frame.idleHasWait
+	fsm.walkingSpent = frame.walkingSpent
+	fsm.browsingPeriodStart = frame.browsingPeriodStart
+	fsm.browsingWait = frame.browsingWait
+	fsm.browsingHasWait = frame.browsingHasWait
 	*frame = gameFrame{}
-	fsmShift(&fsm.since, fsm.offsets[:], 0, gameLimit)
+	fsm.shift(0)
 	fsm.schedule()
 }
 
@@ -654,10 +749,24 @@ func gameHeard(leaf State) uint8 {
 	return 1<<Jump | 1<<Hit
 }
 
-func (fsm *Game) timeInLit() time.Duration      { return fsm.timer(5) }
-func (fsm *Game) timeInGame() time.Duration     { return fsm.timer(6) }
-func (fsm *Game) timeInIdle() time.Duration     { return fsm.timer(3) }
-func (fsm *Game) timeInWalking() time.Duration  { return fsm.timer(3) }
-func (fsm *Game) timeInStunned() time.Duration  { return fsm.timer(2) }
-func (fsm *Game) timeInShop() time.Duration     { return fsm.timer(0) }
-func (fsm *Game) timeInBrowsing() time.Duration { return fsm.timer(1) }
+// gameTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type gameTimers struct {
+	topState     time.Duration // for Title, Play, Cutscene and 2 more
+	regionBody   time.Duration // for Body, Browsing and Paid
+	childOfBody  time.Duration // for Free, Stunned and Hiding
+	childOfFree  time.Duration // for Idle and Walking
+	regionTorch  time.Duration // for Torch
+	childOfTorch time.Duration // for Lit and Burnt
+	machine      time.Duration // for Game
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Game) timeInLit() time.Duration      { return fsm.since + fsm.offsets.childOfTorch }
+func (fsm *Game) timeInShop() time.Duration     { return fsm.since + fsm.offsets.topState }
+func (fsm *Game) timeInBrowsing() time.Duration { return fsm.since + fsm.offsets.regionBody }
+func (fsm *Game) timeInGame() time.Duration     { return fsm.since + fsm.offsets.machine }
+func (fsm *Game) timeInIdle() time.Duration     { return fsm.since + fsm.offsets.childOfFree }
+func (fsm *Game) timeInWalking() time.Duration  { return fsm.since + fsm.offsets.childOfFree }
+func (fsm *Game) timeInStunned() time.Duration  { return fsm.since + fsm.offsets.childOfBody }

@@ -20,8 +20,11 @@ type Door struct {
 
 // offer gives e to the active state, and reports whether a rule took it.
 func (fsm *Door) offer(e Event) bool {
-	if fsm.ignored == 0 && !fsm.admit(e) {
-		return false
+	if fsm.ignored == 0 { // The machine has not started.
+		started := fsm.startFor(e)
+		if !started {
+			return false
+		}
 	}
 	switch fsm.state {
 	case Closed:
@@ -77,6 +80,11 @@ func (fsm *Door) offer(e Event) bool {
 	return false
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Door) Can(e Event) bool {
 	switch fsm.State() {
@@ -98,7 +106,8 @@ func (fsm *Door) Can(e Event) bool {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Door) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
+	fsm.previous = fsm.state
+	fsm.state = leaf
 	fsm.ignored = ^doorHeard(leaf)
 }
 

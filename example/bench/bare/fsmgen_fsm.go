@@ -8,8 +8,18 @@ import (
 	"strconv"
 )
 
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+
+// ---- The methods of Door ----
+
 // Fire gives e to the machine, and reports whether a rule took it.
 func (fsm *Door) Fire(e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return fsm.ignored>>(e&7)&1 == 0 && fsm.offer(e)
 }
 
@@ -19,10 +29,11 @@ func (fsm *Door) Start() { fsm.StartIn(Closed) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Door) StartIn(s State) {
 	fsmMust(s <= Broken, "Door: StartIn"+fsmNoState)
-	if fsm.ignored == 0 {
-		fsm.state = s
-		fsm.moveTo(fsm.state)
+	if fsm.ignored != 0 {
+		return
 	}
+	fsm.state = s
+	fsm.moveTo(fsm.state)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -45,7 +56,14 @@ func (fsm *Door) State() State { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Door) Previous() State { return fsm.previous }
 
-// IsZero reports whether the machine has not started.
+// In reports whether s is active.
+func (fsm *Door) In(s State) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Door) Done() bool { return false }
+
+// IsZero reports whether the machine has not started. Once it has, ignored always has a bit set that
+// stands for no event.
 func (fsm Door) IsZero() bool { return fsm.ignored == 0 }
 
 // String returns the name of the active state.
@@ -58,13 +76,16 @@ func (fsm Door) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Door", "
 func (fsm Door) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Door) UnmarshalText([]byte) error { return fsmUnsaved("Door", "State") }
+func (fsm *Door) UnmarshalText(data []byte) error { return fsmUnsaved("Door", "State") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Door) UnmarshalBinary([]byte) error { return fsmUnsaved("Door", "State") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Door) UnmarshalBinary(data []byte) error { return fsmUnsaved("Door", "State") }
 
-// admit starts the machine, unless e is no event.
-func (fsm *Door) admit(e Event) bool {
+// ---- How Door works inside ----
+
+// startFor starts the machine for its first event. It reports false, and does not start, if e is no
+// event.
+func (fsm *Door) startFor(e Event) bool {
 	if e > Mend {
 		return false
 	}
@@ -72,19 +93,15 @@ func (fsm *Door) admit(e Event) bool {
 	return true
 }
 
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Door) force(s State) {
 	fsm.moveTo(s)
 }
 
-// In reports whether s is active.
-func (fsm *Door) In(s State) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Door) Done() bool { return false }
-
 // String returns the name of the constant.
 func (s State) String() string {
-	return fsmName(s, "State", "Closed", "Opening", "Open", "Closing", "Locked", "Broken")
+	return fsmNameOf(s, "State", "Closed", "Opening", "Open", "Closing", "Locked", "Broken")
 }
 
 // ParseState returns the State constant that has the given name.
@@ -94,7 +111,7 @@ func ParseState(name string) (State, error) {
 
 // String returns the name of the constant.
 func (e Event) String() string {
-	return fsmName(e, "Event", "Push", "Pull", "Arrive", "Lock", "Unlock", "Kick", "Mend")
+	return fsmNameOf(e, "Event", "Push", "Pull", "Arrive", "Lock", "Unlock", "Kick", "Mend")
 }
 
 // ParseEvent returns the Event constant that has the given name.
@@ -102,40 +119,46 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Push", "Pull", "Arrive", "Lock", "Unlock", "Kick", "Mend")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Closed-0], x[Opening-1], x[Open-2], x[Closing-3], x[Locked-4], x[Broken-5], // Closed Opening Open Closing Locked Broken
-		x[Push-0], x[Pull-1], x[Arrive-2], x[Lock-3], x[Unlock-4], x[Kick-5], x[Mend-6], []Door{}, []State{}, // Push Pull Arrive Lock Unlock Kick Mend Door State
-		[]Event{}} // Event
+	_ = x[Closed-0]  // Closed
+	_ = x[Opening-1] // Opening
+	_ = x[Open-2]    // Open
+	_ = x[Closing-3] // Closing
+	_ = x[Locked-4]  // Locked
+	_ = x[Broken-5]  // Broken
+	_ = x[Push-0]    // Push
+	_ = x[Pull-1]    // Pull
+	_ = x[Arrive-2]  // Arrive
+	_ = x[Lock-3]    // Lock
+	_ = x[Unlock-4]  // Unlock
+	_ = x[Kick-5]    // Kick
+	_ = x[Mend-6]    // Mend
+	_ = []Door{}     // Door
+	_ = []State{}    // State
+	_ = []Event{}    // Event
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState = " was given a value that is no state: pass one of the constants"
-)
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
-}
-
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -143,4 +166,19 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 		}
 	}
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
+}
+
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

@@ -14,19 +14,22 @@ package crowd
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Brain struct {
-	spill           *fsmSpill[brainQueued] // what does not fit in the queue
-	elapsed         int32                  // since the state was entered
+	spill           *fsmSpill[brainQueued] // the requests that do not fit in the queue
+	elapsed         int32                  // the time since the state was entered
 	state, previous State
 	started         bool
-	busy            bool // a step is running
-	queued          uint8
-	queue           [8]brainQueued
+	busy            bool           // whether a step is running
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]brainQueued // what was fired during the running step
 }
 
-// Update advances the machine by dt. It walks the active states from the outside in, for their update
-// hooks and their when and after rules.
+// Update advances the machine by dt. It visits the active states from the outside in, for their
+// update hooks and their when and after rules.
 func (fsm *Brain) Update(e *Enemy, dt int32) {
-	if fsm.elapsed += dt; fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
+	fsm.elapsed += dt
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(e, dt)
 	}
 	fsm.busy = true
@@ -73,10 +76,15 @@ func (fsm *Brain) Update(e *Enemy, dt int32) {
 
 func (fsm *Brain) enterAttack(e *Enemy) { e.swings++ } // enter e.swings++
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // brainUpdateEnemiesInOrder is UpdateEnemies for a crowd so small that the processor learns its
 // pattern.
 func brainUpdateEnemiesInOrder(block []Enemy, dt int32) {
-	var running *Brain
+	var running *Brain // If a hook panics, this is the machine to clean up.
 	defer func() {
 		if running != nil && running.busy {
 			running.finish()
@@ -85,12 +93,14 @@ func brainUpdateEnemiesInOrder(block []Enemy, dt int32) {
 	for i := range block {
 		e := &block[i]
 		fsm := &e.brain
-		if fsm.elapsed += dt; fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
+		fsm.elapsed += dt
+		if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 			fsm.elapsed -= dt
 			fsm.Update(e, dt)
 			continue
 		}
-		running, fsm.busy = fsm, true
+		running = fsm
+		fsm.busy = true
 		switch fsm.state {
 		case Idle:
 			e.heal(1)              // update e.heal(1)
@@ -133,7 +143,7 @@ func brainUpdateEnemiesInOrder(block []Enemy, dt int32) {
 
 // brainUpdateEnemiesOfGroup updates the members of a block that were in one group of states.
 func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int32) {
-	var running *Brain
+	var running *Brain // If a hook panics, this is the machine to clean up.
 	defer func() {
 		if running != nil && running.busy {
 			running.finish()
@@ -144,12 +154,14 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.elapsed += dt; fsm.state != Idle || fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Idle || fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.heal(1)              // update e.heal(1)
 			if fsm.elapsed >= 90 { // after 90 -> Patrol
 				fsm.moveTo(Patrol)
@@ -163,12 +175,14 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.elapsed += dt; fsm.state != Patrol || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Patrol || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.walk(dt)    // update e.walk(dt)
 			if e.sees() { // when e.sees() -> Chase
 				fsm.moveTo(Chase)
@@ -182,12 +196,14 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.elapsed += dt; fsm.state != Chase || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Chase || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.walk(3 * dt)         // update e.walk(3 * dt)
 			if fsm.elapsed >= 70 { // after 70 -> Attack
 				fsm.moveTo(Attack)
@@ -202,12 +218,14 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.elapsed += dt; fsm.state != Attack || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Attack || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.hp -= 2              // update e.hp -= 2
 			if fsm.elapsed >= 50 { // after 50 -> Flee
 				fsm.moveTo(Flee)
@@ -221,12 +239,14 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.elapsed += dt; fsm.state != Flee || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Flee || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.walk(-2 * dt)         // update e.walk(-2 * dt)
 			if fsm.elapsed >= 110 { // after 110 -> Hide
 				fsm.moveTo(Hide)
@@ -240,12 +260,14 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 		for _, i := range members {
 			e := &block[i]
 			fsm := &e.brain
-			if fsm.elapsed += dt; fsm.state != Hide || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Hide || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(e, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			e.heal(2)              // update e.heal(2)
 			if fsm.elapsed >= 60 { // after 60 -> Idle
 				fsm.moveTo(Idle)
@@ -263,25 +285,26 @@ func brainUpdateEnemiesOfGroup(block []Enemy, group int, members []uint8, dt int
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Brain) alarm() (next fsmAlarm[int32]) {
 	switch fsm.state {
 	case Idle:
-		next = next.at(90, fsm.elapsed)
+		next = next.At(90, fsm.elapsed)
 	case Chase:
-		next = next.at(70, fsm.elapsed)
+		next = next.At(70, fsm.elapsed)
 	case Attack:
-		next = next.at(50, fsm.elapsed)
+		next = next.At(50, fsm.elapsed)
 	case Flee:
-		next = next.at(110, fsm.elapsed)
+		next = next.At(110, fsm.elapsed)
 	case Hide:
-		next = next.at(60, fsm.elapsed)
+		next = next.At(60, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Brain) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
+	fsm.previous = fsm.state
+	fsm.state = leaf
 	fsm.elapsed = 0
 }

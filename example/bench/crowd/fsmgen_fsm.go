@@ -8,20 +8,36 @@ import (
 	"strconv"
 )
 
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances.
+
+// ---- The methods of Brain ----
+
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Brain) Start(e *Enemy) { fsm.StartIn(e, Idle) }
 
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Brain) StartIn(e *Enemy, s State) {
 	fsmMust(s <= Hide, "Brain: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterActive(e)
-		fsm.settle(e)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterActive(e)
+	fsm.settle(e)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -33,12 +49,17 @@ func (fsm *Brain) Stop(e *Enemy) {
 // Force makes a transition to s without a rule.
 func (fsm *Brain) Force(e *Enemy, s State) {
 	fsmMust(s <= Hide, "Brain: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(e, s) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(e, s)
-		fsm.settle(e)
+	if fsm.busy {
+		fsm.enqueue(s)
+		return
 	}
+	if !fsm.started {
+		fsm.Start(e)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(e, s)
+	fsm.settle(e)
 }
 
 // State returns the active state.
@@ -47,14 +68,30 @@ func (fsm *Brain) State() State { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Brain) Previous() State { return fsm.previous }
 
+// In reports whether s is active.
+func (fsm *Brain) In(s State) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Brain) Done() bool { return false }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Brain) Elapsed() int32 { return fsm.elapsed }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Brain) ElapsedIn(s State) int32 { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Brain) ElapsedIn(s State) int32 {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Brain) Due() (int32, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Brain) Due() (int32, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Brain) IsZero() bool { return !fsm.started }
@@ -62,17 +99,21 @@ func (fsm Brain) IsZero() bool { return !fsm.started }
 // String returns the name of the active state.
 func (fsm Brain) String() string { return fsm.State().String() }
 
-// UpdateEnemies calls Update once for each element of crowd. It sorts each block
-// of a large crowd by state first, so that the processor can predict the branches:
-// the order is not that of the slice, but is the same on every run.
+// UpdateEnemies calls Update once for each element of crowd. It first sorts each block of a large
+// crowd by state, so that the processor can predict the branches. The order is not that of the
+// slice, but is the same on every run.
 func UpdateEnemies(crowd []Enemy, dt int32) {
-	if len(crowd) <= 128 {
+	const blockSize = 256  // An index into a block fits in a byte.
+	if len(crowd) <= 128 { // So few are not worth sorting.
 		brainUpdateEnemiesInOrder(crowd, dt)
 		return
 	}
-	var groups [8][256]uint8 // indexes into a block
+	var groups [8][blockSize]uint8 // the indexes of each group's members
 	for len(crowd) > 0 {
-		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
+		block := crowd
+		if len(block) > blockSize {
+			block = block[:blockSize]
+		}
 		crowd = crowd[len(block):]
 
 		var sizes [len(groups)]int
@@ -81,6 +122,7 @@ func UpdateEnemies(crowd []Enemy, dt int32) {
 			groups[group][uint8(sizes[group])] = uint8(i)
 			sizes[group]++
 		}
+
 		for group, size := range &sizes {
 			if size > 0 {
 				brainUpdateEnemiesOfGroup(block, group, groups[group][:size], dt)
@@ -96,22 +138,22 @@ func (fsm Brain) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Brain",
 func (fsm Brain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Brain) UnmarshalText([]byte) error { return fsmUnsaved("Brain", "State") }
+func (fsm *Brain) UnmarshalText(data []byte) error { return fsmUnsaved("Brain", "State") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Brain) UnmarshalBinary([]byte) error { return fsmUnsaved("Brain", "State") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Brain) UnmarshalBinary(data []byte) error { return fsmUnsaved("Brain", "State") }
 
+// ---- How Brain works inside ----
+
+// brainQueued is the state of a Force that waits in the queue of a Brain.
 type brainQueued = State
 
-func (fsm *Brain) admit(e *Enemy, request brainQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
-		return false
-	}
-	fsm.Start(e)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Brain) enqueue(request brainQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Brain) settle(e *Enemy) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Brain: "+fsmEndless)
@@ -119,9 +161,8 @@ func (fsm *Brain) settle(e *Enemy) {
 	}
 }
 
-//go:noinline
-func (fsm *Brain) conclude(e *Enemy) { fsm.settle(e); fsm.finish() }
-
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Brain) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -129,41 +170,55 @@ func (fsm *Brain) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Brain) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]brainQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Brain{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Brain: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]brainQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Brain{} // The rest of the step has mixed two machines.
+		}
+		panic("Brain: " + fsmOverwritten)
+	}
 }
 
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Brain) prepare(e *Enemy, dt int32) {
-	fsm.elapsed -= dt
-	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
-	fsm.Start(e)
-	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+// conclude ends the step of one element of a crowd, if that has more to do.
+//
+//go:noinline
+func (fsm *Brain) conclude(e *Enemy) {
+	fsm.settle(e)
+	fsm.finish()
 }
 
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Brain) force(e *Enemy, s State) {
 	fsm.moveTo(s)
 	fsm.enterActive(e)
 }
 
+// enterActive runs the enter hooks of the active states inside Brain.
 func (fsm *Brain) enterActive(e *Enemy) {
 	if fsm.state == Attack {
 		fsm.enterAttack(e)
 	}
 }
 
-// In reports whether s is active.
-func (fsm *Brain) In(s State) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Brain) Done() bool { return false }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Brain) prepare(e *Enemy, dt int32) {
+	fsm.elapsed -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
+	fsm.Start(e)
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+}
 
 // String returns the name of the constant.
 func (s State) String() string {
-	return fsmName(s, "State", "Idle", "Patrol", "Chase", "Attack", "Flee", "Hide")
+	return fsmNameOf(s, "State", "Idle", "Patrol", "Chase", "Attack", "Flee", "Hide")
 }
 
 // ParseState returns the State constant that has the given name.
@@ -171,53 +226,160 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Idle", "Patrol", "Chase", "Attack", "Flee", "Hide")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Idle-0], x[Patrol-1], x[Chase-2], x[Attack-3], x[Flee-4], x[Hide-5], // Idle Patrol Chase Attack Flee Hide
-		UpdateEnemies, []Brain{}, []State{}, []*Enemy{}} // UpdateEnemies Brain State Enemy
+	_ = x[Idle-0]     // Idle
+	_ = x[Patrol-1]   // Patrol
+	_ = x[Chase-2]    // Chase
+	_ = x[Attack-3]   // Attack
+	_ = x[Flee-4]     // Flee
+	_ = x[Hide-5]     // Hide
+	_ = UpdateEnemies // UpdateEnemies
+	_ = []Brain{}     // Brain
+	_ = []State{}     // State
+	_ = []*Enemy{}    // Enemy
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
+// fsmSpill holds the requests that do not fit in a machine's own queue.
+type fsmSpill[R interface{}] struct {
+	requests   []R
+	first, end int // The requests from first up to end are waiting.
+}
 
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
 	}
+	return *p
 }
 
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
+	if int(*queued) < len(queue) {
+		queue[*queued] = request
+		*queued++
+		return
 	}
-	return otherwise
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
+			grown[i] = old.requests[old.first+i]
+		}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
+	}
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
+func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
+	first := queue[0]
+	last := *queued - 1
+	for i := range queue[:last] {
+		queue[i] = queue[i+1]
+	}
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
+		*spill = nil
+	}
+	return first
 }
 
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
+}
+
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
+	}
+	return a
+}
+
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
+
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
+		return sum
+	}
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
+}
+
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
+	for most*2+1 > most {
+		most = most*2 + 1
+	}
+	return most
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -227,92 +389,34 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
 }
 
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
 
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
-type fsmSpill[R interface{}] struct {
-	requests   []R
-	first, end int
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
-	if int(*queued) < len(queue) {
-		queue[*queued] = request
-		*queued++
-		return
-	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
-		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
-	}
-	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
-			grown[i] = old.requests[old.first+i]
-		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
-	}
-	(*spill).requests[(*spill).end] = request
-	(*spill).end++
-}
-
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
-func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
-	for i := range queue[:last] {
-		queue[i] = queue[i+1]
-	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
-		*spill = nil
-	}
-	return first
-}
-
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
-
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
-}
-
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
-	}
-	return a
-}
-
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
-
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
-		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
-	}
-	return timer
-}
-
-func fsmMost[T fsmNumber]() (most T) {
-	for most*2+1 > most {
-		most = most*2 + 1
-	}
-	return most
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

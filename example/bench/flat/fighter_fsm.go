@@ -16,13 +16,13 @@ package flat
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Fighter struct {
-	spill           *fsmSpill[fighterQueued] // what does not fit in the queue
+	spill           *fsmSpill[fighterQueued] // the requests that do not fit in the queue
 	state, previous State
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool // a step is running
-	queued          uint8
-	queue           [8]fighterQueued
+	busy            bool             // whether a step is running
+	queued          uint8            // how many places of the queue are in use
+	queue           [8]fighterQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -163,6 +163,11 @@ func (fsm *Fighter) enterStriking(p *Player) { p.play(Striking) } // enter p.pla
 func (fsm *Fighter) enterDucking(p *Player)  { p.play(Ducking) }  // enter p.play(Ducking)
 func (fsm *Fighter) enterHurt(p *Player)     { p.play(Hurt) }     // enter p.play(Hurt)
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Fighter) Can(p *Player, e Event) bool {
 	switch fsm.State() {
@@ -191,7 +196,8 @@ func (fsm *Fighter) Can(p *Player, e Event) bool {
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Fighter) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
+	fsm.previous = fsm.state
+	fsm.state = leaf
 	fsm.ignored = ^fighterHeard(leaf)
 }
 

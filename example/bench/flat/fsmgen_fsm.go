@@ -8,8 +8,23 @@ import (
 	"strconv"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+
+// ---- The methods of Fighter ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Fighter) Fire(p *Player, e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(p, e)
 }
 
@@ -19,14 +34,16 @@ func (fsm *Fighter) Start(p *Player) { fsm.StartIn(p, Idle) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Fighter) StartIn(p *Player, s State) {
 	fsmMust(s <= Hurt, "Fighter: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterActive(p)
-		fsm.settle(p)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterActive(p)
+	fsm.settle(p)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -43,12 +60,17 @@ func (fsm *Fighter) Stop(p *Player) {
 // Force makes a transition to s without a rule.
 func (fsm *Fighter) Force(p *Player, s State) {
 	fsmMust(s <= Hurt, "Fighter: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(p, fighterQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(p, s)
-		fsm.settle(p)
+	if fsm.busy {
+		fsm.enqueue(fighterQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(p)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(p, s)
+	fsm.settle(p)
 }
 
 // State returns the active state.
@@ -56,6 +78,12 @@ func (fsm *Fighter) State() State { return fsm.state }
 
 // Previous returns the state that the latest transition left.
 func (fsm *Fighter) Previous() State { return fsm.previous }
+
+// In reports whether s is active.
+func (fsm *Fighter) In(s State) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Fighter) Done() bool { return false }
 
 // IsZero reports whether the machine has not started.
 func (fsm Fighter) IsZero() bool { return !fsm.started }
@@ -70,14 +98,25 @@ func (fsm Fighter) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Fight
 func (fsm Fighter) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Fighter) UnmarshalText([]byte) error { return fsmUnsaved("Fighter", "State") }
+func (fsm *Fighter) UnmarshalText(data []byte) error { return fsmUnsaved("Fighter", "State") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Fighter) UnmarshalBinary([]byte) error { return fsmUnsaved("Fighter", "State") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Fighter) UnmarshalBinary(data []byte) error { return fsmUnsaved("Fighter", "State") }
 
+// ---- How Fighter works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Fighter) fire(p *Player, e Event) bool {
-	if (fsm.busy || !fsm.started) && (e > Hit || !fsm.admit(p, fighterQueued{event: e})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Hit { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(fighterQueued{Event: e})
+			return false
+		}
+		fsm.Start(p)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -88,28 +127,29 @@ func (fsm *Fighter) fire(p *Player, e Event) bool {
 	return taken
 }
 
+// fighterQueued is a Fire or a Force that waits in the queue of a Fighter.
 type fighterQueued = fsmRequest[State, Event, struct{}]
 
-func (fsm *Fighter) admit(p *Player, request fighterQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Fighter")
-		return false
-	}
-	fsm.Start(p)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Fighter) enqueue(request fighterQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Fighter")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Fighter) settle(p *Player) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Fighter: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(p, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(p, request.Target)
 		} else {
-			fsm.offer(p, request.event)
+			fsm.offer(p, request.Event)
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Fighter) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -117,19 +157,30 @@ func (fsm *Fighter) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Fighter) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]fighterQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Fighter{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Fighter: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]fighterQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Fighter{} // The rest of the step has mixed two machines.
+		}
+		panic("Fighter: " + fsmOverwritten)
+	}
 }
 
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Fighter) force(p *Player, s State) {
 	fsm.exitActive(p)
 	fsm.moveTo(s)
 	fsm.enterActive(p)
 }
 
+// enterActive runs the enter hooks of the active states inside Fighter.
 func (fsm *Fighter) enterActive(p *Player) {
 	switch fsm.state {
 	case Idle:
@@ -151,6 +202,7 @@ func (fsm *Fighter) enterActive(p *Player) {
 	}
 }
 
+// exitActive runs the exit hooks of the active states inside Fighter.
 func (fsm *Fighter) exitActive(p *Player) {
 	switch fsm.state {
 	case Running:
@@ -160,15 +212,9 @@ func (fsm *Fighter) exitActive(p *Player) {
 	}
 }
 
-// In reports whether s is active.
-func (fsm *Fighter) In(s State) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Fighter) Done() bool { return false }
-
 // String returns the name of the constant.
 func (s State) String() string {
-	return fsmName(s, "State", "Idle", "Walking", "Running", "Rising", "Falling", "Striking", "Ducking", "Hurt")
+	return fsmNameOf(s, "State", "Idle", "Walking", "Running", "Rising", "Falling", "Striking", "Ducking", "Hurt")
 }
 
 // ParseState returns the State constant that has the given name.
@@ -178,7 +224,7 @@ func ParseState(name string) (State, error) {
 
 // String returns the name of the constant.
 func (e Event) String() string {
-	return fsmName(e, "Event", "Move", "Sprint", "Stop", "Jump", "Land", "Strike", "Duck", "Hit")
+	return fsmNameOf(e, "Event", "Move", "Sprint", "Stop", "Jump", "Land", "Strike", "Duck", "Hit")
 }
 
 // ParseEvent returns the Event constant that has the given name.
@@ -186,54 +232,119 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Sprint", "Stop", "Jump", "Land", "Strike", "Duck", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Idle-0], x[Walking-1], x[Running-2], x[Rising-3], x[Falling-4], x[Striking-5], // Idle Walking Running Rising Falling Striking
-		x[Ducking-6], x[Hurt-7], x[Move-0], x[Sprint-1], x[Stop-2], x[Jump-3], x[Land-4], x[Strike-5], // Ducking Hurt Move Sprint Stop Jump Land Strike
-		x[Duck-6], x[Hit-7], []Fighter{}, []State{}, []Event{}, []*Player{}} // Duck Hit Fighter State Event Player
+	_ = x[Idle-0]     // Idle
+	_ = x[Walking-1]  // Walking
+	_ = x[Running-2]  // Running
+	_ = x[Rising-3]   // Rising
+	_ = x[Falling-4]  // Falling
+	_ = x[Striking-5] // Striking
+	_ = x[Ducking-6]  // Ducking
+	_ = x[Hurt-7]     // Hurt
+	_ = x[Move-0]     // Move
+	_ = x[Sprint-1]   // Sprint
+	_ = x[Stop-2]     // Stop
+	_ = x[Jump-3]     // Jump
+	_ = x[Land-4]     // Land
+	_ = x[Strike-5]   // Strike
+	_ = x[Duck-6]     // Duck
+	_ = x[Hit-7]      // Hit
+	_ = []Fighter{}   // Fighter
+	_ = []State{}     // State
+	_ = []Event{}     // Event
+	_ = []*Player{}   // Player
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
+// fsmRequest is a Fire or a Force that waits for the running step to end.
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
+}
 
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
+// fsmSpill holds the requests that do not fit in a machine's own queue.
+type fsmSpill[R interface{}] struct {
+	requests   []R
+	first, end int // The requests from first up to end are waiting.
+}
+
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
 	}
+	return *p
 }
 
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
+	if int(*queued) < len(queue) {
+		queue[*queued] = request
+		*queued++
+		return
 	}
-	return otherwise
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
+			grown[i] = old.requests[old.first+i]
+		}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
+	}
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
+func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
+	first := queue[0]
+	last := *queued - 1
+	for i := range queue[:last] {
+		queue[i] = queue[i+1]
+	}
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
+		*spill = nil
+	}
+	return first
 }
 
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -243,60 +354,34 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
 }
 
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
 
-// fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
-type fsmSpill[R interface{}] struct {
-	requests   []R
-	first, end int
-}
-
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
-	if int(*queued) < len(queue) {
-		queue[*queued] = request
-		*queued++
-		return
-	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
-		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
-	}
-	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
-			grown[i] = old.requests[old.first+i]
-		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
-	}
-	(*spill).requests[(*spill).end] = request
-	(*spill).end++
-}
-
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
-func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
-	for i := range queue[:last] {
-		queue[i] = queue[i+1]
-	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
-		*spill = nil
-	}
-	return first
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

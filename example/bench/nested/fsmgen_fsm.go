@@ -9,14 +9,37 @@ import (
 	"time"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Knight ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Knight) Fire(p *Player, e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(p, e)
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Knight) Update(p *Player, dt time.Duration) {
-	if fsm.since += dt; uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(p, dt)
 	}
 }
@@ -27,14 +50,16 @@ func (fsm *Knight) Start(p *Player) { fsm.StartIn(p, Standing) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Knight) StartIn(p *Player, s State) {
 	fsmMust(s <= Stunned, "Knight: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, knightFirstLeaf(s)
-		fsm.moveTo(fsm.state)
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.enterInAble(p)
-		fsm.settle(p)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = knightFirstLeaf(s)
+	fsm.moveTo(fsm.state)
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.enterInAble(p)
+	fsm.settle(p)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -51,31 +76,72 @@ func (fsm *Knight) Stop(p *Player) {
 // Force makes a transition to s without a rule.
 func (fsm *Knight) Force(p *Player, s State) {
 	fsmMust(s <= Stunned, "Knight: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(p, knightQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(p, s)
-		fsm.settle(p)
+	if fsm.busy {
+		fsm.enqueue(knightQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(p)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(p, s)
+	fsm.settle(p)
 }
 
 // State returns the active leaf.
-func (fsm *Knight) State() State { return fsmIf(fsm.started, fsm.state, Standing) }
+func (fsm *Knight) State() State {
+	if !fsm.started {
+		return Standing
+	}
+	return fsm.state
+}
 
 // Previous returns the state that the latest transition left.
-func (fsm *Knight) Previous() State { return fsmIf(fsm.started, fsm.previous, Standing) }
+func (fsm *Knight) Previous() State {
+	if !fsm.started {
+		return Standing
+	}
+	return fsm.previous
+}
+
+// In reports whether s is active, as a leaf or around one.
+func (fsm *Knight) In(s State) bool {
+	if !fsm.started {
+		return s == Able || s == Ground || s == Standing
+	}
+	switch s {
+	case Able:
+		return fsm.inAble()
+	case Ground:
+		return fsm.inGround()
+	case Air:
+		return fsm.inAir()
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *Knight) Done() bool { return false }
 
 // Elapsed returns the time since State() was entered.
 func (fsm *Knight) Elapsed() time.Duration { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *Knight) ElapsedIn(s State) time.Duration {
-	first, _ := knightTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Knight) Due() (time.Duration, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Knight) Due() (time.Duration, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Knight) IsZero() bool { return !fsm.started }
@@ -90,14 +156,25 @@ func (fsm Knight) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Knight
 func (fsm Knight) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Knight) UnmarshalText([]byte) error { return fsmUnsaved("Knight", "State") }
+func (fsm *Knight) UnmarshalText(data []byte) error { return fsmUnsaved("Knight", "State") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Knight) UnmarshalBinary([]byte) error { return fsmUnsaved("Knight", "State") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Knight) UnmarshalBinary(data []byte) error { return fsmUnsaved("Knight", "State") }
 
+// ---- How Knight works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Knight) fire(p *Player, e Event) bool {
-	if (fsm.busy || !fsm.started) && (e > Hit || !fsm.admit(p, knightQueued{event: e})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Hit { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(knightQueued{Event: e})
+			return false
+		}
+		fsm.Start(p)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -108,28 +185,29 @@ func (fsm *Knight) fire(p *Player, e Event) bool {
 	return taken
 }
 
+// knightQueued is a Fire or a Force that waits in the queue of a Knight.
 type knightQueued = fsmRequest[State, Event, struct{}]
 
-func (fsm *Knight) admit(p *Player, request knightQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Knight")
-		return false
-	}
-	fsm.Start(p)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Knight) enqueue(request knightQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Knight")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Knight) settle(p *Player) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Knight: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(p, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(p, request.Target)
 		} else {
-			fsm.offer(p, request.event)
+			fsm.offer(p, request.Event)
 		}
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Knight) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -137,58 +215,21 @@ func (fsm *Knight) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Knight) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]knightQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy, *fsm, Knight{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Knight: "+fsmOverwritten)
-}
-
-// knightLimit bounds the times that take the quick path, so that no sum of two overflows.
-const knightLimit = 1 << (64 - 2)
-
-func (fsm *Knight) unprepared() bool {
-	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]) >= knightLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Knight) prepare(p *Player, dt time.Duration) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "Knight: Update"+fsmDuringStep)
-	fsm.Start(p)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, knightLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *Knight) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Knight) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	fsm.queue = [len(fsm.queue)]knightQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Knight{} // The rest of the step has mixed two machines.
+		panic("Knight: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *Knight) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.offsets[2] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
-}
-
-func (fsm *Knight) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *Knight) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.since) }
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Knight) force(p *Player, s State) {
 	top := s // the outermost state to enter
 	for parent, ok := knightParent(s); ok && !fsm.In(parent); parent, ok = knightParent(parent) {
@@ -211,6 +252,7 @@ func (fsm *Knight) force(p *Player, s State) {
 	}
 }
 
+// enterInAble runs the enter hooks of the active states inside Able.
 func (fsm *Knight) enterInAble(p *Player) {
 	switch fsm.state {
 	case Standing, Walking, Ducking: // in Ground
@@ -220,36 +262,90 @@ func (fsm *Knight) enterInAble(p *Player) {
 	}
 }
 
+// enterInAir runs the enter hooks of the active states inside Air.
 func (fsm *Knight) enterInAir(p *Player) {
 	if fsm.state == Diving {
 		fsm.enterDiving(p)
 	}
 }
 
+// exitInAble runs the exit hooks of the active states inside Able.
 func (fsm *Knight) exitInAble(p *Player) {
 	if fsm.inAir() { // in Air
 		fsm.exitAir(p)
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *Knight) In(s State) bool {
-	if !fsm.started {
-		return s == Able || s == Ground || s == Standing
-	}
-	switch s {
-	case Able:
-		return fsm.inAble()
-	case Ground:
-		return fsm.inGround()
-	case Air:
-		return fsm.inAir()
-	}
-	return fsm.state == s
+// knightLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those
+// take the quick path.
+const knightLimit = 1 << (64 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *Knight) unprepared() bool {
+	bits := fsm.offsets.topState // It has a high bit set if any offset has.
+	bits |= fsm.offsets.childOfAble
+	bits |= fsm.offsets.childOfGround
+	return !fsm.started || uint64(bits) >= knightLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *Knight) Done() bool { return false }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Knight) prepare(p *Player, dt time.Duration) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Knight: Update"+fsmDuringStep)
+	fsm.Start(p)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *Knight) shift(dt time.Duration) {
+	offsets := [...]*time.Duration{
+		&fsm.offsets.topState,
+		&fsm.offsets.childOfAble,
+		&fsm.offsets.childOfGround,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, knightLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *Knight) fold() {
+	since := fsm.since
+	fsm.offsets.topState += since
+	fsm.offsets.childOfAble += since
+	fsm.offsets.childOfGround += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Knight) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Knight) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Knight) timerOf(s State) time.Duration {
+	switch s {
+	case Ground, Air:
+		return fsm.since + fsm.offsets.childOfAble
+	case Standing, Walking, Ducking, Rising, Falling, Diving:
+		return fsm.since + fsm.offsets.childOfGround
+	}
+	return fsm.since + fsm.offsets.topState
+}
 
 // knightParent returns the state around s, if there is one.
 func knightParent(s State) (State, bool) {
@@ -275,6 +371,7 @@ func knightFirstLeaf(s State) State {
 	return s
 }
 
+// inAble reports whether Able is active, once the machine has started.
 func (fsm *Knight) inAble() bool {
 	switch fsm.state {
 	case Standing, Walking, Ducking, Rising, Falling, Diving:
@@ -283,31 +380,19 @@ func (fsm *Knight) inAble() bool {
 	return false
 }
 
+// inGround reports whether Ground is active, once the machine has started.
 func (fsm *Knight) inGround() bool {
 	return fsm.state == Standing || fsm.state == Walking || fsm.state == Ducking
 }
 
+// inAir reports whether Air is active, once the machine has started.
 func (fsm *Knight) inAir() bool {
 	return fsm.state == Rising || fsm.state == Falling || fsm.state == Diving
 }
 
-// knightTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func knightTimers(s State) (first, end int) {
-	switch s {
-	case Ground, Air:
-		return 1, 2
-	case Standing, Walking, Ducking, Rising, Falling, Diving:
-		return 2, 3
-	case Stunned:
-		return 0, 3
-	}
-	return 0, 1
-}
-
 // String returns the name of the constant.
 func (s State) String() string {
-	return fsmName(s, "State", "Able", "Ground", "Standing", "Walking", "Ducking", "Air", "Rising", "Falling", "Diving",
+	return fsmNameOf(s, "State", "Able", "Ground", "Standing", "Walking", "Ducking", "Air", "Rising", "Falling", "Diving",
 		"Stunned")
 }
 
@@ -319,7 +404,7 @@ func ParseState(name string) (State, error) {
 
 // String returns the name of the constant.
 func (e Event) String() string {
-	return fsmName(e, "Event", "Move", "Stop", "Duck", "Jump", "Land", "Hit")
+	return fsmNameOf(e, "Event", "Move", "Stop", "Duck", "Jump", "Land", "Hit")
 }
 
 // ParseEvent returns the Event constant that has the given name.
@@ -327,185 +412,201 @@ func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Stop", "Duck", "Jump", "Land", "Hit")
 }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Able-0], x[Ground-1], x[Standing-2], x[Walking-3], x[Ducking-4], x[Air-5], // Able Ground Standing Walking Ducking Air
-		x[Rising-6], x[Falling-7], x[Diving-8], x[Stunned-9], x[Move-0], x[Stop-1], x[Duck-2], x[Jump-3], // Rising Falling Diving Stunned Move Stop Duck Jump
-		x[Land-4], x[Hit-5], []Knight{}, []State{}, []Event{}, []*Player{}} // Land Hit Knight State Event Player
+	_ = x[Able-0]     // Able
+	_ = x[Ground-1]   // Ground
+	_ = x[Standing-2] // Standing
+	_ = x[Walking-3]  // Walking
+	_ = x[Ducking-4]  // Ducking
+	_ = x[Air-5]      // Air
+	_ = x[Rising-6]   // Rising
+	_ = x[Falling-7]  // Falling
+	_ = x[Diving-8]   // Diving
+	_ = x[Stunned-9]  // Stunned
+	_ = x[Move-0]     // Move
+	_ = x[Stop-1]     // Stop
+	_ = x[Duck-2]     // Duck
+	_ = x[Jump-3]     // Jump
+	_ = x[Land-4]     // Land
+	_ = x[Hit-5]      // Hit
+	_ = []Knight{}    // Knight
+	_ = []State{}     // State
+	_ = []Event{}     // Event
+	_ = []*Player{}   // Player
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
-
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
-	}
-	return otherwise
-}
-
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
-}
-
-type fsmEnum interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
-}
-
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
-	if uint64(value) < uint64(len(names)) {
-		return names[value]
-	}
-	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
-}
-
-func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
-	for value := range names {
-		if names[value] == name {
-			return E(value), nil
-		}
-	}
-	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
-}
-
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
 // fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
+// fsmSpill holds the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
 	requests   []R
-	first, end int
+	first, end int // The requests from first up to end are waiting.
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
 func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
 		queue[*queued] = request
 		*queued++
 		return
 	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
 		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
 	}
 	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
 	}
 	(*spill).requests[(*spill).end] = request
 	(*spill).end++
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
 func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
+	first := queue[0]
+	last := *queued - 1
 	for i := range queue[:last] {
 		queue[i] = queue[i+1]
 	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
 		*spill = nil
 	}
 	return first
 }
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
 }
 
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
 	}
 	return a
 }
 
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
 	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
 }
 
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
 		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
 	}
-	return timer
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
 }
 
-func fsmMost[T fsmNumber]() (most T) {
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
 	for most*2+1 > most {
 		most = most*2 + 1
 	}
 	return most
 }
 
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
 	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
 			timer = fsmAdd(timer, dt)
 		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
 	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
+		for _, offset := range offsets {
+			*offset -= youngest
 		}
 	}
 }
@@ -517,4 +618,59 @@ func fsmSlack(dt time.Duration) time.Duration {
 		return time.Millisecond
 	}
 	return dt / 1000
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
+type fsmEnum interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
+	if uint64(value) < uint64(len(names)) {
+		return names[value]
+	}
+	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
+}
+
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
+func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
+	for value := range names {
+		if names[value] == name {
+			return E(value), nil
+		}
+	}
+	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
+}
+
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

@@ -20,17 +20,17 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Knight struct {
-	spill           *fsmSpill[knightQueued] // what does not fit in the queue
-	since           time.Duration           // the youngest timer
-	offsets         [3]time.Duration        // how much older each timer is
-	wake            uint64                  // until then, Update has nothing to do
+	spill           *fsmSpill[knightQueued] // the requests that do not fit in the queue
+	since           time.Duration           // the time since the latest transition
+	offsets         knightTimers            // how much older than that each timer is
+	wake            uint64                  // Before this time, Update has nothing to do.
 	state, previous State
 	ignored         uint8 // a bit for each event that has no effect now
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]knightQueued
+	busy            bool            // whether a step is running
+	polling         bool            // whether an active state has work in every frame
+	queued          uint8           // how many places of the queue are in use
+	queue           [8]knightQueued // what was fired during the running step
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -108,13 +108,20 @@ func (fsm *Knight) offer(p *Player, e Event) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Knight) update(p *Player, dt time.Duration) {
-	if fsm.busy || uint64(dt|fsm.since) >= knightLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint64(dt|fsm.since) >= knightLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
@@ -144,6 +151,11 @@ func (fsm *Knight) update(p *Player, dt time.Duration) {
 func (fsm *Knight) enterGround(p *Player) { p.count(&p.landings) } // enter p.count(&p.landings)
 func (fsm *Knight) exitAir(p *Player)     { p.count(&p.flights) }  // exit p.count(&p.flights)
 func (fsm *Knight) enterDiving(p *Player) { p.count(&p.dives) }    // enter p.count(&p.dives)
+
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
 
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Knight) Can(p *Player, e Event) bool {
@@ -196,54 +208,64 @@ func (fsm *Knight) Can(p *Player, e Event) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Knight) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Standing, Walking, Ducking, Rising, Falling, Diving: // in Able
 		switch fsm.state {
 		case Standing, Walking, Ducking: // in Ground
 			if fsm.state == Walking {
-				next.polls = true
+				next.Polls = true
 			}
 		case Rising, Falling, Diving: // in Air
-			next.polls = true
+			next.Polls = true
 			if fsm.state == Rising {
-				next = next.at(100*time.Millisecond, fsm.timeInRising())
+				next = next.At(100*time.Millisecond, fsm.timeInRising())
 			}
 		}
 	case Stunned:
-		next = next.at(200*time.Millisecond, fsm.timeInStunned())
+		next = next.At(200*time.Millisecond, fsm.timeInStunned())
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Knight) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 3)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets = knightTimers{}
 	fsm.ignored = ^knightHeard(leaf)
 }
 
 // moveInAble makes leaf active within Able, without hooks.
 func (fsm *Knight) moveInAble(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 3)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfAble = 0
+	fsm.offsets.childOfGround = 0
 	fsm.ignored = ^knightHeard(leaf)
 }
 
 // moveInGround makes leaf active within Ground, without hooks.
 func (fsm *Knight) moveInGround(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 3)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfGround = 0
 	fsm.ignored = ^knightHeard(leaf)
 }
 
-// moveInAir makes leaf active within Air, without hooks.
-func (fsm *Knight) moveInAir(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 3)
-	fsm.ignored = ^knightHeard(leaf)
-}
+// These states use the same fields as another, so a move within them is the same.
+
+func (fsm *Knight) moveInAir(leaf State) { fsm.moveInGround(leaf) }
 
 // knightHeard returns a bit for each event that can have an effect in leaf.
 func knightHeard(leaf State) uint8 {
@@ -266,5 +288,15 @@ func knightHeard(leaf State) uint8 {
 	return 0
 }
 
-func (fsm *Knight) timeInRising() time.Duration  { return fsm.timer(2) }
-func (fsm *Knight) timeInStunned() time.Duration { return fsm.timer(0) }
+// knightTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type knightTimers struct {
+	topState      time.Duration // for Able and Stunned
+	childOfAble   time.Duration // for Ground and Air
+	childOfGround time.Duration // for Standing, Walking, Ducking and 3 more
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Knight) timeInRising() time.Duration  { return fsm.since + fsm.offsets.childOfGround }
+func (fsm *Knight) timeInStunned() time.Duration { return fsm.since + fsm.offsets.topState }

@@ -35,28 +35,28 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Hero struct {
-	spill           *fsmSpill[heroQueued] // what does not fit in the queue
-	since           time.Duration         // the youngest timer
-	offsets         [12]time.Duration     // how much older each timer is
-	wake            uint64                // until then, Update has nothing to do
-	state, previous State
-	arms            State // the active leaf of Arms, or Alive while there is none
-	cool            State // the active leaf of Cool, or Alive while there is none
-	skin            State // the active leaf of Skin, or Alive while there is none
-	ignored         uint8 // a bit for each event that has no effect now
-	hears           uint8 // the events that matter to state
-	armsHears       uint8 // the events that matter to arms
-	coolHears       uint8 // the events that matter to cool
-	skinHears       uint8 // the events that matter to skin
-	spent           bool  // for Slash1, Slash2, Slash3
-	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	offering        bool // an event is on its way into or out of the buffer
-	reoffer         bool // the buffered events are to be offered again
-	queue           [8]heroQueued
-	buffer          [3]fsmWaiting[Input, time.Duration] // oldest first
+	spill             *fsmSpill[heroQueued] // the requests that do not fit in the queue
+	since             time.Duration         // the time since the latest transition
+	offsets           heroTimers            // how much older than that each timer is
+	wake              uint64                // Before this time, Update has nothing to do.
+	state, previous   State
+	arms              State // the active leaf of Arms, or Alive while there is none
+	cool              State // the active leaf of Cool, or Alive while there is none
+	skin              State // the active leaf of Skin, or Alive while there is none
+	ignored           uint8 // a bit for each event that has no effect now
+	hears             uint8 // a bit for each event that matters to the leaf in state
+	armsHears         uint8 // a bit for each event that matters to the leaf in arms
+	coolHears         uint8 // a bit for each event that matters to the leaf in cool
+	skinHears         uint8 // a bit for each event that matters to the leaf in skin
+	childOfSwingSpent bool  // whether an after rule has been taken, for Slash1, Slash2 and Slash3
+	started           bool
+	busy              bool                                // whether a step is running
+	polling           bool                                // whether an active state has work in every frame
+	queued            uint8                               // how many places of the queue are in use
+	offering          bool                                // whether an event is on its way into or out of the buffer
+	reoffer           bool                                // whether the buffered events are to be offered again
+	queue             [8]heroQueued                       // what was fired during the running step
+	buffer            [3]fsmWaiting[Input, time.Duration] // the buffered events, oldest first
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -188,17 +188,24 @@ func (fsm *Hero) offer(p *Player, e Input, args *fsmInputArgs) bool {
 	return taken
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Hero) update(p *Player, dt time.Duration) {
-	if fsm.busy || uint64(dt|fsm.since) >= heroLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint64(dt|fsm.since) >= heroLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
-	if fsm.buffer[0].status != fsmEmpty {
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
+	if fsm.buffer[0].Status != fsmEmpty {
 		fsmExpire(fsm.buffer[:], dt)
 	}
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 
 	switch fsm.state {
 	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
@@ -275,8 +282,8 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 			}
 			switch fsm.arms {
 			case Slash1:
-				if !fsm.spent && fsm.timeInSlash1() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.say("hitbox1")
-					fsm.spent = true
+				if !fsm.childOfSwingSpent && fsm.timeInSlash1() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.say("hitbox1")
+					fsm.childOfSwingSpent = true
 					p.say("hitbox1")
 				}
 				if fsm.timeInSlash1() >= 350*time.Millisecond-fsmSlack(dt) { // after 350ms -> Idle
@@ -284,8 +291,8 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 					fsm.observe(p, fsm.previous, fsm.arms)
 				}
 			case Slash2:
-				if !fsm.spent && fsm.timeInSlash2() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.say("hitbox2")
-					fsm.spent = true
+				if !fsm.childOfSwingSpent && fsm.timeInSlash2() >= 50*time.Millisecond-fsmSlack(dt) { // after 50ms do p.say("hitbox2")
+					fsm.childOfSwingSpent = true
 					p.say("hitbox2")
 				}
 				if fsm.timeInSlash2() >= 350*time.Millisecond-fsmSlack(dt) { // after 350ms -> Idle
@@ -293,8 +300,8 @@ func (fsm *Hero) update(p *Player, dt time.Duration) {
 					fsm.observe(p, fsm.previous, fsm.arms)
 				}
 			case Slash3:
-				if !fsm.spent && fsm.timeInSlash3() >= 80*time.Millisecond-fsmSlack(dt) { // after 80ms do p.say("hitbox3")
-					fsm.spent = true
+				if !fsm.childOfSwingSpent && fsm.timeInSlash3() >= 80*time.Millisecond-fsmSlack(dt) { // after 80ms do p.say("hitbox3")
+					fsm.childOfSwingSpent = true
 					p.say("hitbox3")
 				}
 				if fsm.timeInSlash3() >= 500*time.Millisecond-fsmSlack(dt) { // after 500ms -> Idle
@@ -347,12 +354,18 @@ func (fsm *Hero) enterRising(p *Player)             { p.VY = 12 }       // enter
 func (fsm *Hero) enterDashing(p *Player)            { p.VY = 0 }        // enter p.VY = 0
 func (fsm *Hero) observe(p *Player, from, to State) { p.log(from, to) } // observe p.log(from, to)
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Hero) can(p *Player, e Input, args *fsmInputArgs) bool {
 	armsLeaf := fsm.arms
 	skinLeaf := fsm.skin
 	if !fsm.started {
-		armsLeaf, skinLeaf = Idle, Vulnerable
+		armsLeaf = Idle
+		skinLeaf = Vulnerable
 	}
 	if fsm.In(Alive) { // in Alive
 		// The region Move:
@@ -416,67 +429,73 @@ func (fsm *Hero) can(p *Player, e Input, args *fsmInputArgs) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Hero) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Ground, Coyote, Rising, Falling, WallSlide, Dashing, Stunned: // in Alive
-		next.polls = true
+		next.Polls = true
 		switch fsm.state {
 		case Ground, Coyote, Rising, Falling, WallSlide: // in Control
 			if fsm.inAir() { // in Air
 				if fsm.state == Coyote {
-					next = next.at(100*time.Millisecond, fsm.timeInCoyote())
+					next = next.At(100*time.Millisecond, fsm.timeInCoyote())
 				}
 			}
 		case Dashing:
 			if fsm.timeInDashing() < 150*time.Millisecond {
-				next = next.at(150*time.Millisecond, fsm.timeInDashing())
+				next = next.At(150*time.Millisecond, fsm.timeInDashing())
 			} else {
-				next.overdue = true
+				next.Overdue = true
 			}
-			next = next.at(150*time.Millisecond, fsm.timeInDashing())
+			next = next.At(150*time.Millisecond, fsm.timeInDashing())
 		case Stunned:
-			next = next.at(300*time.Millisecond, fsm.timeInStunned())
+			next = next.At(300*time.Millisecond, fsm.timeInStunned())
 		}
 		if fsm.inSwing() { // in Swing
 			switch fsm.arms {
 			case Slash1:
-				if !fsm.spent {
-					next = next.at(50*time.Millisecond, fsm.timeInSlash1())
+				if !fsm.childOfSwingSpent {
+					next = next.At(50*time.Millisecond, fsm.timeInSlash1())
 				}
-				next = next.at(350*time.Millisecond, fsm.timeInSlash1())
+				next = next.At(350*time.Millisecond, fsm.timeInSlash1())
 			case Slash2:
-				if !fsm.spent {
-					next = next.at(50*time.Millisecond, fsm.timeInSlash2())
+				if !fsm.childOfSwingSpent {
+					next = next.At(50*time.Millisecond, fsm.timeInSlash2())
 				}
-				next = next.at(350*time.Millisecond, fsm.timeInSlash2())
+				next = next.At(350*time.Millisecond, fsm.timeInSlash2())
 			case Slash3:
-				if !fsm.spent {
-					next = next.at(80*time.Millisecond, fsm.timeInSlash3())
+				if !fsm.childOfSwingSpent {
+					next = next.At(80*time.Millisecond, fsm.timeInSlash3())
 				}
-				next = next.at(500*time.Millisecond, fsm.timeInSlash3())
+				next = next.At(500*time.Millisecond, fsm.timeInSlash3())
 			case AirSlash:
-				next = next.at(300*time.Millisecond, fsm.timeInAirSlash())
+				next = next.At(300*time.Millisecond, fsm.timeInAirSlash())
 			}
 		}
 		if fsm.cool == DashCooling {
-			next = next.at(600*time.Millisecond, fsm.timeInDashCooling())
+			next = next.At(600*time.Millisecond, fsm.timeInDashCooling())
 		}
 		if fsm.skin == Blinking {
-			next = next.at(time.Second, fsm.timeInBlinking())
+			next = next.At(time.Second, fsm.timeInBlinking())
 		}
 	case Dead:
-		next = next.at(500*time.Millisecond, fsm.timeInDead())
+		next = next.At(500*time.Millisecond, fsm.timeInDead())
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Hero) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(0, 12)
-	fsm.spent = false
-	fsm.arms, fsm.cool, fsm.skin = Alive, Alive, Alive
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets = heroTimers{}
+	fsm.childOfSwingSpent = false
+	fsm.arms = Alive
+	fsm.cool = Alive
+	fsm.skin = Alive
 	fsm.align()
 	fsm.refresh()
 }
@@ -484,90 +503,122 @@ func (fsm *Hero) moveTo(leaf State) {
 // restartMove enters the region Move again at leaf, without hooks.
 func (fsm *Hero) restartMove(leaf State) {
 	fsm.moveInMove(leaf)
-	fsm.restart(1, 2)
+	fsm.offsets.regionMove = 0
 }
 
 // moveInMove makes leaf active within Move, without hooks.
 func (fsm *Hero) moveInMove(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(2, 5)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfMove = 0
+	fsm.offsets.childOfControl = 0
+	fsm.offsets.childOfAir = 0
 	fsm.hears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // moveInControl makes leaf active within Control, without hooks.
 func (fsm *Hero) moveInControl(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(3, 5)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfControl = 0
+	fsm.offsets.childOfAir = 0
 	fsm.hears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // moveInAir makes leaf active within Air, without hooks.
 func (fsm *Hero) moveInAir(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(4, 5)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfAir = 0
 	fsm.hears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartArms enters the region Arms again at leaf, without hooks.
 func (fsm *Hero) restartArms(leaf State) {
 	fsm.moveInArms(leaf)
-	fsm.restart(5, 6)
+	fsm.offsets.regionArms = 0
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Hero) moveInArms(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(6, 8)
-	fsm.spent = false
+	fsm.previous = fsm.arms
+	fsm.arms = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfArms = 0
+	fsm.offsets.childOfSwing = 0
+	fsm.childOfSwingSpent = false
 	fsm.armsHears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // moveInSwing makes leaf active within Swing, without hooks.
 func (fsm *Hero) moveInSwing(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(7, 8)
-	fsm.spent = false
+	fsm.previous = fsm.arms
+	fsm.arms = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfSwing = 0
+	fsm.childOfSwingSpent = false
 	fsm.armsHears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartCool enters the region Cool again at leaf, without hooks.
 func (fsm *Hero) restartCool(leaf State) {
 	fsm.moveInCool(leaf)
-	fsm.restart(8, 9)
+	fsm.offsets.regionCool = 0
 }
 
 // moveInCool makes leaf active within Cool, without hooks.
 func (fsm *Hero) moveInCool(leaf State) {
-	fsm.previous, fsm.cool = fsm.cool, leaf
-	fsm.restart(9, 10)
+	fsm.previous = fsm.cool
+	fsm.cool = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfCool = 0
 	fsm.coolHears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *Hero) restartSkin(leaf State) {
 	fsm.moveInSkin(leaf)
-	fsm.restart(10, 11)
+	fsm.offsets.regionSkin = 0
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Hero) moveInSkin(leaf State) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(11, 12)
+	fsm.previous = fsm.skin
+	fsm.skin = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfSkin = 0
 	fsm.skinHears = heroHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
 // refresh brings up to date all that follows from the active leaves.
@@ -577,18 +628,19 @@ func (fsm *Hero) refresh() {
 	fsm.coolHears = heroHeard(fsm.cool)
 	fsm.skinHears = heroHeard(fsm.skin)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.coolHears | fsm.skinHears)
-	fsm.reoffer = fsm.buffer[0].status != fsmEmpty
+	fsm.reoffer = fsm.buffer[0].Status != fsmEmpty
 }
 
-// marks points at what the timed rules of a state, or of the machine, remember.
+// marks points at what the timed rules of a state, or of the machine, remember. Each key is the name
+// by which saves know a rule: its time, a ~ and a digest of the rest.
 func (fsm *Hero) marks(owner string) (rules [1]fsmMark[time.Duration]) {
 	switch owner {
 	case "Slash1":
-		rules[0] = fsmMark[time.Duration]{key: "50ms~hv760", position: "1", spent: &fsm.spent}
+		rules[0] = fsmMark[time.Duration]{Key: "50ms~hv760", Position: "1", Spent: &fsm.childOfSwingSpent}
 	case "Slash2":
-		rules[0] = fsmMark[time.Duration]{key: "50ms~du76u", position: "1", spent: &fsm.spent}
+		rules[0] = fsmMark[time.Duration]{Key: "50ms~du76u", Position: "1", Spent: &fsm.childOfSwingSpent}
 	case "Slash3":
-		rules[0] = fsmMark[time.Duration]{key: "80ms~j6l4z", position: "1", spent: &fsm.spent}
+		rules[0] = fsmMark[time.Duration]{Key: "80ms~j6l4z", Position: "1", Spent: &fsm.childOfSwingSpent}
 	}
 	return rules
 }
@@ -604,13 +656,32 @@ func heroHeard(leaf State) uint8 {
 	return 1<<Jump | 1<<Dash | 1<<Attack | 1<<Hit
 }
 
-func (fsm *Hero) timeInSlash1() time.Duration      { return fsm.timer(7) }
-func (fsm *Hero) timeInSlash2() time.Duration      { return fsm.timer(7) }
-func (fsm *Hero) timeInCoyote() time.Duration      { return fsm.timer(4) }
-func (fsm *Hero) timeInDashing() time.Duration     { return fsm.timer(2) }
-func (fsm *Hero) timeInStunned() time.Duration     { return fsm.timer(2) }
-func (fsm *Hero) timeInSlash3() time.Duration      { return fsm.timer(7) }
-func (fsm *Hero) timeInAirSlash() time.Duration    { return fsm.timer(7) }
-func (fsm *Hero) timeInDashCooling() time.Duration { return fsm.timer(9) }
-func (fsm *Hero) timeInBlinking() time.Duration    { return fsm.timer(11) }
-func (fsm *Hero) timeInDead() time.Duration        { return fsm.timer(0) }
+// heroTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type heroTimers struct {
+	topState       time.Duration // for Alive and Dead
+	regionMove     time.Duration // for Move
+	childOfMove    time.Duration // for Control, Dashing and Stunned
+	childOfControl time.Duration // for Ground and Air
+	childOfAir     time.Duration // for Coyote, Rising, Falling and WallSlide
+	regionArms     time.Duration // for Arms
+	childOfArms    time.Duration // for Idle and Swing
+	childOfSwing   time.Duration // for Slash1, Slash2, Slash3 and AirSlash
+	regionCool     time.Duration // for Cool
+	childOfCool    time.Duration // for DashReady and DashCooling
+	regionSkin     time.Duration // for Skin
+	childOfSkin    time.Duration // for Vulnerable and Blinking
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Hero) timeInSlash1() time.Duration      { return fsm.since + fsm.offsets.childOfSwing }
+func (fsm *Hero) timeInSlash2() time.Duration      { return fsm.since + fsm.offsets.childOfSwing }
+func (fsm *Hero) timeInCoyote() time.Duration      { return fsm.since + fsm.offsets.childOfAir }
+func (fsm *Hero) timeInDashing() time.Duration     { return fsm.since + fsm.offsets.childOfMove }
+func (fsm *Hero) timeInStunned() time.Duration     { return fsm.since + fsm.offsets.childOfMove }
+func (fsm *Hero) timeInSlash3() time.Duration      { return fsm.since + fsm.offsets.childOfSwing }
+func (fsm *Hero) timeInAirSlash() time.Duration    { return fsm.since + fsm.offsets.childOfSwing }
+func (fsm *Hero) timeInDashCooling() time.Duration { return fsm.since + fsm.offsets.childOfCool }
+func (fsm *Hero) timeInBlinking() time.Duration    { return fsm.since + fsm.offsets.childOfSkin }
+func (fsm *Hero) timeInDead() time.Duration        { return fsm.since + fsm.offsets.topState }

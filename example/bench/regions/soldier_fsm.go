@@ -20,22 +20,22 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Soldier struct {
-	spill           *fsmSpill[soldierQueued] // what does not fit in the queue
-	since           time.Duration            // the youngest timer
-	offsets         [6]time.Duration         // how much older each timer is
-	wake            uint64                   // until then, Update has nothing to do
+	spill           *fsmSpill[soldierQueued] // the requests that do not fit in the queue
+	since           time.Duration            // the time since the latest transition
+	offsets         soldierTimers            // how much older than that each timer is
+	wake            uint64                   // Before this time, Update has nothing to do.
 	state, previous State
 	arms            State // the active leaf of Arms
 	skin            State // the active leaf of Skin
 	ignored         uint8 // a bit for each event that has no effect now
-	hears           uint8 // the events that matter to state
-	armsHears       uint8 // the events that matter to arms
-	skinHears       uint8 // the events that matter to skin
+	hears           uint8 // a bit for each event that matters to the leaf in state
+	armsHears       uint8 // a bit for each event that matters to the leaf in arms
+	skinHears       uint8 // a bit for each event that matters to the leaf in skin
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]soldierQueued
+	busy            bool             // whether a step is running
+	polling         bool             // whether an active state has work in every frame
+	queued          uint8            // how many places of the queue are in use
+	queue           [8]soldierQueued // what was fired during the running step
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -110,13 +110,20 @@ func (fsm *Soldier) offer(p *Player, e Event) bool {
 	return taken
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Soldier) update(p *Player, dt time.Duration) {
-	if fsm.busy || uint64(dt|fsm.since) >= soldierLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint64(dt|fsm.since) >= soldierLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(p, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	// The region Legs:
 	switch fsm.state {
@@ -146,12 +153,18 @@ func (fsm *Soldier) update(p *Player, dt time.Duration) {
 func (fsm *Soldier) enterLeaping(p *Player) { p.count(&p.leaps) } // enter p.count(&p.leaps)
 func (fsm *Soldier) enterFiring(p *Player)  { p.count(&p.shots) } // enter p.count(&p.shots)
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Soldier) Can(p *Player, e Event) bool {
 	armsLeaf := fsm.arms
 	skinLeaf := fsm.skin
 	if !fsm.started {
-		armsLeaf, skinLeaf = Ready, Exposed
+		armsLeaf = Ready
+		skinLeaf = Exposed
 	}
 	// The region Legs:
 	switch fsm.State() {
@@ -191,19 +204,19 @@ func (fsm *Soldier) Can(p *Player, e Event) bool {
 	return false
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Soldier) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Running:
-		next.polls = true
+		next.Polls = true
 	case Leaping:
-		next = next.at(300*time.Millisecond, fsm.timeInLeaping())
+		next = next.At(300*time.Millisecond, fsm.timeInLeaping())
 	}
 	if fsm.arms == Firing {
-		next = next.at(100*time.Millisecond, fsm.timeInFiring())
+		next = next.At(100*time.Millisecond, fsm.timeInFiring())
 	}
 	if fsm.skin == Blinking {
-		next = next.at(500*time.Millisecond, fsm.timeInBlinking())
+		next = next.At(500*time.Millisecond, fsm.timeInBlinking())
 	}
 	return next
 }
@@ -211,13 +224,17 @@ func (fsm *Soldier) alarm() (next fsmAlarm[time.Duration]) {
 // restartLegs enters the region Legs again at leaf, without hooks.
 func (fsm *Soldier) restartLegs(leaf State) {
 	fsm.moveInLegs(leaf)
-	fsm.restart(0, 1)
+	fsm.offsets.regionLegs = 0
 }
 
 // moveInLegs makes leaf active within Legs, without hooks.
 func (fsm *Soldier) moveInLegs(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfLegs = 0
 	fsm.hears = soldierHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
@@ -225,13 +242,17 @@ func (fsm *Soldier) moveInLegs(leaf State) {
 // restartArms enters the region Arms again at leaf, without hooks.
 func (fsm *Soldier) restartArms(leaf State) {
 	fsm.moveInArms(leaf)
-	fsm.restart(2, 3)
+	fsm.offsets.regionArms = 0
 }
 
 // moveInArms makes leaf active within Arms, without hooks.
 func (fsm *Soldier) moveInArms(leaf State) {
-	fsm.previous, fsm.arms = fsm.arms, leaf
-	fsm.restart(3, 4)
+	fsm.previous = fsm.arms
+	fsm.arms = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfArms = 0
 	fsm.armsHears = soldierHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
@@ -239,13 +260,17 @@ func (fsm *Soldier) moveInArms(leaf State) {
 // restartSkin enters the region Skin again at leaf, without hooks.
 func (fsm *Soldier) restartSkin(leaf State) {
 	fsm.moveInSkin(leaf)
-	fsm.restart(4, 5)
+	fsm.offsets.regionSkin = 0
 }
 
 // moveInSkin makes leaf active within Skin, without hooks.
 func (fsm *Soldier) moveInSkin(leaf State) {
-	fsm.previous, fsm.skin = fsm.skin, leaf
-	fsm.restart(5, 6)
+	fsm.previous = fsm.skin
+	fsm.skin = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfSkin = 0
 	fsm.skinHears = soldierHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.armsHears | fsm.skinHears)
 }
@@ -279,6 +304,19 @@ func soldierHeard(leaf State) uint8 {
 	return 0
 }
 
-func (fsm *Soldier) timeInLeaping() time.Duration  { return fsm.timer(1) }
-func (fsm *Soldier) timeInFiring() time.Duration   { return fsm.timer(3) }
-func (fsm *Soldier) timeInBlinking() time.Duration { return fsm.timer(5) }
+// soldierTimers has a field for each timer. States that are never active together share one. The
+// time in a state is the machine's since plus its field here.
+type soldierTimers struct {
+	regionLegs  time.Duration // for Legs
+	childOfLegs time.Duration // for Standing, Running and Leaping
+	regionArms  time.Duration // for Arms
+	childOfArms time.Duration // for Ready and Firing
+	regionSkin  time.Duration // for Skin
+	childOfSkin time.Duration // for Exposed and Blinking
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Soldier) timeInLeaping() time.Duration  { return fsm.since + fsm.offsets.childOfLegs }
+func (fsm *Soldier) timeInFiring() time.Duration   { return fsm.since + fsm.offsets.childOfArms }
+func (fsm *Soldier) timeInBlinking() time.Duration { return fsm.since + fsm.offsets.childOfSkin }

@@ -10,34 +10,18 @@ package waiting
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Blinker struct {
-	spill           *fsmSpill[blinkerQueued] // what does not fit in the queue
-	elapsed         float64                  // since the state was entered
+	spill           *fsmSpill[blinkerQueued] // the requests that do not fit in the queue
+	elapsed         float64                  // the time since the state was entered
 	state, previous Glow
 	started         bool
-	busy            bool // a step is running
-	queued          uint8
-	queue           [8]blinkerQueued
+	busy            bool             // whether a step is running
+	queued          uint8            // how many places of the queue are in use
+	queue           [8]blinkerQueued // what was fired during the running step
 }
 
-// Update advances the machine by dt. It walks the active states from the outside in, for their update
-// hooks and their when and after rules.
-func (fsm *Blinker) Update(l *Lamp, dt float32) {
-	if !fsm.advance(dt) {
-		fsm.prepare(l, dt)
-	}
-	// A frame in which no rule applies ends here, before the cost of a step.
-	switch fsm.state {
-	case Off:
-		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(2)) { // after 2 -> On do l.count(1)
-			goto walk
-		}
-	case On:
-		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(0.5)) { // after 0.5 -> Off
-			goto walk
-		}
-	}
-	return
-walk:
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
+func (fsm *Blinker) update(l *Lamp, dt float32) {
 	fsm.busy = true
 	defer fsm.finish()
 
@@ -58,19 +42,48 @@ walk:
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
+// Update advances the machine by dt, and calls update if a rule may apply. These tests change
+// nothing, so a frame in which no rule applies is spared the cost of a step.
+func (fsm *Blinker) Update(l *Lamp, dt float32) {
+	if fsm.busy || !fsm.started {
+		fsm.prepare(l, dt)
+	} else {
+		fsm.advance(dt)
+	}
+
+	switch fsm.state {
+	case Off:
+		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(2)) {
+			fsm.update(l, dt)
+			return
+		}
+	case On:
+		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(0.5)) {
+			fsm.update(l, dt)
+			return
+		}
+	}
+}
+
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Blinker) alarm() (next fsmAlarm[float64]) {
 	switch fsm.state {
 	case Off:
-		next = next.at(float64(float32(2)), fsm.elapsed)
+		next = next.At(float64(float32(2)), fsm.elapsed)
 	case On:
-		next = next.at(float64(float32(0.5)), fsm.elapsed)
+		next = next.At(float64(float32(0.5)), fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Blinker) moveTo(leaf Glow) {
-	fsm.previous, fsm.state = fsm.state, leaf
+	fsm.previous = fsm.state
+	fsm.state = leaf
 	fsm.elapsed = 0
 }

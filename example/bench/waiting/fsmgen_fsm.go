@@ -10,16 +10,34 @@ import (
 	"time"
 )
 
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. Where there are several, Update adds only to
+// the field since, and each timer is that plus an offset. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Blinker ----
+
 // Start enters the initial states. The first step does so by itself.
 func (fsm *Blinker) Start(l *Lamp) { fsm.StartIn(l, Off) }
 
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Blinker) StartIn(l *Lamp, s Glow) {
 	fsmMust(s <= On, "Blinker: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -31,12 +49,17 @@ func (fsm *Blinker) Stop(l *Lamp) {
 // Force makes a transition to s without a rule.
 func (fsm *Blinker) Force(l *Lamp, s Glow) {
 	fsmMust(s <= On, "Blinker: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(l, s) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(l, s)
-		fsm.settle(l)
+	if fsm.busy {
+		fsm.enqueue(s)
+		return
 	}
+	if !fsm.started {
+		fsm.Start(l)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(l, s)
+	fsm.settle(l)
 }
 
 // State returns the active state.
@@ -45,15 +68,29 @@ func (fsm *Blinker) State() Glow { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Blinker) Previous() Glow { return fsm.previous }
 
+// In reports whether s is active.
+func (fsm *Blinker) In(s Glow) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Blinker) Done() bool { return false }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Blinker) Elapsed() float32 { return float32(fsm.elapsed) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Blinker) ElapsedIn(s Glow) float32 { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Blinker) ElapsedIn(s Glow) float32 {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
 func (fsm *Blinker) Due() (float32, bool) {
-	left, ok := fsm.alarm().due(!fsm.started)
+	if !fsm.started {
+		return 0, true
+	}
+	left, ok := fsm.alarm().Due()
 	return float32(left), ok
 }
 
@@ -70,22 +107,22 @@ func (fsm Blinker) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Blink
 func (fsm Blinker) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Blinker) UnmarshalText([]byte) error { return fsmUnsaved("Blinker", "Glow") }
+func (fsm *Blinker) UnmarshalText(data []byte) error { return fsmUnsaved("Blinker", "Glow") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Blinker) UnmarshalBinary([]byte) error { return fsmUnsaved("Blinker", "Glow") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Blinker) UnmarshalBinary(data []byte) error { return fsmUnsaved("Blinker", "Glow") }
 
+// ---- How Blinker works inside ----
+
+// blinkerQueued is the state of a Force that waits in the queue of a Blinker.
 type blinkerQueued = Glow
 
-func (fsm *Blinker) admit(l *Lamp, request blinkerQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Blinker")
-		return false
-	}
-	fsm.Start(l)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Blinker) enqueue(request blinkerQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Blinker")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Blinker) settle(l *Lamp) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Blinker: "+fsmEndless)
@@ -93,6 +130,8 @@ func (fsm *Blinker) settle(l *Lamp) {
 	}
 }
 
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Blinker) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -100,47 +139,54 @@ func (fsm *Blinker) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Blinker) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]blinkerQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Blinker{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Blinker: "+fsmOverwritten)
-}
-
-// advance adds dt to the timers, if the machine is idle.
-func (fsm *Blinker) advance(dt float32) bool {
-	if fsm.busy || !fsm.started {
-		return false
+	fsm.queue = [len(fsm.queue)]blinkerQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Blinker{} // The rest of the step has mixed two machines.
+		}
+		panic("Blinker: " + fsmOverwritten)
 	}
-	fsm.elapsed = fsmAddFloat(fsm.elapsed, float64(dt))
-	return true
 }
 
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
+func (fsm *Blinker) force(l *Lamp, s Glow) {
+	fsm.moveTo(s)
+}
+
+// advance adds dt to each timer.
+func (fsm *Blinker) advance(dt float32) {
+	fsm.elapsed = fsmAddFloat(fsm.elapsed, float64(dt))
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle.
 func (fsm *Blinker) prepare(l *Lamp, dt float32) {
 	fsmMust(!fsm.busy, "Blinker: Update"+fsmDuringStep)
 	fsm.Start(l)
 	fsm.advance(dt)
 }
 
-func (fsm *Blinker) force(l *Lamp, s Glow) {
-	fsm.moveTo(s)
-}
-
-// In reports whether s is active.
-func (fsm *Blinker) In(s Glow) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Blinker) Done() bool { return false }
-
 // String returns the name of the constant.
-func (s Glow) String() string { return fsmName(s, "Glow", "Off", "On") }
+func (s Glow) String() string { return fsmNameOf(s, "Glow", "Off", "On") }
 
 // ParseGlow returns the Glow constant that has the given name.
 func ParseGlow(name string) (Glow, error) { return fsmParse[Glow](name, "Glow", "Off", "On") }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// ---- The methods of Watch ----
+
+// Update advances the machine by dt.
 func (fsm *Watch) Update(s *Sentry, dt int32) {
-	if fsm.elapsed += dt; uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.elapsed += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint32(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(s, dt)
 	}
 }
@@ -151,10 +197,12 @@ func (fsm *Watch) Start(s *Sentry) { fsm.StartIn(s, Standing) }
 // StartIn is Start in the state state, with the enter hooks on the way to it.
 func (fsm *Watch) StartIn(s *Sentry, state Duty) {
 	fsmMust(state <= Pacing, "Watch: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, state
-		fsm.moveTo(fsm.state)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = state
+	fsm.moveTo(fsm.state)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -166,12 +214,17 @@ func (fsm *Watch) Stop(s *Sentry) {
 // Force makes a transition to state without a rule.
 func (fsm *Watch) Force(s *Sentry, state Duty) {
 	fsmMust(state <= Pacing, "Watch: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(s, state) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(s, state)
-		fsm.settle(s)
+	if fsm.busy {
+		fsm.enqueue(state)
+		return
 	}
+	if !fsm.started {
+		fsm.Start(s)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(s, state)
+	fsm.settle(s)
 }
 
 // State returns the active state.
@@ -180,14 +233,30 @@ func (fsm *Watch) State() Duty { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Watch) Previous() Duty { return fsm.previous }
 
+// In reports whether state is active.
+func (fsm *Watch) In(state Duty) bool { return fsm.State() == state }
+
+// Done reports whether the machine has finished.
+func (fsm *Watch) Done() bool { return false }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Watch) Elapsed() int32 { return fsm.elapsed }
 
 // ElapsedIn returns the time since state was entered, or 0 if it is not active.
-func (fsm *Watch) ElapsedIn(state Duty) int32 { return fsmIf(fsm.In(state), fsm.Elapsed(), 0) }
+func (fsm *Watch) ElapsedIn(state Duty) int32 {
+	if !fsm.In(state) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Watch) Due() (int32, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Watch) Due() (int32, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Watch) IsZero() bool { return !fsm.started }
@@ -195,39 +264,52 @@ func (fsm Watch) IsZero() bool { return !fsm.started }
 // String returns the name of the active state.
 func (fsm Watch) String() string { return fsm.State().String() }
 
-// UpdateSentries calls Update once for each element of crowd. It sorts each block
-// of a large crowd by state first, so that the processor can predict the branches:
-// the order is not that of the slice, but is the same on every run.
+// UpdateSentries calls Update once for each element of crowd. It first sorts each block of a large
+// crowd by state, so that the processor can predict the branches. The order is not that of the
+// slice, but is the same on every run.
 func UpdateSentries(crowd []Sentry, dt int32) {
-	if len(crowd) <= 128 {
+	const blockSize = 256  // An index into a block fits in a byte.
+	if len(crowd) <= 128 { // So few are not worth sorting.
 		for i := range crowd {
 			crowd[i].watch.Update(&crowd[i], dt)
 		}
 		return
 	}
-	var groups [4][256]uint8 // indexes into a block
+	var groups [4][blockSize]uint8 // the indexes of each group's members
 	for len(crowd) > 0 {
-		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
+		block := crowd
+		if len(block) > blockSize {
+			block = block[:blockSize]
+		}
 		crowd = crowd[len(block):]
 
-		var sizes [len(groups)]int
-		// Those that only wait are done with at once, and without a branch.
-		var awake [256]uint8
+		// A machine that only waits gets its time here, and the others are listed. The loop is written so
+		// that it compiles without a branch, which would be hard to predict.
+		var awake [blockSize]uint8
 		count := 0
 		for i := range block {
-			fsm, step, wakes := &block[i].watch, int32(0), 1
-			if uint32(fsm.elapsed+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
-				step, wakes = dt, 0
+			fsm := &block[i].watch
+			wake := fsm.wake
+			if fsm.busy {
+				wake = 0
+			}
+			step := int32(0)
+			listed := 1
+			if uint32(fsm.elapsed+dt+dt>>9) < wake {
+				step = dt
+				listed = 0
 			}
 			fsm.elapsed += step
 			awake[uint8(count)] = uint8(i)
-			count += wakes
+			count += listed
 		}
+		var sizes [len(groups)]int
 		for _, i := range awake[:count] {
 			group := int(block[i].watch.state & 3)
 			groups[group][uint8(sizes[group])] = uint8(i)
 			sizes[group]++
 		}
+
 		for group, size := range &sizes {
 			if size > 0 {
 				watchUpdateSentriesOfGroup(block, group, groups[group][:size], dt)
@@ -243,22 +325,22 @@ func (fsm Watch) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Watch",
 func (fsm Watch) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Watch) UnmarshalText([]byte) error { return fsmUnsaved("Watch", "Duty") }
+func (fsm *Watch) UnmarshalText(data []byte) error { return fsmUnsaved("Watch", "Duty") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Watch) UnmarshalBinary([]byte) error { return fsmUnsaved("Watch", "Duty") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Watch) UnmarshalBinary(data []byte) error { return fsmUnsaved("Watch", "Duty") }
 
+// ---- How Watch works inside ----
+
+// watchQueued is the state of a Force that waits in the queue of a Watch.
 type watchQueued = Duty
 
-func (fsm *Watch) admit(s *Sentry, request watchQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Watch")
-		return false
-	}
-	fsm.Start(s)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Watch) enqueue(request watchQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Watch")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Watch) settle(s *Sentry) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Watch: "+fsmEndless)
@@ -266,9 +348,8 @@ func (fsm *Watch) settle(s *Sentry) {
 	}
 }
 
-//go:noinline
-func (fsm *Watch) conclude(s *Sentry) { fsm.settle(s); fsm.finish() }
-
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Watch) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -276,42 +357,63 @@ func (fsm *Watch) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Watch) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]watchQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Watch{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Watch: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]watchQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Watch{} // The rest of the step has mixed two machines.
+		}
+		panic("Watch: " + fsmOverwritten)
+	}
 }
 
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
+// conclude ends the step of one element of a crowd, if that has more to do.
+//
+//go:noinline
+func (fsm *Watch) conclude(s *Sentry) {
+	fsm.settle(s)
+	fsm.finish()
+}
+
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around state.
+func (fsm *Watch) force(s *Sentry, state Duty) {
+	fsm.moveTo(state)
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
 func (fsm *Watch) prepare(s *Sentry, dt int32) {
-	fsm.elapsed -= dt
+	fsm.elapsed -= dt // The caller has added it already.
 	fsmMust(!fsm.busy, "Watch: Update"+fsmDuringStep)
 	fsm.Start(s)
-	fsm.elapsed, fsm.wake, fsm.polling = fsmAdd(fsm.elapsed, dt), 0, false
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+	fsm.wake = 0
+	fsm.polling = false
 }
 
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
 func (fsm *Watch) doze() {
 	if !fsm.polling && fsm.elapsed != 0 {
 		fsm.schedule()
 	}
 }
 
-func (fsm *Watch) schedule() { fsm.wake, fsm.polling = fsmWake[uint32](fsm.alarm(), fsm.elapsed) }
-
-func (fsm *Watch) force(s *Sentry, state Duty) {
-	fsm.moveTo(state)
+// schedule works out until when Update has nothing to do.
+func (fsm *Watch) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint32](next, fsm.elapsed)
 }
-
-// In reports whether state is active.
-func (fsm *Watch) In(state Duty) bool { return fsm.State() == state }
-
-// Done reports whether the machine has finished.
-func (fsm *Watch) Done() bool { return false }
 
 // String returns the name of the constant.
 func (state Duty) String() string {
-	return fsmName(state, "Duty", "Standing", "Looking", "Resting", "Pacing")
+	return fsmNameOf(state, "Duty", "Standing", "Looking", "Resting", "Pacing")
 }
 
 // ParseDuty returns the Duty constant that has the given name.
@@ -319,14 +421,23 @@ func ParseDuty(name string) (Duty, error) {
 	return fsmParse[Duty](name, "Duty", "Standing", "Looking", "Resting", "Pacing")
 }
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// ---- The methods of Works ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Works) Fire(t *Tower, e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(t, e)
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Works) Update(t *Tower, dt time.Duration) {
-	if fsm.since += dt; uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.since += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.since+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(t, dt)
 	}
 }
@@ -337,9 +448,10 @@ func (fsm *Works) Start(t *Tower) { fsm.StartIn(t, Loaded) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Works) StartIn(t *Tower, s Part) {
 	fsmMust(s <= Lit, "Works: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.place(s)
+	if fsm.started {
+		return
 	}
+	fsm.place(s)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -351,23 +463,64 @@ func (fsm *Works) Stop(t *Tower) {
 // Force makes a transition to s without a rule.
 func (fsm *Works) Force(t *Tower, s Part) {
 	fsmMust(s <= Lit, "Works: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(t, worksQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(t, s)
-		fsm.settle(t)
+	if fsm.busy {
+		fsm.enqueue(worksQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(t)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(t, s)
+	fsm.settle(t)
 }
 
 // State returns the first active leaf.
-func (fsm *Works) State() Part { return fsmIf(fsm.started, fsm.state, Loaded) }
+func (fsm *Works) State() Part {
+	if !fsm.started {
+		return Loaded
+	}
+	return fsm.state
+}
 
 // Previous returns the state that the latest transition left.
-func (fsm *Works) Previous() Part { return fsmIf(fsm.started, fsm.previous, Loaded) }
+func (fsm *Works) Previous() Part {
+	if !fsm.started {
+		return Loaded
+	}
+	return fsm.previous
+}
+
+// In reports whether s is active, as a leaf or around one.
+func (fsm *Works) In(s Part) bool {
+	if !fsm.started {
+		return s == Gun || s == Loaded || s == Shield || s == Up || s == Beacon ||
+			s == Dark
+	}
+	switch s {
+	case Gun, Shield, Beacon:
+		return true
+	case Up, Down:
+		return fsm.shield == s
+	case Dark, Lit:
+		return fsm.beacon == s
+	}
+	return fsm.state == s
+}
+
+// Done reports whether the machine has finished.
+func (fsm *Works) Done() bool { return false }
 
 // Leaf returns the first active leaf inside s, or s if it is not active.
 func (fsm *Works) Leaf(s Part) Part {
-	return fsmIf(fsm.In(s), fsmIf(fsm.started, *fsm.lane(s), worksFirstLeaf(s)), s)
+	if !fsm.In(s) {
+		return s
+	}
+	if !fsm.started {
+		return worksFirstLeaf(s)
+	}
+	return *fsm.lane(s)
 }
 
 // Elapsed returns the time since State() was entered.
@@ -375,12 +528,19 @@ func (fsm *Works) Elapsed() time.Duration { return fsm.ElapsedIn(fsm.State()) }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
 func (fsm *Works) ElapsedIn(s Part) time.Duration {
-	first, _ := worksTimers(s)
-	return fsmIf(fsm.In(s), fsm.timer(first), 0)
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.timerOf(s)
 }
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Works) Due() (time.Duration, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Works) Due() (time.Duration, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Works) IsZero() bool { return !fsm.started }
@@ -397,39 +557,52 @@ func (fsm Works) String() string {
 	return text[1:]
 }
 
-// UpdateTowers calls Update once for each element of crowd. It sorts each block
-// of a large crowd by state first, so that the processor can predict the branches:
-// the order is not that of the slice, but is the same on every run.
+// UpdateTowers calls Update once for each element of crowd. It first sorts each block of a large
+// crowd by state, so that the processor can predict the branches. The order is not that of the
+// slice, but is the same on every run.
 func UpdateTowers(crowd []Tower, dt time.Duration) {
-	if len(crowd) <= 128 {
+	const blockSize = 256  // An index into a block fits in a byte.
+	if len(crowd) <= 128 { // So few are not worth sorting.
 		for i := range crowd {
 			crowd[i].works.Update(&crowd[i], dt)
 		}
 		return
 	}
-	var groups [2][256]uint8 // indexes into a block
+	var groups [2][blockSize]uint8 // the indexes of each group's members
 	for len(crowd) > 0 {
-		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
+		block := crowd
+		if len(block) > blockSize {
+			block = block[:blockSize]
+		}
 		crowd = crowd[len(block):]
 
-		var sizes [len(groups)]int
-		// Those that only wait are done with at once, and without a branch.
-		var awake [256]uint8
+		// A machine that only waits gets its time here, and the others are listed. The loop is written so
+		// that it compiles without a branch, which would be hard to predict.
+		var awake [blockSize]uint8
 		count := 0
 		for i := range block {
-			fsm, step, wakes := &block[i].works, time.Duration(0), 1
-			if uint64(fsm.since+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
-				step, wakes = dt, 0
+			fsm := &block[i].works
+			wake := fsm.wake
+			if fsm.busy {
+				wake = 0
+			}
+			step := time.Duration(0)
+			listed := 1
+			if uint64(fsm.since+dt+dt>>9) < wake {
+				step = dt
+				listed = 0
 			}
 			fsm.since += step
 			awake[uint8(count)] = uint8(i)
-			count += wakes
+			count += listed
 		}
+		var sizes [len(groups)]int
 		for _, i := range awake[:count] {
 			group := int(block[i].works.state & 1)
 			groups[group][uint8(sizes[group])] = uint8(i)
 			sizes[group]++
 		}
+
 		for group, size := range &sizes {
 			if size > 0 {
 				worksUpdateTowersOfGroup(block, group, groups[group][:size], dt)
@@ -445,14 +618,25 @@ func (fsm Works) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Works",
 func (fsm Works) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
 // UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
-func (fsm *Works) UnmarshalText([]byte) error { return fsmUnsaved("Works", "Part") }
+func (fsm *Works) UnmarshalText(data []byte) error { return fsmUnsaved("Works", "Part") }
 
-// UnmarshalBinary fails for the same reason.
-func (fsm *Works) UnmarshalBinary([]byte) error { return fsmUnsaved("Works", "Part") }
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Works) UnmarshalBinary(data []byte) error { return fsmUnsaved("Works", "Part") }
 
+// ---- How Works works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Works) fire(t *Tower, e Event) bool {
-	if (fsm.busy || !fsm.started) && (e > Shoot || !fsm.admit(t, worksQueued{event: e})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Shoot { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(worksQueued{Event: e})
+			return false
+		}
+		fsm.Start(t)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -463,31 +647,29 @@ func (fsm *Works) fire(t *Tower, e Event) bool {
 	return taken
 }
 
+// worksQueued is a Fire or a Force that waits in the queue of a Works.
 type worksQueued = fsmRequest[Part, Event, struct{}]
 
-func (fsm *Works) admit(t *Tower, request worksQueued) bool {
-	if fsm.busy {
-		fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Works")
-		return false
-	}
-	fsm.Start(t)
-	return true
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Works) enqueue(request worksQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Works")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Works) settle(t *Tower) {
 	for steps := 1; fsm.queued > 0; steps++ {
 		fsmMust(steps < fsmMaxSteps, "Works: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(t, request.target)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(t, request.Target)
 		} else {
-			fsm.offer(t, request.event)
+			fsm.offer(t, request.Event)
 		}
 	}
 }
 
-//go:noinline
-func (fsm *Works) conclude(t *Tower) { fsm.settle(t); fsm.finish() }
-
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Works) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -495,71 +677,29 @@ func (fsm *Works) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Works) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]worksQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy, *fsm, Works{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Works: "+fsmOverwritten)
-}
-
-// worksLimit bounds the times that take the quick path, so that no sum of two overflows.
-const worksLimit = 1 << (64 - 2)
-
-func (fsm *Works) unprepared() bool {
-	return !fsm.started || uint64(fsm.offsets[0]|fsm.offsets[1]|fsm.offsets[2]|fsm.offsets[3]|fsm.offsets[4]|fsm.offsets[5]) >= worksLimit
-}
-
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
-func (fsm *Works) prepare(t *Tower, dt time.Duration) {
-	fsm.since -= dt
-	fsmMust(!fsm.busy, "Works: Update"+fsmDuringStep)
-	fsm.Start(t)
-	fsmShift(&fsm.since, fsm.offsets[:], dt, worksLimit)
-	fsm.wake, fsm.polling = 0, false
-}
-
-func (fsm *Works) timer(i int) time.Duration { return fsm.since + fsm.offsets[i] }
-
-// restart puts the timers from first up to end back to zero.
-func (fsm *Works) restart(first, end int) {
-	if fsm.since != 0 {
-		fsm.fold()
-	}
-	for ; first < end; first++ {
-		fsm.offsets[first] = 0
+	fsm.queue = [len(fsm.queue)]worksQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		*fsm = Works{} // The rest of the step has mixed two machines.
+		panic("Works: " + fsmOverwritten)
 	}
 }
 
-// fold moves the running time into the offsets.
-func (fsm *Works) fold() {
-	since := fsm.since
-	fsm.offsets[0] += since
-	fsm.offsets[1] += since
-	fsm.offsets[2] += since
-	fsm.offsets[3] += since
-	fsm.offsets[4] += since
-	fsm.offsets[5] += since
-	fsm.since, fsm.wake, fsm.polling = 0, 0, false
+// conclude ends the step of one element of a crowd, if that has more to do.
+//
+//go:noinline
+func (fsm *Works) conclude(t *Tower) {
+	fsm.settle(t)
+	fsm.finish()
 }
 
-func (fsm *Works) doze() {
-	if !fsm.polling && fsm.since != 0 {
-		fsm.schedule()
-	}
-}
-
-func (fsm *Works) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.since) }
-
-// activate makes s active, without hooks, and changes as little else as it can.
-func (fsm *Works) activate(s Part) {
-	for ok := true; ok; s, ok = worksParent(s) {
-		if !fsm.In(s) {
-			*fsm.lane(s) = worksFirstLeaf(s)
-		}
-	}
-	fsm.refresh()
-}
-
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
 func (fsm *Works) force(t *Tower, s Part) {
 	top := s // the outermost state to enter
 	for parent, ok := worksParent(s); ok && !fsm.In(parent); parent, ok = worksParent(parent) {
@@ -581,30 +721,110 @@ func (fsm *Works) force(t *Tower, s Part) {
 	}
 }
 
-// In reports whether s is active, as a leaf or around one.
-func (fsm *Works) In(s Part) bool {
-	if !fsm.started {
-		return s == Gun || s == Loaded || s == Shield || s == Up || s == Beacon || s == Dark
-	}
-	switch s {
-	case Gun, Shield, Beacon:
-		return true
-	case Up, Down:
-		return fsm.shield == s
-	case Dark, Lit:
-		return fsm.beacon == s
-	}
-	return fsm.state == s
+// worksLimit is a quarter of the clock's range. No sum of two smaller times overflows, so those take
+// the quick path.
+const worksLimit = 1 << (64 - 2)
+
+// unprepared reports whether the machine has not started, or has an offset that is negative or past
+// the limit.
+func (fsm *Works) unprepared() bool {
+	bits := fsm.offsets.regionGun // It has a high bit set if any offset has.
+	bits |= fsm.offsets.childOfGun
+	bits |= fsm.offsets.regionShield
+	bits |= fsm.offsets.childOfShield
+	bits |= fsm.offsets.regionBeacon
+	bits |= fsm.offsets.childOfBeacon
+	return !fsm.started || uint64(bits) >= worksLimit
 }
 
-// Done reports whether the machine has finished.
-func (fsm *Works) Done() bool { return false }
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
+func (fsm *Works) prepare(t *Tower, dt time.Duration) {
+	fsm.since -= dt // The caller has added it already.
+	fsmMust(!fsm.busy, "Works: Update"+fsmDuringStep)
+	fsm.Start(t)
+	fsm.shift(dt)
+	fsm.wake = 0
+	fsm.polling = false
+}
 
+// shift adds dt to each timer without overflow, and puts the offsets in their standard form.
+func (fsm *Works) shift(dt time.Duration) {
+	offsets := [...]*time.Duration{
+		&fsm.offsets.regionGun,
+		&fsm.offsets.childOfGun,
+		&fsm.offsets.regionShield,
+		&fsm.offsets.childOfShield,
+		&fsm.offsets.regionBeacon,
+		&fsm.offsets.childOfBeacon,
+	}
+	fsmShift(&fsm.since, offsets[:], dt, worksLimit)
+}
+
+// fold moves the running time into the offsets, so that a transition can restart a timer by clearing
+// its offset.
+func (fsm *Works) fold() {
+	since := fsm.since
+	fsm.offsets.regionGun += since
+	fsm.offsets.childOfGun += since
+	fsm.offsets.regionShield += since
+	fsm.offsets.childOfShield += since
+	fsm.offsets.regionBeacon += since
+	fsm.offsets.childOfBeacon += since
+	fsm.since = 0
+	fsm.wake = 0
+	fsm.polling = false
+}
+
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
+func (fsm *Works) doze() {
+	if !fsm.polling && fsm.since != 0 {
+		fsm.schedule()
+	}
+}
+
+// schedule works out until when Update has nothing to do.
+func (fsm *Works) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.since)
+}
+
+// timerOf returns the time since s was entered, if it is active.
+func (fsm *Works) timerOf(s Part) time.Duration {
+	switch s {
+	case Loaded, Reloading:
+		return fsm.since + fsm.offsets.childOfGun
+	case Shield:
+		return fsm.since + fsm.offsets.regionShield
+	case Up, Down:
+		return fsm.since + fsm.offsets.childOfShield
+	case Beacon:
+		return fsm.since + fsm.offsets.regionBeacon
+	case Dark, Lit:
+		return fsm.since + fsm.offsets.childOfBeacon
+	}
+	return fsm.since + fsm.offsets.regionGun
+}
+
+// place starts a zero machine in s, without hooks.
 func (fsm *Works) place(s Part) {
-	fsm.started, fsm.state, fsm.shield = true, Loaded, Up
+	fsm.started = true
+	fsm.state = Loaded
+	fsm.shield = Up
 	fsm.beacon = Dark
 	fsm.activate(s)
 	fsm.previous = fsm.state
+}
+
+// activate makes s active, without hooks, and changes as little else as it can.
+func (fsm *Works) activate(s Part) {
+	for ok := true; ok; s, ok = worksParent(s) {
+		if !fsm.In(s) {
+			*fsm.lane(s) = worksFirstLeaf(s)
+		}
+	}
+	fsm.refresh()
 }
 
 // worksParent returns the state around s, if there is one.
@@ -644,27 +864,9 @@ func (fsm *Works) lane(s Part) *Part {
 	return &fsm.state
 }
 
-// worksTimers returns the timers that hold the time in s. A leaf also has those that no state inside
-// it needs.
-func worksTimers(s Part) (first, end int) {
-	switch s {
-	case Loaded, Reloading:
-		return 1, 2
-	case Shield:
-		return 2, 3
-	case Up, Down:
-		return 3, 4
-	case Beacon:
-		return 4, 5
-	case Dark, Lit:
-		return 5, 6
-	}
-	return 0, 1
-}
-
 // String returns the name of the constant.
 func (s Part) String() string {
-	return fsmName(s, "Part", "Gun", "Loaded", "Reloading", "Shield", "Up", "Down", "Beacon", "Dark", "Lit")
+	return fsmNameOf(s, "Part", "Gun", "Loaded", "Reloading", "Shield", "Up", "Down", "Beacon", "Dark", "Lit")
 }
 
 // ParsePart returns the Part constant that has the given name.
@@ -673,191 +875,214 @@ func ParsePart(name string) (Part, error) {
 }
 
 // String returns the name of the constant.
-func (e Event) String() string { return fsmName(e, "Event", "Shoot") }
+func (e Event) String() string { return fsmNameOf(e, "Event", "Shoot") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) { return fsmParse[Event](name, "Event", "Shoot") }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Off-0], x[On-1], x[Standing-0], x[Looking-1], x[Resting-2], x[Pacing-3], // Off On Standing Looking Resting Pacing
-		x[Gun-0], x[Loaded-1], x[Reloading-2], x[Shield-3], x[Up-4], x[Down-5], x[Beacon-6], x[Dark-7], // Gun Loaded Reloading Shield Up Down Beacon Dark
-		x[Lit-8], x[Shoot-0], []Blinker{}, []Glow{}, []*Lamp{}, UpdateSentries, []Watch{}, []Duty{}, // Lit Shoot Blinker Glow Lamp UpdateSentries Watch Duty
-		[]*Sentry{}, UpdateTowers, []Works{}, []Part{}, []Event{}, []*Tower{}} // Sentry UpdateTowers Works Part Event Tower
+	_ = x[Off-0]       // Off
+	_ = x[On-1]        // On
+	_ = []Blinker{}    // Blinker
+	_ = []Glow{}       // Glow
+	_ = []*Lamp{}      // Lamp
+	_ = x[Standing-0]  // Standing
+	_ = x[Looking-1]   // Looking
+	_ = x[Resting-2]   // Resting
+	_ = x[Pacing-3]    // Pacing
+	_ = UpdateSentries // UpdateSentries
+	_ = []Watch{}      // Watch
+	_ = []Duty{}       // Duty
+	_ = []*Sentry{}    // Sentry
+	_ = x[Gun-0]       // Gun
+	_ = x[Loaded-1]    // Loaded
+	_ = x[Reloading-2] // Reloading
+	_ = x[Shield-3]    // Shield
+	_ = x[Up-4]        // Up
+	_ = x[Down-5]      // Down
+	_ = x[Beacon-6]    // Beacon
+	_ = x[Dark-7]      // Dark
+	_ = x[Lit-8]       // Lit
+	_ = x[Shoot-0]     // Shoot
+	_ = UpdateTowers   // UpdateTowers
+	_ = []Works{}      // Works
+	_ = []Part{}       // Part
+	_ = []Event{}      // Event
+	_ = []*Tower{}     // Tower
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
-
-// fsmMaxSteps is how many steps one call can run, and so how many events can wait.
-const fsmMaxSteps = 10_000
-
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
-	}
-}
-
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
-	}
-	return otherwise
-}
-
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
-}
-
-type fsmEnum interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
-}
-
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
-	if uint64(value) < uint64(len(names)) {
-		return names[value]
-	}
-	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
-}
-
-func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
-	for value := range names {
-		if names[value] == name {
-			return E(value), nil
-		}
-	}
-	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
-}
-
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
 // fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
 }
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
-
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
+// fsmSpill holds the requests that do not fit in a machine's own queue.
 type fsmSpill[R interface{}] struct {
 	requests   []R
-	first, end int
+	first, end int // The requests from first up to end are waiting.
 }
 
-// fsmEnqueue adds a request to a queue, or to its spill if the queue is full. It does not use append,
-// which would move all that the machine's context points to onto the heap.
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
+	}
+	return *p
+}
+
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
 func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
 	if int(*queued) < len(queue) {
 		queue[*queued] = request
 		*queued++
 		return
 	}
-	old := fsmValue(*spill)
-	spilt := old.end - old.first
-	if len(queue)+spilt == fsmMaxSteps {
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
 		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
 	}
 	if old.end == len(old.requests) {
-		grown := make([]R, 2*spilt+16)
-		for i := range grown[:spilt] {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
 			grown[i] = old.requests[old.first+i]
 		}
-		*spill = &fsmSpill[R]{requests: grown, end: spilt}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
 	}
 	(*spill).requests[(*spill).end] = request
 	(*spill).end++
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
 func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
+	first := queue[0]
+	last := *queued - 1
 	for i := range queue[:last] {
 		queue[i] = queue[i+1]
 	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
 		*spill = nil
 	}
 	return first
 }
 
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
 }
 
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
 }
 
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
 	}
 	return a
 }
 
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
 	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
 }
 
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
 		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
 	}
-	return timer
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
 }
 
-func fsmMost[T fsmNumber]() (most T) {
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
 	for most*2+1 > most {
 		most = most*2 + 1
 	}
 	return most
 }
 
-// fsmShift adds dt to timers that are offsets from since, and leaves them in the one form that lets == compare machines:
-// since is the youngest timer. If one is negative or past the limit, since is 0 and each Update comes here.
-func fsmShift[T fsmNumber](since *T, offsets []T, dt, limit T) {
+// fsmShift adds dt to timers that are kept as offsets from since. It leaves them in one standard form, so that == can
+// compare machines: since is the youngest timer. If a timer is negative or past the limit, since is 0 instead,
+// which sends each Update down the slow path.
+func fsmShift[T fsmTime](since *T, offsets []*T, dt, limit T) {
 	var youngest, oldest T
-	for i, timer := range offsets {
-		if timer += *since; dt != 0 {
+	for i, offset := range offsets {
+		timer := *since + *offset
+		if dt != 0 {
 			timer = fsmAdd(timer, dt)
 		}
-		offsets[i], youngest, oldest = timer, fsmIf(i == 0 || timer < youngest, timer, youngest), fsmIf(timer > oldest, timer, oldest)
+		*offset = timer
+		if i == 0 || timer < youngest {
+			youngest = timer
+		}
+		if timer > oldest {
+			oldest = timer
+		}
 	}
-	if *since = 0; youngest > 0 && youngest < limit && oldest-youngest < limit {
+	*since = 0
+	if youngest > 0 && youngest < limit && oldest-youngest < limit {
 		*since = youngest
-		for i := range offsets {
-			offsets[i] -= youngest
+		for _, offset := range offsets {
+			*offset -= youngest
 		}
 	}
 }
@@ -871,19 +1096,75 @@ func fsmSlack(dt time.Duration) time.Duration {
 	return dt / 1000
 }
 
-// fsmAddFloat returns timer + dt, unless that is NaN. The conversion keeps a product
-// from fusing with the sum, as it would on some processors and not on others.
-func fsmAddFloat(timer, dt float64) float64 {
-	if sum := timer + float64(dt); !math.IsNaN(sum) {
-		return sum
-	}
-	return timer
-}
-
-// fsmFloatSlack returns how early a timed rule is due. It forgives the rounding of a frame's time.
+// fsmFloatSlack returns how early a timed rule is due on a float clock. It forgives the rounding of a frame's time.
 func fsmFloatSlack(dt float64) float64 {
 	if dt > 1 {
 		return 0.001
 	}
 	return dt / 1000
+}
+
+// fsmAddFloat returns timer + dt, or the timer as it is if the sum is NaN. The conversion keeps a product
+// in dt from being fused with the sum, which some processors would do and others would not.
+func fsmAddFloat(timer, dt float64) float64 {
+	sum := timer + float64(dt)
+	if math.IsNaN(sum) {
+		return timer
+	}
+	return sum
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
+type fsmEnum interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
+}
+
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
+	if uint64(value) < uint64(len(names)) {
+		return names[value]
+	}
+	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
+}
+
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
+func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
+	for value := range names {
+		if names[value] == name {
+			return E(value), nil
+		}
+	}
+	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
+}
+
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
+
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
+
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
+
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
+
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
+	}
+}
+
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }

@@ -12,24 +12,30 @@ package waiting
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Watch struct {
-	spill           *fsmSpill[watchQueued] // what does not fit in the queue
-	elapsed         int32                  // since the state was entered
-	wake            uint32                 // until then, Update has nothing to do
+	spill           *fsmSpill[watchQueued] // the requests that do not fit in the queue
+	elapsed         int32                  // the time since the state was entered
+	wake            uint32                 // Before this time, Update has nothing to do.
 	state, previous Duty
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]watchQueued
+	busy            bool           // whether a step is running
+	polling         bool           // whether an active state has work in every frame
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]watchQueued // what was fired during the running step
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Watch) update(s *Sentry, dt int32) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(s, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Standing:
@@ -56,9 +62,14 @@ func (fsm *Watch) update(s *Sentry, dt int32) {
 	}
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // watchUpdateSentriesOfGroup updates the members of a block that were in one group of states.
 func watchUpdateSentriesOfGroup(block []Sentry, group int, members []uint8, dt int32) {
-	var running *Watch
+	var running *Watch // If a hook panics, this is the machine to clean up.
 	defer func() {
 		if running != nil && running.busy {
 			running.finish()
@@ -70,12 +81,14 @@ func watchUpdateSentriesOfGroup(block []Sentry, group int, members []uint8, dt i
 		for _, i := range members {
 			s := &block[i]
 			fsm := &s.watch
-			if fsm.elapsed += dt; fsm.state != Pacing || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Pacing || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(s, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			s.count(1)             // update s.count(1)
 			if fsm.elapsed >= 60 { // after 60 -> Standing
 				fsm.moveTo(Standing)
@@ -94,24 +107,27 @@ func watchUpdateSentriesOfGroup(block []Sentry, group int, members []uint8, dt i
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Watch) alarm() (next fsmAlarm[int32]) {
 	switch fsm.state {
 	case Standing:
-		next = next.at(200, fsm.elapsed)
+		next = next.At(200, fsm.elapsed)
 	case Looking:
-		next = next.at(100, fsm.elapsed)
+		next = next.At(100, fsm.elapsed)
 	case Resting:
-		next = next.at(240, fsm.elapsed)
+		next = next.At(240, fsm.elapsed)
 	case Pacing:
-		next.polls = true
-		next = next.at(60, fsm.elapsed)
+		next.Polls = true
+		next = next.At(60, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Watch) moveTo(leaf Duty) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.wake = 0
+	fsm.polling = false
 }

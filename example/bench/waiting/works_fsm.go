@@ -19,22 +19,22 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Works struct {
-	spill           *fsmSpill[worksQueued] // what does not fit in the queue
-	since           time.Duration          // the youngest timer
-	offsets         [6]time.Duration       // how much older each timer is
-	wake            uint64                 // until then, Update has nothing to do
+	spill           *fsmSpill[worksQueued] // the requests that do not fit in the queue
+	since           time.Duration          // the time since the latest transition
+	offsets         worksTimers            // how much older than that each timer is
+	wake            uint64                 // Before this time, Update has nothing to do.
 	state, previous Part
 	shield          Part  // the active leaf of Shield
 	beacon          Part  // the active leaf of Beacon
 	ignored         uint8 // a bit for each event that has no effect now
-	hears           uint8 // the events that matter to state
-	shieldHears     uint8 // the events that matter to shield
-	beaconHears     uint8 // the events that matter to beacon
+	hears           uint8 // a bit for each event that matters to the leaf in state
+	shieldHears     uint8 // a bit for each event that matters to the leaf in shield
+	beaconHears     uint8 // a bit for each event that matters to the leaf in beacon
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]worksQueued
+	busy            bool           // whether a step is running
+	polling         bool           // whether an active state has work in every frame
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]worksQueued // what was fired during the running step
 }
 
 // offer gives e to the active leaf and then to each state around it, and reports whether a rule took
@@ -49,13 +49,20 @@ func (fsm *Works) offer(t *Tower, e Event) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Works) update(t *Tower, dt time.Duration) {
-	if fsm.busy || uint64(dt|fsm.since) >= worksLimit || fsm.since == dt && fsm.unprepared() {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
+	if fsm.busy || uint64(dt|fsm.since) >= worksLimit ||
+		fsm.since == dt && fsm.unprepared() {
 		fsm.prepare(t, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	// The region Gun:
 	if fsm.state == Reloading && fsm.timeInReloading() >= 1500*time.Millisecond-fsmSlack(dt) { // after 1.5s -> Loaded
@@ -93,6 +100,11 @@ func (fsm *Works) update(t *Tower, dt time.Duration) {
 	}
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // Can reports whether a rule would take e now. It runs conditions only.
 func (fsm *Works) Can(t *Tower, e Event) bool {
 	// The region Gun:
@@ -110,22 +122,22 @@ func worksUpdateTowersOfGroup(block []Tower, group int, members []uint8, dt time
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Works) alarm() (next fsmAlarm[time.Duration]) {
 	if fsm.state == Reloading {
-		next = next.at(1500*time.Millisecond, fsm.timeInReloading())
+		next = next.At(1500*time.Millisecond, fsm.timeInReloading())
 	}
 	switch fsm.shield {
 	case Up:
-		next = next.at(5*time.Second, fsm.timeInUp())
+		next = next.At(5*time.Second, fsm.timeInUp())
 	case Down:
-		next = next.at(3*time.Second, fsm.timeInDown())
+		next = next.At(3*time.Second, fsm.timeInDown())
 	}
 	switch fsm.beacon {
 	case Dark:
-		next = next.at(4*time.Second, fsm.timeInDark())
+		next = next.At(4*time.Second, fsm.timeInDark())
 	case Lit:
-		next = next.at(2*time.Second, fsm.timeInLit())
+		next = next.At(2*time.Second, fsm.timeInLit())
 	}
 	return next
 }
@@ -133,13 +145,17 @@ func (fsm *Works) alarm() (next fsmAlarm[time.Duration]) {
 // restartGun enters the region Gun again at leaf, without hooks.
 func (fsm *Works) restartGun(leaf Part) {
 	fsm.moveInGun(leaf)
-	fsm.restart(0, 1)
+	fsm.offsets.regionGun = 0
 }
 
 // moveInGun makes leaf active within Gun, without hooks.
 func (fsm *Works) moveInGun(leaf Part) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.restart(1, 2)
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfGun = 0
 	fsm.hears = worksHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.shieldHears | fsm.beaconHears)
 }
@@ -147,13 +163,17 @@ func (fsm *Works) moveInGun(leaf Part) {
 // restartShield enters the region Shield again at leaf, without hooks.
 func (fsm *Works) restartShield(leaf Part) {
 	fsm.moveInShield(leaf)
-	fsm.restart(2, 3)
+	fsm.offsets.regionShield = 0
 }
 
 // moveInShield makes leaf active within Shield, without hooks.
 func (fsm *Works) moveInShield(leaf Part) {
-	fsm.previous, fsm.shield = fsm.shield, leaf
-	fsm.restart(3, 4)
+	fsm.previous = fsm.shield
+	fsm.shield = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfShield = 0
 	fsm.shieldHears = worksHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.shieldHears | fsm.beaconHears)
 }
@@ -161,13 +181,17 @@ func (fsm *Works) moveInShield(leaf Part) {
 // restartBeacon enters the region Beacon again at leaf, without hooks.
 func (fsm *Works) restartBeacon(leaf Part) {
 	fsm.moveInBeacon(leaf)
-	fsm.restart(4, 5)
+	fsm.offsets.regionBeacon = 0
 }
 
 // moveInBeacon makes leaf active within Beacon, without hooks.
 func (fsm *Works) moveInBeacon(leaf Part) {
-	fsm.previous, fsm.beacon = fsm.beacon, leaf
-	fsm.restart(5, 6)
+	fsm.previous = fsm.beacon
+	fsm.beacon = leaf
+	if fsm.since != 0 {
+		fsm.fold()
+	}
+	fsm.offsets.childOfBeacon = 0
 	fsm.beaconHears = worksHeard(leaf)
 	fsm.ignored = ^(fsm.hears | fsm.shieldHears | fsm.beaconHears)
 }
@@ -188,8 +212,21 @@ func worksHeard(leaf Part) uint8 {
 	return 0
 }
 
-func (fsm *Works) timeInReloading() time.Duration { return fsm.timer(1) }
-func (fsm *Works) timeInUp() time.Duration        { return fsm.timer(3) }
-func (fsm *Works) timeInDown() time.Duration      { return fsm.timer(3) }
-func (fsm *Works) timeInDark() time.Duration      { return fsm.timer(5) }
-func (fsm *Works) timeInLit() time.Duration       { return fsm.timer(5) }
+// worksTimers has a field for each timer. States that are never active together share one. The time
+// in a state is the machine's since plus its field here.
+type worksTimers struct {
+	regionGun     time.Duration // for Gun
+	childOfGun    time.Duration // for Loaded and Reloading
+	regionShield  time.Duration // for Shield
+	childOfShield time.Duration // for Up and Down
+	regionBeacon  time.Duration // for Beacon
+	childOfBeacon time.Duration // for Dark and Lit
+}
+
+// These return the time since a state was entered.
+
+func (fsm *Works) timeInReloading() time.Duration { return fsm.since + fsm.offsets.childOfGun }
+func (fsm *Works) timeInUp() time.Duration        { return fsm.since + fsm.offsets.childOfShield }
+func (fsm *Works) timeInDown() time.Duration      { return fsm.since + fsm.offsets.childOfShield }
+func (fsm *Works) timeInDark() time.Duration      { return fsm.since + fsm.offsets.childOfBeacon }
+func (fsm *Works) timeInLit() time.Duration       { return fsm.since + fsm.offsets.childOfBeacon }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
@@ -39,7 +40,7 @@ func isIn(s *machine.State) *jen.Statement { return fsm().Dot("In").Call(jen.Id(
 
 // stateTest returns the condition that s is active, or that it is not. It can stand beside && and ||.
 func (g *generator) stateTest(s *machine.State, active bool) *jen.Statement {
-	lane, leaves := g.laneField(s.Lane), machine.NamesOf(s.Leaves())
+	lane, leaves := g.laneField(s.Lane), stateConstants(s.Leaves())
 	switch s = standIn(s); {
 	case isAlways(s) && active:
 		return isIn(s)
@@ -50,9 +51,9 @@ func (g *generator) stateTest(s *machine.State, active bool) *jen.Statement {
 	case g.predicates[s] != "":
 		return jen.Op("!").Add(g.stateTest(s, true))
 	case len(leaves) == len(s.Lane.Leaves) && active:
-		return lane.Op("!=").Id(parked(s.Lane).Name)
+		return lane.Op("!=").Id(layout.Parked(s.Lane).Name)
 	case len(leaves) == len(s.Lane.Leaves):
-		return lane.Op("==").Id(parked(s.Lane).Name)
+		return lane.Op("==").Id(layout.Parked(s.Lane).Name)
 	case active:
 		return isOneOf(lane, leaves)
 	}
@@ -65,7 +66,7 @@ func (g *generator) isActive(s *machine.State) *jen.Statement {
 	case isAlways(s):
 		return nil
 	case len(leaves) <= fewLeaves && len(leaves) < len(s.Lane.Leaves):
-		return compare(g.laneField(s.Lane), "==", machine.NamesOf(leaves))
+		return compare(g.laneField(s.Lane), "==", stateConstants(leaves))
 	}
 	return g.stateTest(s, true)
 }
@@ -104,7 +105,7 @@ func childChoices(s *machine.State, children []*machine.State, isActive func(*ma
 	var choices, last []choice
 	bulky := bulkyChild(s)
 	for _, child := range children {
-		c := choice{constants: machine.NamesOf(child.Leaves()), body: code(child)}
+		c := choice{constants: stateConstants(child.Leaves()), body: code(child)}
 		if !child.IsLeaf() {
 			c.remark, c.test = "in "+child.Name, isActive(child)
 		}
@@ -126,9 +127,9 @@ func finished(s *machine.State, leaf func(*machine.Lane) *jen.Statement, beside 
 	case !s.CanFinish():
 		return nil
 	case !s.Parallel && beside:
-		return isOneOf(leaf(s.Lane), machine.NamesOf(s.Finals()))
+		return isOneOf(leaf(s.Lane), stateConstants(s.Finals()))
 	case !s.Parallel:
-		return compare(leaf(s.Lane), "==", machine.NamesOf(s.Finals()))
+		return compare(leaf(s.Lane), "==", stateConstants(s.Finals()))
 	}
 	var all block
 	for i, region := range s.Children {
@@ -136,36 +137,13 @@ func finished(s *machine.State, leaf func(*machine.Lane) *jen.Statement, beside 
 			all[i] = jen.Line().Add(all[i])
 		}
 	}
-	return joined("&&", all...)
+	return and(all...)
 }
 
 // unlessSilenced returns what a state does itself, under the condition that no final child has silenced it.
 func (g *generator) unlessSilenced(s *machine.State, leaf func(*machine.Lane) *jen.Statement, own block) block {
 	if finals := g.Of(s).SilencedBy; len(finals) > 0 && len(own) > 0 {
-		return onlyIf(compare(leaf(s.Lane), "!=", machine.NamesOf(finals)), own)
+		return onlyIf(compare(leaf(s.Lane), "!=", stateConstants(finals)), own)
 	}
 	return own
-}
-
-// unstarted returns the condition that the machine is its zero value.
-func (g *generator) unstarted() *jen.Statement {
-	if g.FilterMarksStart {
-		return g.field("ignored").Op("==").Lit(0)
-	}
-	return jen.Op("!").Add(g.field("started"))
-}
-
-// pending returns the conditions of which one holds if a call has more steps to run.
-func (g *generator) pending() block {
-	var tests block
-	if g.HasJoins {
-		tests = append(tests, g.field("joining"))
-	}
-	if g.Buffers {
-		tests = append(tests, g.field("reoffer"))
-	}
-	if g.Queues {
-		tests = append(tests, g.field("queued").Op(">").Lit(0))
-	}
-	return tests
 }

@@ -82,6 +82,7 @@ func (q *search) own(n *plan.Node, last bool) (b block, returns bool) {
 		case len(events) == 0:
 		case r.All:
 			closing = append(closing, q.ignoreAll(r)...)
+		case r.Kind == machine.On && !q.effects && repeatsEarlierTest(n, r):
 		case r.Kind == machine.On && !q.effects:
 			terms = append(terms, q.term(r, events, len(terms) > 0))
 		default:
@@ -90,11 +91,11 @@ func (q *search) own(n *plan.Node, last bool) (b block, returns bool) {
 	}
 	switch found := (block{q.result(taken, n.State)}); {
 	case len(terms) > 0 && last && q.boundary == nil && !n.IsRegion():
-		return block{jen.Return(joined("||", terms...))}, true
+		return block{jen.Return(or(terms...))}, true
 	case len(terms) == 1 && len(n.Offers[0].Events) == 1 && len(n.Offers) == 1:
 		b = block{newConditional(jen.Add(terms[0]), "", found)}
 	case len(terms) > 0:
-		b = onlyIf(joined("||", terms...), found)
+		b = onlyIf(or(terms...), found)
 	}
 	for _, cases := range es.switches {
 		b = append(b, q.eventSwitch(cases)...)
@@ -102,13 +103,29 @@ func (q *search) own(n *plan.Node, last bool) (b block, returns bool) {
 	return append(b, closing...), false
 }
 
+// repeatsEarlierTest reports whether an earlier rule of the state asks exactly what r does, and with no effect.
+func repeatsEarlierTest(n *plan.Node, r *plan.Rule) bool {
+	if r.Cond != nil && r.Cond.Acts {
+		return false
+	}
+	condition := func(r *plan.Rule) []string {
+		if r.Cond == nil {
+			return nil
+		}
+		return r.Cond.Source
+	}
+	return slices.ContainsFunc(n.Offers[:slices.Index(n.Offers, r)], func(earlier *plan.Rule) bool {
+		return earlier.NeedsStack == r.NeedsStack && slices.Equal(earlier.Events, r.Events) && slices.Equal(condition(earlier), condition(r))
+	})
+}
+
 // term returns the condition that a rule takes the event.
 func (q *search) term(r *plan.Rule, events []*machine.Event, follows bool) jen.Code {
 	at := q.siteOf(r)
 	at.unstarted = true
-	term := compare(q.variable("e"), "==", q.eventNames(events))
+	term := compare(q.variable("e"), "==", eventConstants(events))
 	if !r.Certain {
-		term = at.test(isOneOf(q.variable("e"), q.eventNames(events)))
+		term = at.test(isOneOf(q.variable("e"), eventConstants(events)))
 	}
 	if follows && (!r.Certain || r.ID%4 == 3 && len(q.Of(r.Owner).Offers) > 4) {
 		return jen.Line().Add(term)
@@ -128,11 +145,11 @@ func (q *search) ignoreAll(r *plan.Rule) block {
 func (q *search) eventSwitch(cases []*eventCase) block {
 	if only := cases[0]; len(cases) == 1 && len(only.rules) == 1 && len(only.events) <= 3 && (len(only.events) == 1 || !only.rules[0].Certain) {
 		r := only.rules[0]
-		return block{q.siteOf(r).ifHolds(block{isOneOf(q.variable("e"), q.eventNames(only.events))}, q.outcome(r, only.events))}
+		return block{q.siteOf(r).ifHolds(block{isOneOf(q.variable("e"), eventConstants(only.events))}, r.Source, q.outcome(r, only.events))}
 	}
 	var choices []choice
 	for _, c := range cases {
-		ch := choice{constants: q.eventNames(c.events)}
+		ch := choice{constants: eventConstants(c.events)}
 		for _, r := range c.rules {
 			remark, body := r.Source, q.outcome(r, c.events)
 			if len(c.rules) == 1 {

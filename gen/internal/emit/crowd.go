@@ -1,172 +1,252 @@
 package emit
 
 import (
-	"go/constant"
-	"go/token"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
-	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// A crowd's function, in the support file, sorts each block of elements into groups by state. The two functions here
-// have the Update walk printed into their loops, which spares each element a call and a defer.
+// A crowd's function, in the support file, sorts each block of elements into groups by state. Its two helpers are in the
+// machine's own file. They have the walk of Update printed into their loops, which spares each element a call and a defer.
 
-// maxGroups bounds the index lists that a crowd update keeps on the stack.
-const maxGroups = 64
+const (
+	smallCrowd = 128 // The processor learns the branches of a crowd that is no larger.
+	blockSize  = 256 // An index into a block fits in a byte.
+)
 
-// groups returns how many groups there are: a power of two, and enough for each leaf to have its own if possible.
-func (l *layout) groups() int {
-	groups := 2
-	for groups < maxGroups && len(l.loners(groups)) < len(l.Root.Leaves()) {
-		groups *= 2
-	}
-	return groups
+// A crowdPrinter prints one crowd.
+type crowdPrinter struct {
+	*generator
+	crowd            machine.Crowd
+	inOrder, ofGroup string // the names of its helpers
 }
 
-func groupOf(s *machine.State, groups int) int {
-	if s.Value.Kind() == constant.String {
-		return len(constant.StringVal(s.Value)) & (groups - 1)
-	}
-	n, _ := constant.Int64Val(constant.BinaryOp(s.Value, token.AND, constant.MakeInt64(int64(groups-1))))
-	return int(n)
-}
-
-// loners returns the leaves that have a group to themselves.
-func (l *layout) loners(groups int) []*machine.State {
-	sizes := make([]int, groups)
-	for _, leaf := range l.Root.Leaves() {
-		sizes[groupOf(leaf, groups)]++
-	}
-	return slices.DeleteFunc(slices.Clone(l.Root.Leaves()), func(s *machine.State) bool { return sizes[groupOf(s, groups)] > 1 })
-}
-
-// isWorthUnrolling reports whether each leaf should have a loop of its own, which repeats what it inherits.
-func (l *layout) isWorthUnrolling() bool {
-	repeated := 0
-	for s := range l.Root.Tree() {
-		if repeated += len(l.Of(s).Polls) * (len(s.Leaves()) - 1); s.Update != nil {
-			repeated += len(s.Leaves()) - 1
-		}
-	}
-	return !l.HasRegions && repeated <= 2*(len(l.States)+len(l.Rules))
-}
-
-// deservesLoop reports whether a crowd should have a loop that knows the leaf to be active. A leaf that
-// only waits seldom comes there, and one with an every rule can be left before its walk begins.
-func (l *layout) deservesLoop(leaf *machine.State) bool {
-	applying := slices.Collect(l.Of(leaf).Applying)
-	if slices.ContainsFunc(applying, (*plan.Node).Repeats) {
-		return false
-	}
-	return !l.Sleeps || slices.ContainsFunc(applying, (*plan.Node).Restless)
-}
-
-// crowdHelpers returns the names of the two functions of a crowd.
-func (l *layout) crowdHelpers(crowd machine.Crowd) (inOrder, ofGroup string) {
-	for _, suffix := range []string{"InOrder", "OfGroup"} {
-		if _, known := l.own.chosen[crowd.Name+suffix]; !known {
-			l.own.chosen[crowd.Name+suffix] = l.own.choose(words.Upper(crowd.Name) + suffix)
-		}
-	}
-	return l.own.name(crowd.Name + "InOrder"), l.own.name(crowd.Name + "OfGroup")
-}
-
-func (g *generator) crowds() block {
-	var b block
+func (g *generator) crowdPrinters() []crowdPrinter {
+	var printers []crowdPrinter
 	for _, crowd := range g.Crowds {
-		inOrder, ofGroup := g.crowdHelpers(crowd)
-		i, members, groups := g.variable("i"), g.variable("members"), g.groups()
-		elements := g.variable("block").Add(g.named(crowd.Slice))
-		rest := g.params(g.variable("dt").Add(g.named(g.Clock.Go)))[1:]
-		overMembers := func(body block) jen.Code {
-			return jen.For(jen.List(jen.Id("_"), i).Op(":=").Range().Add(members)).Block(body...)
-		}
-
-		update := block{g.element(crowd), jen.Id(g.context[0]).Dot(crowd.Field).Dot("Update").Call(g.args(g.variable("dt"))...)}
-		if !g.Sleeps { // else Update is inlined, and a plain loop will do
-			doc := comment("%s is %s for a crowd so small that the processor learns its pattern.", inOrder, crowd.Name)
-			loop := func(body block) jen.Code {
-				return jen.For(jen.Add(i).Op(":=").Range().Add(g.variable("block"))).Block(body...)
-			}
-			body := block{loop(update)}
-			if !g.Traced() {
-				body = append(g.crowdGuard(), loop(g.updateElement(crowd, nil, labels{})))
-			}
-			b = append(b, function(doc, inOrder, append(block{elements}, rest...)...).Block(body...))
-		}
-
-		body := block{overMembers(update)}
-		loners := slices.DeleteFunc(g.loners(groups), func(leaf *machine.State) bool { return !g.deservesLoop(leaf) })
-		if g.isWorthUnrolling() && len(loners) > 0 && !g.Traced() {
-			var cases block
-			taken := labels{}
-			for _, leaf := range loners {
-				cases = append(cases, remarked(jen.Case(jen.Lit(groupOf(leaf, groups))), leaf.Name, block{overMembers(g.updateElement(crowd, leaf, taken))}))
-			}
-			body = append(g.crowdGuard(), jen.Switch(g.variable("group")).Block(append(cases, jen.Default().Block(body...))...))
-		}
-		doc := comment("%s updates the members of a block that were in one group of states.", ofGroup)
-		params := slices.Concat(block{elements, g.variable("group").Int(), jen.Add(members).Index().Uint8()}, rest)
-		b = append(b, function(doc, ofGroup, params...).Block(body...))
+		printers = append(printers, crowdPrinter{g, crowd, g.own.name(crowd.Name + "InOrder"), g.own.name(crowd.Name + "OfGroup")})
 	}
-	return b
+	return printers
+}
+
+// crowds returns the exported function of each crowd.
+func (g *generator) crowds() block {
+	var functions block
+	for _, c := range g.crowdPrinters() {
+		functions = append(functions, c.exported())
+	}
+	return functions
+}
+
+// crowdLoops returns the helpers of each crowd.
+func (g *generator) crowdLoops() block {
+	var functions block
+	for _, c := range g.crowdPrinters() {
+		if !g.Sleeps { // Otherwise Update is inlined, and a plain loop will do.
+			functions = append(functions, c.inOrderFunction())
+		}
+		functions = append(functions, c.ofGroupFunction())
+	}
+	return functions
+}
+
+// restParams returns the parameters that follow the elements: the rest of the context, and dt.
+func (c crowdPrinter) restParams() block { return c.params(c.stepParam())[1:] }
+
+func (c crowdPrinter) restArgs(dt jen.Code) block { return c.args(dt)[1:] }
+
+// asContext returns the element at i of a slice as the first context parameter.
+func (c crowdPrinter) asContext(slice jen.Code) *jen.Statement {
+	element := index(slice, c.variable("i"))
+	if c.crowd.Pointers {
+		return element
+	}
+	return address(element)
+}
+
+func (c crowdPrinter) machineOf(slice jen.Code) *jen.Statement {
+	return index(slice, c.variable("i")).Dot(c.crowd.Field)
+}
+
+func (c crowdPrinter) exported() jen.Code {
+	crowd, part, groups, sizes := c.variable("crowd"), c.variable("block"), c.variable("groups"), c.variable("sizes")
+	i, dt, group, size := c.variable("i"), c.variable("dt"), c.variable("group"), c.variable("size")
+	limit := c.variable("blockSize")
+
+	small := jen.Id(c.inOrder).Call(append(block{crowd}, c.restArgs(dt)...)...)
+	if c.Sleeps {
+		small = forIndex(i, crowd, c.machineOf(crowd).Dot("Update").Call(append(block{c.asContext(crowd)}, c.restArgs(dt)...)...))
+	}
+	cut := block{
+		define(part, crowd),
+		ifThen(binary(jen.Len(part), ">", limit), set(part, jen.Add(part).Index(jen.Empty(), limit))),
+		set(crowd, jen.Add(crowd).Index(jen.Len(part), jen.Empty())),
+	}
+	members := index(groups, group).Index(jen.Empty(), size)
+	update := jen.For(jen.List(group, size).Op(":=").Range().Add(address(sizes))).Block(
+		ifThen(binary(size, ">", jen.Lit(0)), jen.Id(c.ofGroup).Call(append(block{part, group, members}, c.restArgs(dt)...)...)),
+	)
+
+	doc := docOf(c.crowd.Name, "calls Update once for each element of %s. It first sorts each block of a large crowd by state, "+
+		"so that the processor can predict the branches. The order is not that of the slice, but is the same on every run.", c.local("crowd"))
+	return function(doc, c.crowd.Name, append(block{typed(crowd, named(c.crowd.Slice))}, c.restParams()...)...).Block(
+		jen.Const().Add(set(limit, jen.Lit(blockSize))).Comment("An index into a block fits in a byte."),
+		braced(jen.If(binary(jen.Len(crowd), "<=", jen.Lit(smallCrowd))), "So few are not worth sorting.", block{small, jen.Return()}),
+		jen.Var().Add(groups).Index(jen.Lit(c.Groups())).Index(limit).Uint8().Comment("the indexes of each group's members"),
+		jen.For(binary(jen.Len(crowd), ">", jen.Lit(0))).Block(paragraphs(cut, c.sort(), block{update})...),
+	)
+}
+
+// sort returns the statements that put each element of a block into its group.
+func (c crowdPrinter) sort() block {
+	part, groups, sizes := c.variable("block"), c.variable("groups"), c.variable("sizes")
+	i, group, awake, count := c.variable("i"), c.variable("group"), c.variable("awake"), c.variable("count")
+
+	state := c.machineOf(part).Dot(c.member("state"))
+	mask := jen.Lit(c.Groups() - 1)
+	key := jen.Int().Call(binary(state, "&", mask))
+	if c.StateType.Kind == machine.String {
+		key = binary(jen.Len(state), "&", mask)
+	}
+	insert := block{
+		define(group, key),
+		set(index(groups, group).Index(jen.Uint8().Call(index(sizes, group))), jen.Uint8().Call(i)),
+		increment(index(sizes, group)),
+	}
+	declaration := jen.Var().Add(sizes).Index(jen.Len(groups)).Int()
+	if !c.Sleeps {
+		return block{declaration, forIndex(i, part, insert...)}
+	}
+	return block{
+		comment("A machine that only waits gets its time here, and the others are listed. " +
+			"The loop is written so that it compiles without a branch, which would be hard to predict."),
+		jen.Var().Add(awake).Index(c.variable("blockSize")).Uint8(),
+		define(count, jen.Lit(0)),
+		forIndex(i, part, c.passOverSleeper()...),
+		declaration,
+		forEach(i, jen.Add(awake).Index(jen.Empty(), count), insert...),
+	}
+}
+
+// passOverSleeper returns the statements that either add dt to a sleeping machine, or list it as awake.
+func (c crowdPrinter) passOverSleeper() block {
+	part, dt, step, wake := c.variable("block"), c.variable("dt"), c.variable("step"), c.variable("wake")
+	listed, count := c.variable("listed"), c.variable("count")
+	statements := block{define(fsm(), address(c.machineOf(part))), define(wake, c.field("wake"))}
+	if c.Settles {
+		statements = append(statements, ifThen(c.field("busy"), set(wake, jen.Lit(0))))
+	}
+	asleep := binary(c.timeToCompare(binary(c.running(), "+", dt)), "<", wake)
+	advance := binary(c.running(), "+=", step)
+	if c.traced() {
+		advance = ifThen(binary(listed, "==", jen.Lit(0)), fsm().Dot("Update").Call(append(block{c.asContext(part)}, c.restArgs(step)...)...))
+	}
+	return append(statements,
+		define(step, c.clockType().Call(jen.Lit(0))),
+		define(listed, jen.Lit(1)),
+		ifThen(asleep, set(step, dt), set(listed, jen.Lit(0))),
+		advance,
+		set(c.variable("awake").Index(jen.Uint8().Call(count)), jen.Uint8().Call(c.variable("i"))),
+		binary(count, "+=", listed),
+	)
 }
 
 // element declares the first context parameter.
-func (g *generator) element(crowd machine.Crowd) jen.Code {
-	element := g.variable("block").Index(g.variable("i"))
-	if !crowd.Pointers {
-		element = jen.Op("&").Add(element)
-	}
-	return jen.Id(g.context[0]).Op(":=").Add(element)
+func (c crowdPrinter) element() jen.Code {
+	return define(jen.Id(c.context[0]), c.asContext(c.variable("block")))
 }
 
-// crowdGuard returns one defer for all the elements, which lets the machine whose hook panics work again.
-func (g *generator) crowdGuard() block {
-	if !g.Settles {
+// plainUpdate returns the statements that call Update for one element.
+func (c crowdPrinter) plainUpdate() block {
+	return block{c.element(), jen.Id(c.context[0]).Dot(c.crowd.Field).Dot("Update").Call(c.args(c.variable("dt"))...)}
+}
+
+func (c crowdPrinter) inOrderFunction() jen.Code {
+	i, part := c.variable("i"), c.variable("block")
+	body := block{forIndex(i, part, c.plainUpdate()...)}
+	if !c.traced() {
+		body = append(c.guard(), forIndex(i, part, c.updateElement(nil, labels{})...))
+	}
+	doc := docOf(c.inOrder, "is %s for a crowd so small that the processor learns its pattern.", c.crowd.Name)
+	return function(doc, c.inOrder, append(block{typed(part, named(c.crowd.Slice))}, c.restParams()...)...).Block(body...)
+}
+
+func (c crowdPrinter) ofGroupFunction() jen.Code {
+	i, group, members := c.variable("i"), c.variable("group"), c.variable("members")
+	body := block{forEach(i, members, c.plainUpdate()...)}
+	if leaves := c.LoopedLeaves(); len(leaves) > 0 && !c.traced() {
+		var cases block
+		taken, groups := labels{}, c.Groups()
+		for _, leaf := range leaves {
+			loop := forEach(i, members, c.updateElement(leaf, taken)...)
+			cases = append(cases, remarked(jen.Case(jen.Lit(layout.GroupOf(leaf, groups))), leaf.Name, block{loop}))
+		}
+		cases = append(cases, jen.Default().Block(body...))
+		body = append(c.guard(), jen.Switch(group).Block(cases...))
+	}
+	params := block{typed(c.variable("block"), named(c.crowd.Slice)), typed(group, jen.Int()), typed(members, jen.Index().Uint8())}
+	doc := docOf(c.ofGroup, "updates the members of a block that were in one group of states.")
+	return function(doc, c.ofGroup, append(params, c.restParams()...)...).Block(body...)
+}
+
+// guard returns one defer for all the elements, which lets the machine whose hook panics work again.
+func (c crowdPrinter) guard() block {
+	if !c.Settles {
 		return nil
 	}
-	running := g.variable("running")
-	finish := block{jen.Add(running).Dot(g.member("finish")).Call()}
-	if g.Sleeps {
-		finish = append(finish, jen.Add(running).Dot(g.member("doze")).Call())
+	running := c.variable("running")
+	finish := block{dot(running, c.member("finish")).Call()}
+	if c.Sleeps {
+		finish = append(finish, dot(running, c.member("doze")).Call())
 	}
-	test := jen.Add(running).Op("!=").Nil().Op("&&").Add(running).Dot(g.member("busy"))
-	return block{jen.Var().Add(running).Op("*").Id(g.Name), jen.Defer().Func().Params().Block(onlyIf(test, finish)...).Call()}
+	interrupted := and(binary(running, "!=", jen.Nil()), dot(running, c.member("busy")))
+	return block{
+		jen.Var().Add(running).Op("*").Id(c.Name).Comment("If a hook panics, this is the machine to clean up."),
+		jen.Defer().Func().Params().Block(ifThen(interrupted, finish...)).Call(),
+	}
 }
 
 // updateElement returns Update for one element, which is most likely idle, and in the given leaf unless that is nil.
-func (g *generator) updateElement(crowd machine.Crowd, leaf *machine.State, taken labels) block {
-	dt := g.variable("dt")
+func (c crowdPrinter) updateElement(leaf *machine.State, taken labels) block {
 	end := &label{wish: "done"}
 	if leaf != nil {
 		end.wish = "after" + words.Upper(leaf.Name)
 	}
-	fallback := block{fsm().Dot("Update").Call(g.args(dt)...), jen.Continue()}
-	if !g.FloatClock {
-		fallback = append(block{g.running().Op("-=").Add(dt)}, fallback...)
-	}
-	opening := block{
-		g.element(crowd), fsm().Op(":=").Op("&").Id(g.context[0]).Dot(crowd.Field),
-		jen.If(g.advance(leaf)).Block(fallback...),
-	}
+	opening := block{c.element(), define(fsm(), address(jen.Id(c.context[0]).Dot(c.crowd.Field)))}
+	opening = append(opening, c.addStepOrFallBack(leaf)...)
 	var closing block
-	if g.Settles {
-		opening = append(opening, jen.List(g.variable("running"), g.field("busy")).Op("=").List(fsm(), jen.True()))
-		unsettled := joined("||", append(g.pending(), jen.Op("!").Add(g.field("busy")))...)
-		closing = block{jen.If(unsettled).Block(jen.Add(g.variable("running")).Dot(g.member("conclude")).Call(g.args()...)), g.field("busy").Op("=").False()}
+	if c.Settles {
+		running := c.variable("running")
+		opening = append(opening, set(running, fsm()), set(c.field("busy"), jen.True()))
+		unsettled := or(append(c.pending(), not(c.field("busy")))...)
+		closing = block{ifThen(unsettled, dot(running, c.member("conclude")).Call(c.args()...)), set(c.field("busy"), jen.False())}
 	}
-	if g.Sleeps {
-		closing = append(closing, g.call("doze"))
+	if c.Sleeps {
+		closing = append(closing, c.call("doze"))
 	}
 	if closing == nil {
 		end.statement = jen.Continue()
 	}
-	declarations, walk := g.walkStates(leaf, end, taken)
-	before := g.beforeWalk(g.Repeats && leaf == nil, func() jen.Code { return taken.jump(end) })
+	declarations, walk := c.walkStates(leaf, end, taken)
+	before := c.beforeWalk(c.Repeats && leaf == nil, func() jen.Code { return taken.jump(end) })
 	return slices.Concat(opening, declarations, before, walk, end.place(), closing)
+}
+
+// addStepOrFallBack returns the statements that add dt to an element's timers, or leave an unusual element to Update.
+func (c crowdPrinter) addStepOrFallBack(leaf *machine.State) block {
+	dt := c.variable("dt")
+	fallBack := block{fsm().Dot("Update").Call(c.args(dt)...), jen.Continue()}
+	if !c.FloatClock {
+		fallBack = append(block{binary(c.running(), "-=", dt)}, fallBack...)
+		return block{binary(c.running(), "+=", dt), ifThen(c.needsSlowPath(leaf), fallBack...)}
+	}
+	unusual := c.notIdle()
+	if leaf != nil {
+		unusual = or(binary(c.field("state"), "!=", jen.Id(leaf.Name)), unusual)
+	}
+	return block{ifThen(unusual, fallBack...), c.call("advance", dt)}
 }

@@ -1,8 +1,8 @@
 // Package emit prints plans as Go. It decides how each operation is spelt, and never what happens or in what order.
 //
 // A machine's own file holds all that depends on its rules. The rest goes to a support file, which the machines
-// of one set of builds share. Code that follows the states and rules is built with jennifer. Declarations whose
-// shape is the same for every machine come whole from package templates.
+// of one set of builds share. Whatever varies with the machine is built with jennifer. The code that is the same
+// for every machine is copied from package support.
 package emit
 
 import (
@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/builds"
-	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
@@ -33,18 +32,16 @@ type File struct {
 
 // Package returns the files for all the machines of one package.
 func Package(machines []Machine) ([]File, error) {
-	var files []*file
-	helpers := map[string]bool{}
+	var rendered []File
+	helpers := map[string]bool{} // the top-level names that have been chosen
 	for _, set := range groupByBuilds(machines) {
-		files = append(files, newGroup(set, helpers).files()...)
-	}
-	rendered := make([]File, len(files))
-	for i, f := range files {
-		content, err := f.render()
-		if err != nil {
-			return nil, err
+		for _, f := range newGroup(set, helpers).files() {
+			content, err := f.render()
+			if err != nil {
+				return nil, err
+			}
+			rendered = append(rendered, File{f.name, f.owner, content})
 		}
-		rendered[i] = File{f.name, f.owner, content}
 	}
 	return rendered, nil
 }
@@ -59,67 +56,68 @@ func groupByBuilds(machines []Machine) [][]Machine {
 		if i == 0 || key(m) != key(machines[i-1]) {
 			groups = append(groups, nil)
 		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], m)
+		last := len(groups) - 1
+		groups[last] = append(groups[last], m)
 	}
 	return groups
 }
 
 // A group is the machines that share a support file.
 type group struct {
-	layouts []*layout
+	designs []*design
 	shared  *helperNames
 }
 
 func newGroup(machines []Machine, taken map[string]bool) *group {
 	prefix := "fsm"
-	if first := machines[0]; !first.Builds.IsAll() { // another build may add other groups to this one
+	if first := machines[0]; !first.Builds.IsAll() { // Another build may add other groups to this one.
 		prefix = first.Names.Prefix + "Fsm"
 	}
-	gr := &group{shared: newHelperNames(prefix, sharedHelpers, taken, machines)}
+	isUsers := usersNames(machines)
+	gr := &group{shared: newHelperNames(prefix, taken, isUsers)}
+	argsNames := map[machine.Part]string{} // by the first event, since machines with one event type share the type
 	for _, m := range machines {
-		l := newLayout(m, newHelperNames(m.Names.Prefix, ownHelpers, taken, machines), gr.shared)
-		if i := slices.IndexFunc(gr.layouts, func(other *layout) bool {
-			return other.Carries && l.Carries && slices.Equal(other.Events[0].Go, l.Events[0].Go)
-		}); i >= 0 {
-			l.argsName = gr.layouts[i].argsName
-		} else if l.Carries {
-			l.argsName, l.declaresArgs = gr.shared.choose(words.Upper(l.EventType.Name)+"Args"), true
+		d := newDesign(m, newHelperNames(m.Names.Prefix, taken, isUsers), gr.shared)
+		if d.Carries {
+			event := d.Events[0].Go[0]
+			d.declaresArgs = argsNames[event] == ""
+			if d.declaresArgs {
+				argsNames[event] = gr.shared.choose(words.Upper(d.EventType.Name) + "Args")
+			}
+			d.argsName = argsNames[event]
 		}
-		gr.layouts = append(gr.layouts, l)
+		gr.designs = append(gr.designs, d)
 	}
 	return gr
 }
 
 func (gr *group) files() []*file {
-	first := gr.layouts[0].Machine.Machine
-	support := newFile(supportName(first, "", first.Builds), first, first.Builds, gr.layouts, false)
+	first := gr.designs[0].Machine
+	support := newFile(supportName(first, "", first.Builds), first.Builds, gr.designs, false)
+	support.add(gr.account())
 	files := []*file{support}
 	pinned := &pins{covered: map[string]bool{}}
-	for _, l := range gr.layouts {
-		g := newGenerator(l, support)
-		support.sources = append(support.sources, l.Source)
+	for _, d := range gr.designs {
+		g := newGenerator(d, support)
 		g.writeSupport()
 		pinned.add(g)
 
-		own := newFile(l.File, l.Machine.Machine, l.Builds, []*layout{l}, true)
-		own.sources = []string{l.Source}
-		for _, d := range l.Diagrams {
-			own.notes = append(own.notes, header.DiagramLine(d.Path))
-		}
-		newGenerator(l, own).writeRules()
+		own := newFile(d.File, d.Builds, []*design{d}, true)
+		newGenerator(d, own).writeRules()
 		files = append(files, own)
 
-		for _, e := range l.enums() {
+		for _, e := range d.enums() {
 			into := support
-			if e.provides() && e.Builds.Constraint() != l.Builds.Constraint() { // a machine of other builds provides them in some of these
-				into = newFile(supportName(l.Machine.Machine, strings.ToLower(e.Name)+"_", e.Builds), l.Machine.Machine, e.Builds, []*layout{l}, false)
-				into.sources, files = []string{l.Source}, append(files, into)
+			if e.provides() && e.Builds.Constraint() != d.Builds.Constraint() {
+				// In some of this machine's builds, another machine provides the enum's names.
+				into = newFile(supportName(d.Machine, strings.ToLower(e.Name)+"_", e.Builds), e.Builds, []*design{d}, false)
+				files = append(files, into)
 			}
-			into.add(newGenerator(l, into).enumNames(e)...)
+			into.add(newGenerator(d, into).enumNames(e)...)
 		}
 	}
 	support.add(pinned.declaration(support))
-	support.fill("shared", gr.view(support))
+	support.add(gr.sharedCode()...)
 	return files
 }
 
@@ -134,34 +132,38 @@ func supportName(m *machine.Machine, topic string, set builds.Set) string {
 
 // A generator prints one machine into one file.
 type generator struct {
-	*layout
+	*design
 	*locals
 	file *file
 
-	// What the rules have called for so far.
+	// These hold the methods that the rules have called for so far.
 	timers  onDemand[*machine.State]
 	recalls onDemand[recall]
 	pops    onDemand[machine.Scope]
 }
 
-func newGenerator(l *layout, f *file) *generator {
-	return &generator{layout: l, locals: f.localsOf(l), file: f}
+func newGenerator(d *design, f *file) *generator {
+	return &generator{design: d, locals: f.localsOf(d), file: f}
 }
 
 // writeRules writes the machine's own file, in reading order.
 func (g *generator) writeRules() {
 	g.file.add(g.machineType())
-	g.file.add(slices.Concat(g.offer(), g.update(), g.periods(), g.join(), g.hooks(), g.can(), g.crowds(), g.alarm())...)
+	g.file.add(slices.Concat(g.offer(), g.periods(), g.update(), g.join(), g.hooks())...)
+
+	g.file.add(heading("Bookkeeping",
+		"The rules and hooks end here. The rest of this file repeats or follows them, so it changes when they do."))
+	g.file.add(slices.Concat(g.can(), g.glance(), g.joinTests(), g.crowdLoops(), g.alarm())...)
 	g.file.add(slices.Concat(g.moves(), g.stack(), g.savedRules())...)
-	g.file.add(slices.Concat(g.recalls.declarations, g.pops.declarations, g.filter(), oneLiners(g.timers.declarations))...)
+	g.file.add(slices.Concat(g.recalls.declarations, g.pops.declarations, g.filter(), g.timerDeclarations())...)
 }
 
 // writeSupport writes what does not depend on the rules.
 func (g *generator) writeSupport() {
-	g.file.fill("machine", g.view())
-	g.file.add(slices.Concat(g.force(), g.dispatchers(g.enter), g.dispatchers(g.exit), g.structure(), g.ownNames())...)
-	if g.Probe != nil {
-		g.file.fill("probe", g.view())
-		g.file.add(g.probeIndexes()...)
-	}
+	g.file.add(heading("The methods of "+g.Name, ""))
+	g.file.add(slices.Concat(g.fireMethods(), g.sleepingUpdate(), g.controls(), g.queries(), g.crowds(), g.marshalling())...)
+
+	g.file.add(heading("How "+g.Name+" works inside", ""))
+	g.file.add(slices.Concat(g.steps(), g.force(), g.dispatchers(g.enter), g.dispatchers(g.exit), g.timekeeping())...)
+	g.file.add(slices.Concat(g.structure(), g.stackSupport(), g.saving(), g.loading(), g.ownNames(), g.probeSupport())...)
 }

@@ -58,21 +58,21 @@ func (q *search) end(s *machine.State, events []*machine.Event, v verdict, falls
 
 // noteVerdict returns the statements that record, for the later regions and the states around them, that a region has decided.
 func (q *search) noteVerdict(region *machine.State, v verdict) block {
-	var b, places, values block
+	var statements block
 	switch v {
 	case carried:
 		return nil
 	case taken:
-		places, values = block{q.flags.use(q.local("taken"))}, block{jen.True()}
+		statements = block{set(q.flags.use(q.local("taken")), jen.True())}
 	case reported:
-		b = block{q.flags.use(q.local("taken")).Op("=").Add(q.variable("taken")).Op("||").Add(q.variable("took"))}
+		statements = block{set(q.flags.use(q.local("taken")), or(q.variable("taken"), q.variable("took")))}
 	}
 	for s := region; q.inside(s); s = s.Parent {
 		if s.IsRegion() && q.hasRulesBeyond(s.Parent) {
-			places, values = append(places, q.flags.use(q.decidedName(s.Parent))), append(values, jen.True())
+			statements = append(statements, set(q.flags.use(q.decidedName(s.Parent)), jen.True()))
 		}
 	}
-	return append(b, assign(places, values)...)
+	return statements
 }
 
 func (q *search) decidedName(parallel *machine.State) string {
@@ -119,7 +119,7 @@ func (q *search) result(v verdict, s *machine.State) jen.Code {
 	if slices.Contains(q.flags, q.local("taken")) {
 		terms = append(terms, q.variable("taken"))
 	}
-	took := joined("||", terms...)
+	took := or(terms...)
 	if v == taken {
 		took = jen.True()
 	} else if len(terms) == 0 {

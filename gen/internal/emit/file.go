@@ -2,15 +2,12 @@ package emit
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"go/format"
-	"go/scanner"
-	"go/token"
 	"go/version"
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -20,135 +17,130 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// A file collects whole declarations, and chooses the names of their imports.
+// A file collects whole declarations. jennifer imports the packages that they name, under the names chosen here.
 type file struct {
 	name    string
-	owner   *machine.Machine
+	owner   *machine.Machine // the first of its machines
 	builds  builds.Set
-	sources []string
-	notes   []string // comments for the header
-	body    bytes.Buffer
-	err     error
+	designs []*design
+	code    *jen.File
 
 	hasUsersCode bool
-	layouts      []*layout
-	locals       map[*layout]*locals
+	locals       map[*design]*locals
 	imports      map[string]string // local names, by path
-	taken        map[string]bool   // by imports, and by the locals of any machine
+	isImport     map[string]bool   // the same names
 }
 
-func newFile(name string, owner *machine.Machine, set builds.Set, layouts []*layout, hasUsersCode bool) *file {
+// standardImports holds the packages that generated code may need by itself.
+var standardImports = []string{"errors", "hash/crc32", "math", "strconv", "strings", "time"}
+
+func newFile(name string, set builds.Set, designs []*design, hasUsersCode bool) *file {
 	f := &file{
-		name: name, owner: owner, builds: set, layouts: layouts, hasUsersCode: hasUsersCode,
-		locals: map[*layout]*locals{}, imports: map[string]string{}, taken: map[string]bool{},
+		name:         name,
+		owner:        designs[0].Machine,
+		builds:       set,
+		designs:      designs,
+		code:         jen.NewFile(designs[0].Package),
+		hasUsersCode: hasUsersCode,
+		locals:       map[*design]*locals{},
+		imports:      map[string]string{},
+		isImport:     map[string]bool{},
 	}
-	if hasUsersCode { // they get the first choice, so that directives read as written
-		for _, path := range slices.Sorted(maps.Keys(owner.Names.Imports)) {
-			f.importName(path)
-		}
-	}
+	f.nameImports()
 	return f
 }
 
-// declaredName returns the name that an imported package gives itself, and the one that the user gives it.
-func (f *file) declaredName(importPath string) machine.Import {
-	for _, l := range f.layouts {
-		if known, ok := l.Names.Imports[importPath]; ok {
-			return known
-		}
-	}
-	return machine.Import{Name: path.Base(importPath), Alias: path.Base(importPath)} // of the standard library
-}
-
-// importName returns the name by which the file knows a package.
-func (f *file) importName(path string) string {
-	if f.imports[path] == "" {
-		wish := f.declaredName(path).Name
+// nameImports chooses a name for each package that the file may come to import.
+// Beside the user's code their packages get the first choice, so that directives read as written.
+func (f *file) nameImports() {
+	used := map[string]bool{}
+	users := map[string]machine.Import{}
+	ours := slices.Clone(standardImports)
+	for _, d := range f.designs {
+		maps.Copy(users, d.Names.Imports)
+		maps.Copy(used, d.Names.Used)
+		addParamNames(used, d.Machine)
 		if f.hasUsersCode {
-			wish = f.declaredName(path).Alias
+			maps.Copy(used, d.Names.InCode)
 		}
-		f.imports[path] = claim(f.taken, []string{wish, wish + "pkg"}, func(name string) bool {
-			return f.owner.Names.Package.Declares(name) || isReserved(name) || slices.ContainsFunc(f.layouts, func(l *layout) bool {
-				return l.Names.Used[name] || l.paramNames[name] || f.hasUsersCode && l.Names.InCode[name]
-			})
-		})
+		if d.Probe != nil {
+			ours = append(ours, d.Probe.Package)
+		}
 	}
-	return f.imports[path]
+	avoid := func(name string) bool {
+		return used[name] || isReserved(name) || jen.IsReservedWord(name) || f.owner.Names.Package.Declares(name)
+	}
+	paths := slices.Concat(ours, slices.Sorted(maps.Keys(users)))
+	if f.hasUsersCode {
+		paths = slices.Concat(slices.Sorted(maps.Keys(users)), ours)
+	}
+	for _, importPath := range paths {
+		if f.imports[importPath] != "" {
+			continue
+		}
+		declared := cmp.Or(users[importPath].Name, path.Base(importPath))
+		wish := declared
+		if f.hasUsersCode {
+			wish = cmp.Or(users[importPath].Alias, declared)
+		}
+		name := claim(f.isImport, []string{wish, wish + "pkg"}, avoid)
+		f.imports[importPath] = name
+		if name == declared {
+			f.code.ImportName(importPath, name)
+		} else {
+			f.code.ImportAlias(importPath, name)
+		}
+	}
 }
 
-// add appends declarations.
+// spell returns Go that has no given names in it, such as a type or an event, as the file will have it.
+func (f *file) spell(text machine.Go) string {
+	var spelt strings.Builder
+	for _, part := range text {
+		if part.Package != "" {
+			spelt.WriteString(f.imports[part.Package] + ".")
+		}
+		spelt.WriteString(part.Text)
+	}
+	return spelt.String()
+}
+
+// add appends declarations, each with a blank line above it.
 func (f *file) add(declarations ...jen.Code) {
-	part := jen.NewFile("p")
-	part.NoFormat = true // the whole file is formatted once
 	for _, d := range declarations {
-		part.Line().Add(d)
+		f.code.Line()
+		f.code.Add(d)
 	}
-	var text bytes.Buffer
-	if err := part.Render(&text); err != nil {
-		f.err = err
-	}
-	f.body.Write(append(bytes.TrimPrefix(text.Bytes(), []byte("package p")), '\n'))
 }
 
 func (f *file) render() ([]byte, error) {
-	var text bytes.Buffer
-	slices.Sort(f.sources)
-	fmt.Fprintf(&text, "// %s\n%s\n", header.Text, header.SourceLine(slices.Compact(f.sources)))
-	for _, note := range f.notes {
-		fmt.Fprintln(&text, note)
+	text := bytes.NewBufferString(f.header())
+	if err := f.code.Render(text); err != nil {
+		cause, _, _ := strings.Cut(err.Error(), " while formatting") // The whole source follows.
+		return nil, fmt.Errorf("internal error: the Go for %s is not valid: %s", f.name, cause)
+	}
+	return text.Bytes(), nil
+}
+
+// header returns all that comes before the package clause.
+func (f *file) header() string {
+	var sources []string
+	for _, d := range f.designs {
+		sources = append(sources, d.Source)
+	}
+	slices.Sort(sources)
+	lines := []string{"// " + header.Text, header.SourceLine(slices.Compact(sources))}
+	if f.hasUsersCode {
+		for _, diagram := range f.owner.Diagrams {
+			lines = append(lines, header.DiagramLine(diagram.Path))
+		}
 	}
 	set := f.builds
 	if version.IsValid(set.Since) && version.Compare(set.Since, "go1.18") < 0 {
-		set = set.With("go1.21") // which lets this file use generics
+		set = set.With("go1.21") // That lets this one file use generics.
 	}
 	if set.Tags != nil {
-		fmt.Fprintf(&text, "\n//go:build %s\n", set.Constraint())
+		lines = append(lines, "", "//go:build "+set.Constraint())
 	}
-	fmt.Fprintf(&text, "\npackage %s\n\n%s", f.owner.Package, f.importDeclaration())
-	head, err := format.Source(text.Bytes())
-	var body []byte
-	if err == nil {
-		body, err = tidy(f.body.String())
-	}
-	if err == nil {
-		err = f.err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("internal error: the Go for %s is not valid: %w", f.name, err)
-	}
-	return append(head, body...), nil
-}
-
-// importDeclaration imports the packages that the body names. No other name in it can be spelt like one of theirs.
-func (f *file) importDeclaration() string {
-	qualifiers := map[string]bool{}
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, f.body.Len()), f.body.Bytes(), nil, 0)
-	for last, name := token.ILLEGAL, ""; last != token.EOF; {
-		_, kind, text := s.Scan()
-		if kind == token.PERIOD {
-			qualifiers[name] = true
-		}
-		if name = ""; kind == token.IDENT && last != token.PERIOD {
-			name = text
-		}
-		last = kind
-	}
-	var specs []string
-	for _, path := range slices.Sorted(maps.Keys(f.imports)) {
-		switch name := f.imports[path]; {
-		case !qualifiers[name]:
-		case name == f.declaredName(path).Name:
-			specs = append(specs, strconv.Quote(path))
-		default:
-			specs = append(specs, name+" "+strconv.Quote(path))
-		}
-	}
-	switch len(specs) {
-	case 0:
-		return ""
-	case 1:
-		return "import " + specs[0]
-	}
-	return "import (\n" + strings.Join(specs, "\n") + "\n)"
+	return strings.Join(lines, "\n") + "\n\n"
 }

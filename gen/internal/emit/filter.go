@@ -2,17 +2,14 @@ package emit
 
 import (
 	"fmt"
-	"go/constant"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// The filter has a bit for each event that has no effect in the active leaves. Fire tests it inline,
-// which spares a call, a defer and branches that are hard to predict.
-
-func (g *generator) filterType() *jen.Statement { return jen.Id(unsigned(g.FilterSize)) }
+func (g *generator) filterType() *jen.Statement { return unsigned(g.FilterSize) }
 
 // refilter returns the statements that bring the filter up to date with the leaves of some lanes.
 func (g *generator) refilter(leaf func(*machine.Lane) *jen.Statement, lanes ...*machine.Lane) block {
@@ -20,68 +17,47 @@ func (g *generator) refilter(leaf func(*machine.Lane) *jen.Statement, lanes ...*
 	case !g.Filters:
 		return nil
 	case !g.HasRegions:
-		return block{g.field("ignored").Op("=").Op("^").Add(g.helper("Heard")).Call(leaf(lanes[0]))}
+		return block{set(g.field("ignored"), jen.Op("^").Add(g.helper("Heard")).Call(leaf(lanes[0])))}
 	}
-	var b, all block
+	var statements, all block
 	for _, lane := range lanes {
-		b = append(b, fsm().Dot(g.hearsFields[lane.Index]).Op("=").Add(g.helper("Heard")).Call(leaf(lane)))
+		statements = append(statements, set(fsm().Dot(g.hearsFields[lane.Index]), g.helper("Heard").Call(leaf(lane))))
 	}
 	for _, field := range g.hearsFields {
 		all = append(all, fsm().Dot(field))
 	}
-	return append(b, g.field("ignored").Op("=").Op("^").Parens(joined("|", all...)))
+	return append(statements, set(g.field("ignored"), jen.Op("^").Parens(joined("|", all...))))
 }
 
+// filter returns the function that gives the events which matter in each leaf.
 func (g *generator) filter() block {
 	if !g.Filters {
 		return nil
 	}
-	var always machine.EventSet // Fire must reject them, or take them out of the buffer
-	always.Add(g.Buffered...)
-	for _, e := range g.Events {
-		if len(e.Params) > 0 {
-			always.Add(e)
-		}
+	audiences := g.Audiences()
+	listed := 0
+	for _, audience := range audiences {
+		listed += len(audience.Events)
 	}
-	var masks []uint64
-	leaves, events, length := map[uint64][]string{}, map[uint64][]*machine.Event{}, 0
-	for _, leaf := range g.States {
-		var heard machine.EventSet
-		if !leaf.IsLeaf() {
-			continue
-		}
-		heard.AddSet(&g.Of(leaf).Heard)
-		heard.AddSet(&always)
-		list := heard.In(g.Events)
-		mask := maskOf(list)
-		if leaves[mask] == nil {
-			masks, events[mask], length = append(masks, mask), list, length+len(list)
-		}
-		leaves[mask] = append(leaves[mask], leaf.Name)
-	}
-	bits := func(events []*machine.Event) jen.Code {
-		if len(events) == 0 {
-			return jen.Lit(0)
-		} else if length > 4*(len(g.States)+len(g.Rules)) { // by name, what leaves inherit would outgrow the rules
-			return jen.Id(fmt.Sprintf("%#x", maskOf(events)))
-		}
-		return joined("|", wrapped(g.eventNames(events), func(name string) *jen.Statement { return jen.Lit(1).Op("<<").Id(name) })...)
-	}
+	byName := listed <= 4*(len(g.States)+len(g.Rules)) // Otherwise what the leaves inherit would outgrow the rules.
+
 	var choices []choice
-	for _, mask := range masks {
-		if mask != maskOf(always.In(g.Events)) {
-			choices = append(choices, choice{constants: leaves[mask], body: block{jen.Return(bits(events[mask]))}})
-		}
+	for _, audience := range audiences {
+		choices = append(choices, choice{constants: stateConstants(audience.Leaves), body: block{jen.Return(bitsOf(audience.Events, byName))}})
 	}
-	doc := comment("%s returns a bit for each event that can have an effect in %s.", g.own.name("Heard"), g.local("leaf"))
-	head := function(doc, g.own.name("Heard"), g.variable("leaf").Add(g.stateType())).Add(g.filterType())
-	return block{withBody(head, append(switchOn(g.variable("leaf"), choices...), jen.Return(bits(always.In(g.Events)))))}
+	leaf, name := g.variable("leaf"), g.own.name("Heard")
+	body := append(switchOn(leaf, choices...), jen.Return(bitsOf(g.AlwaysHeard(), byName)))
+	doc := docOf(name, "returns a bit for each event that can have an effect in %s.", g.local("leaf"))
+	return block{withBody(function(doc, name, typed(leaf, g.stateType())).Add(g.filterType()), body...)}
 }
 
-func maskOf(events []*machine.Event) (mask uint64) {
-	for _, e := range events {
-		value, _ := constant.Uint64Val(constant.ToInt(e.Value))
-		mask |= 1 << value
+func bitsOf(events []*machine.Event, byName bool) jen.Code {
+	switch {
+	case len(events) == 0:
+		return jen.Lit(0)
+	case !byName:
+		return jen.Id(fmt.Sprintf("%#x", layout.MaskOf(events)))
 	}
-	return mask
+	bit := func(event machine.Go) *jen.Statement { return binary(jen.Lit(1), "<<", named(event)) }
+	return joined("|", wrapped(eventConstants(events), len("1<<"), bit)...)
 }

@@ -5,120 +5,162 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // moves returns the methods that change the active states, one for each scope, and what they call.
 func (g *generator) moves() block {
-	var b block
+	var methods, aliases block
+	first := map[moveKey]machine.Scope{}
 	for _, scope := range g.scopes {
-		b = append(b, g.moveMethod(scope))
+		key := g.moveKeyOf(scope)
+		twin, hasTwin := first[key]
+		if !hasTwin {
+			first[key] = scope
+			methods = append(methods, g.moveMethod(scope))
+			continue
+		}
+		leaf := g.variable("leaf")
+		aliases = append(aliases, g.method(nil, g.moveMethods[scope], typed(leaf, g.stateType())).Values(g.move(twin, leaf)))
 	}
-	return slices.Concat(b, g.refresh(), g.dispatchers(g.rememberWalk), g.resetHistory())
+	if len(aliases) > 0 {
+		methods = append(methods, comment("These states use the same fields as another, so a move within them is the same."))
+		methods = append(methods, oneLiners(aliases)...)
+	}
+	return slices.Concat(methods, g.refresh(), g.dispatchers(g.rememberWalk), g.resetHistory())
+}
+
+// A moveKey is all that the body of a move depends on.
+type moveKey struct {
+	lane      *machine.Lane
+	timers    plan.Span
+	remembers *machine.State // whose dispatcher records history
+	special   machine.Scope  // the scope itself, if it is a region or has regions in it
+}
+
+func (g *generator) moveKeyOf(scope machine.Scope) moveKey {
+	if scope.Region != nil || g.hasLanes(scope) {
+		return moveKey{special: scope}
+	}
+	key := moveKey{lane: scope.Around.Lane, remembers: g.rememberWalk.dispatcherFor(scope.Around)}
+	if g.Timed {
+		key.timers = g.Restarted(scope)
+	}
+	return key
 }
 
 func (g *generator) moveMethod(scope machine.Scope) jen.Code {
-	name, lane, leaf := g.moveMethods[scope], scope.Part().Lane, g.variable("leaf")
-	doc := comment("%s makes %s active, without hooks.", name, g.local("leaf"))
+	name, leaf := g.moveMethods[scope], g.variable("leaf")
+	doc := docOf(name, "makes %s active, without hooks.", g.local("leaf"))
 	if scope.Region != nil {
-		doc = comment("%s enters the region %s again at %s, without hooks.", name, scope.Region.Name, g.local("leaf"))
-	} else if scope.Around.Parent != nil {
-		doc = comment("%s makes %s active within %s, without hooks.", name, g.local("leaf"), scope.Around.Name)
+		doc = docOf(name, "enters the region %s again at %s, without hooks.", scope.Region.Name, g.local("leaf"))
+	} else if scope.Around != g.Root {
+		doc = docOf(name, "makes %s active within %s, without hooks.", g.local("leaf"), scope.Around.Name)
 	}
-	if within := (machine.Scope{Around: scope.Region}); scope.Region != nil && !scope.Region.Parallel && g.moveMethods[within] != "" && len(g.HistoryLanes(scope.Region)) == 0 {
-		own := plan.Span{First: g.Restarted(scope).First, End: g.Restarted(within).First}
-		return g.method(doc, name, g.variable("leaf").Add(g.stateType())).Block(append(block{g.move(within, leaf)}, g.restartTimers(own)...)...)
-	}
-	body := append(g.inScope(g.rememberWalk, scope, nil), jen.List(g.field("previous"), g.laneField(lane)).Op("=").List(g.laneField(lane), leaf))
-	body = append(body, g.restartTimers(g.Restarted(scope))...)
-	if g.hasLanes(scope) {
-		var places, values block
-		for _, inner := range g.LanesInside(scope.Part()) {
-			if !isPermanent(inner) {
-				places, values = append(places, g.laneField(inner)), append(values, jen.Id(parked(inner).Name))
-			}
-		}
-		if body = append(body, assign(places, values)...); len(places) > 0 {
-			body = append(body, g.call("align"))
-		}
-		body = append(body, g.callRefresh()...)
-	} else {
-		body = slices.Concat(body, g.refilter(func(*machine.Lane) *jen.Statement { return leaf }, lane), g.noteMove())
-	}
-	return g.method(doc, name, g.variable("leaf").Add(g.stateType())).Block(body...)
+	return g.method(doc, name, typed(leaf, g.stateType())).Block(g.moveBody(scope)...)
 }
 
-// restartTimers returns the statements that put some timers, and all that hangs on them, back to zero.
-func (g *generator) restartTimers(span plan.Span) block {
-	var b, places, values block
-	switch {
-	case g.OneTimer:
-		places, values = g.waking()
-		places, values = append(block{g.field("elapsed")}, places...), append(block{jen.Lit(0)}, values...)
-	case g.Timed:
-		b = block{g.call("restart", jen.Lit(span.First), jen.Lit(span.End))}
+func (g *generator) moveBody(scope machine.Scope) block {
+	lane, leaf := scope.Part().Lane, g.variable("leaf")
+	inside := machine.Scope{Around: scope.Region}
+	if scope.Region != nil && !scope.Region.Parallel && g.moveMethods[inside] != "" && !layout.HasHistory(scope.Region) {
+		// This is a move inside the region, and a restart of the region's own timer.
+		own := plan.Span{First: g.Restarted(scope).First, End: g.Restarted(inside).First}
+		return append(block{g.move(inside, leaf)}, g.clearTimers(own)...)
 	}
-	for _, slot := range g.SlotsIn(span) {
-		if places, values = append(places, g.slot(slot)), append(values, jen.False()); slot.IsTime() {
-			values[len(values)-1] = jen.Lit(0)
+
+	body := g.inScope(g.rememberWalk, scope, nil)
+	body = append(body, set(g.field("previous"), g.laneField(lane)), set(g.laneField(lane), leaf))
+	if g.HasOffsets() {
+		body = append(body, ifThen(binary(g.running(), "!=", jen.Lit(0)), g.call("fold")))
+	}
+	body = append(body, g.clearTimers(g.Restarted(scope))...)
+	if g.OneTimer {
+		body = append(body, g.waking()...)
+	}
+	if !g.hasLanes(scope) {
+		return slices.Concat(body, g.refilter(func(*machine.Lane) *jen.Statement { return leaf }, lane), g.noteMove())
+	}
+	var parking block
+	for _, inner := range g.LanesInside(scope.Part()) {
+		if !layout.IsPermanent(inner) {
+			parking = append(parking, set(g.laneField(inner), jen.Id(layout.Parked(inner).Name)))
 		}
 	}
-	return append(b, assign(places, values)...)
+	if len(parking) > 0 {
+		parking = append(parking, g.call("align"))
+	}
+	return slices.Concat(body, parking, g.callRefresh())
+}
+
+// clearTimers returns the statements that put some timers, and the slots that belong to them, back to zero.
+func (g *generator) clearTimers(span plan.Span) block {
+	if !g.Timed {
+		return nil
+	}
+	var statements block
+	if span.End-span.First == g.Timers && g.Timers > 1 {
+		statements = block{set(g.field(g.timerStruct()), g.helper("Timers").Values())}
+	} else {
+		for timer := span.First; timer < span.End; timer++ {
+			statements = append(statements, set(g.timerPlace(timer), jen.Lit(0)))
+		}
+	}
+	for _, slot := range g.SlotsIn(span) {
+		statements = append(statements, g.clearSlot(slot))
+	}
+	return statements
 }
 
 // noteMove returns the statements that call for the steps that follow a transition.
 func (g *generator) noteMove() block {
-	var b block
+	var statements block
 	if g.HasJoins {
-		b = append(b, g.field("joining").Op("=").Add(g.call("canJoin")))
+		statements = append(statements, set(g.field("joining"), g.call("canJoin")))
 	}
 	if g.Buffers {
-		b = append(b, g.field("reoffer").Op("=").Add(g.hasBuffered()))
+		statements = append(statements, set(g.field("reoffer"), g.hasBuffered()))
 	}
-	return b
-}
-
-func (g *generator) hasBuffered() *jen.Statement {
-	return g.field("buffer").Index(jen.Lit(0)).Dot("status").Op("!=").Add(g.generic("Empty"))
+	return statements
 }
 
 func (g *generator) callRefresh() block {
-	if !g.refreshes() {
+	if !g.Refreshes() {
 		return nil
 	}
 	return block{g.call("refresh")}
 }
 
 func (g *generator) refresh() block {
-	if !g.refreshes() || !g.PlacesOften() { // else only the moves change a leaf
+	if !g.Refreshes() || !g.Places() { // Without place, only the moves change a leaf.
 		return nil
 	}
-	doc := comment("%s brings up to date all that follows from the active leaves.", g.member("refresh"))
-	return block{withBody(g.method(doc, g.member("refresh")), append(g.refilter(g.laneField, g.Lanes...), g.noteMove()...))}
+	head := g.fixedMethod("refresh", "brings up to date all that follows from the active leaves.")
+	return block{withBody(head, append(g.refilter(g.laneField, g.Lanes...), g.noteMove()...)...)}
 }
 
 // recordHistory returns the statements by which s remembers its leaves.
 func (g *generator) recordHistory(s *machine.State) block {
-	var places, values block
+	var statements block
 	for i, lane := range g.HistoryLanes(s) {
-		places, values = append(places, fsm().Dot(g.history[s][i])), append(values, g.laneField(lane))
+		statements = append(statements, set(fsm().Dot(g.history[s][i]), g.laneField(lane)))
 	}
-	return assign(places, values)
+	return statements
 }
 
 func (g *generator) resetHistory() block {
-	var places, values block
-	for _, s := range g.States {
-		for i, lane := range g.HistoryLanes(s) {
-			places, values = append(places, fsm().Dot(g.history[s][i])), append(values, jen.Id(entryLeaf(s, lane).Name))
-		}
-	}
-	if len(places) == 0 {
+	if !g.Remembers {
 		return nil
 	}
-	doc := comment("%s makes each state with history remember its initial leaves.", g.member("resetHistory"))
-	return block{g.method(doc, g.member("resetHistory")).Block(assign(places, values)...)}
+	var body block
+	for _, s := range g.States {
+		for i, lane := range g.HistoryLanes(s) {
+			body = append(body, set(fsm().Dot(g.history[s][i]), jen.Id(layout.EntryLeaf(s, lane).Name)))
+		}
+	}
+	return block{g.fixedMethod("resetHistory", "makes each state with history remember its initial leaves.").Block(body...)}
 }
 
 // A recall is a state with the kind of history by which it is entered.
@@ -129,29 +171,37 @@ type recall struct {
 
 // recall returns the call that swaps the initial leaves of a state that was just entered for those that it remembers.
 func (g *generator) recall(key recall) jen.Code {
-	return fsm().Dot(g.recalls.name(key, func() (string, jen.Code) {
-		s := key.state
-		name, what, lanes := g.newMember("recall", s.Name), "leaves that were", g.LanesOf(s)
+	method := g.recalls.name(key, func() (string, jen.Code) {
+		name := g.newMember("recall", key.state.Name)
+		what, body := "leaves that were", g.recallLanes(key.state, g.LanesOf(key.state))
 		if key.history == machine.Shallow {
-			what, lanes = "child that was", lanes[:1]
+			what, body = "child that was", g.recallChild(key.state)
 		}
-		var places, values block
-		for i, lane := range lanes {
-			places, values = append(places, g.laneField(lane)), append(values, fsm().Dot(g.history[s][i]))
-		}
-		body := assign(places, values)
-		if key.history == machine.Shallow {
-			body = append(body, g.switchChild(s, func(child *machine.State) block {
-				if len(child.Leaves()) == 1 {
-					return nil
-				}
-				return block{g.laneField(s.Lane).Op("=").Id(child.FirstLeaf().Name)}
-			})...)
-			if len(g.LanesInside(s)) > 0 {
-				body = append(body, g.call("align"))
-			}
-		}
-		doc := comment("%s goes back to the %s active when %s was last left.", name, what, s.Name)
+		doc := docOf(name, "goes back to the %s active when %s was last left.", what, key.state.Name)
 		return name, g.method(doc, name).Block(append(body, g.callRefresh()...)...)
-	})).Call()
+	})
+	return fsm().Dot(method).Call()
+}
+
+func (g *generator) recallLanes(s *machine.State, lanes []*machine.Lane) block {
+	var statements block
+	for i, lane := range lanes {
+		statements = append(statements, set(g.laneField(lane), fsm().Dot(g.history[s][i])))
+	}
+	return statements
+}
+
+// recallChild returns the statements that bring back the remembered leaf, and then start the child around it afresh.
+func (g *generator) recallChild(s *machine.State) block {
+	afresh := g.switchChild(s, func(child *machine.State) block {
+		if len(child.Leaves()) == 1 {
+			return nil
+		}
+		return block{set(g.laneField(s.Lane), jen.Id(child.FirstLeaf().Name))}
+	})
+	statements := append(g.recallLanes(s, []*machine.Lane{s.Lane}), afresh...)
+	if len(g.LanesInside(s)) > 0 {
+		statements = append(statements, g.call("align"))
+	}
+	return statements
 }

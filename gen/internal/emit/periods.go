@@ -27,7 +27,7 @@ func (g *generator) periods() block {
 	for s := range g.Root.Tree() {
 		for _, r := range g.Of(s).Periods {
 			p.rules = append(p.rules, r)
-			p.names[r] = g.choose([]string{"everyIn" + words.Upper(s.Name)})
+			p.names[r] = g.newLocal("everyIn" + words.Upper(s.Name))
 		}
 	}
 
@@ -35,12 +35,12 @@ func (g *generator) periods() block {
 	count := g.variable("count")
 	search := append(block{p.declarePeriod(first)}, p.search(g.Root, first)...)
 	stop := block{
-		jen.If(jen.Op("!").Add(first).Dot("found").Call()).Block(jen.Return(jen.True())),
+		jen.If(jen.Op("!").Add(first).Dot("Found").Call()).Block(jen.Return(jen.True())),
 		jen.If(jen.Add(count).Op("==").Add(g.generic("MaxPeriods"))).Block(jen.Return(jen.False())),
 	}
 	run := p.run(first)
 	if g.Queues {
-		run = append(run, onlyIf(joined("||", g.pending()...), block{g.call("settle", g.args()...)})...)
+		run = append(run, g.settleIfPending()...)
 	}
 	loop := jen.For(jen.Add(count).Op(":=").Lit(0), jen.Empty(), jen.Add(count).Op("++")).
 		Block(paragraphs(append(search, stop...), run)...)
@@ -48,7 +48,7 @@ func (g *generator) periods() block {
 	name := g.member("runPeriods")
 	doc := comment("%s runs the periods of every rules that have ended, the earliest first. "+
 		"It reports false if there are too many for one Update.", name)
-	params := g.params(g.variable("dt").Add(g.named(g.Clock.Go)))
+	params := g.params(g.variable("dt").Add(g.clockType()))
 	return block{g.method(doc, name, params...).Bool().Block(append(p.declarations(), loop)...)}
 }
 
@@ -82,7 +82,7 @@ func (p *periodPrinter) declarePeriod(variable jen.Code) jen.Code {
 // search returns the statements that put into first the earliest period that may run in s or an active state inside it.
 func (p *periodPrinter) search(s *machine.State, first *jen.Statement) block {
 	n := p.Of(s)
-	if !p.repeatsIn(s) {
+	if !p.RepeatsIn(s) {
 		return nil
 	}
 	if len(n.Deadlines) == 0 {
@@ -93,7 +93,7 @@ func (p *periodPrinter) search(s *machine.State, first *jen.Statement) block {
 	}
 	// The deadlines of s must not drop a period that was found outside it.
 	inner := p.variable("firstIn" + words.Upper(s.Name))
-	merge := jen.Add(first).Op("=").Add(first).Dot("or").Call(inner)
+	merge := jen.Add(first).Op("=").Add(first).Dot("OrEarlier").Call(inner)
 	return slices.Concat(block{p.declarePeriod(inner)}, p.candidates(n, inner), p.deadlines(n, inner), block{merge})
 }
 
@@ -114,8 +114,11 @@ func (p *periodPrinter) candidate(r *plan.Rule, first *jen.Statement) block {
 		statements = onlyIf(jen.Op("!").Add(p.slot(r.Drawn)), p.beginPeriod(r))
 		ended = jen.Op("!").Id(p.postponed(r)).Op("&&").Add(ended)
 	}
-	period := p.generic("PeriodOf").Call(jen.Id(p.names[r]), p.slot(r.Start).Op("+").Add(p.wait(r)), p.timer(r.Owner))
-	return append(statements, jen.If(ended).Block(jen.Add(first).Op("=").Add(first).Dot("or").Call(period)))
+	end := p.variable("end")
+	return append(statements, ifThen(ended,
+		define(end, binary(p.slot(r.Start), "+", p.wait(r))),
+		set(first, dot(first, "OrEarlier").Call(p.generic("PeriodOf").Call(jen.Id(p.names[r]), end, p.timer(r.Owner)))),
+	))
 }
 
 // beginPeriod returns the statements that evaluate a time which is no constant.
@@ -123,7 +126,7 @@ func (p *periodPrinter) beginPeriod(r *plan.Rule) block {
 	start := jen.Op("&").Add(p.slot(r.Start))
 	length := jen.Op("&").Add(p.slot(r.Wait))
 	postpone := p.generic("Postpone").Call(start, length, p.timer(r.Owner))
-	return block{p.draw(r), jen.Id(p.postponed(r)).Op("=").Add(postpone)}
+	return append(p.draw(r), set(jen.Id(p.postponed(r)), postpone))
 }
 
 // deadlines returns the statements that drop the period in first if it ends after a deadline of the state.
@@ -132,10 +135,10 @@ func (p *periodPrinter) deadlines(n *plan.Node, first *jen.Statement) block {
 	var statements block
 	for _, r := range n.Deadlines {
 		if r.Drawn != nil {
-			needed := jen.Add(first).Dot("found").Call().Op("&&").Op("!").Add(p.slot(r.Drawn))
-			statements = append(statements, jen.If(needed).Block(p.draw(r)))
+			needed := jen.Add(first).Dot("Found").Call().Op("&&").Op("!").Add(p.slot(r.Drawn))
+			statements = append(statements, ifThen(needed, p.draw(r)...))
 		}
-		kept := jen.Add(first).Dot("unlessAfter").Call(p.wait(r), p.timer(r.Owner))
+		kept := jen.Add(first).Dot("UnlessAfter").Call(p.wait(r), p.timer(r.Owner))
 		statements = append(statements, jen.Add(first).Op("=").Add(kept))
 	}
 	return p.unlessSilenced(n.State, p.laneField, statements)
@@ -148,7 +151,7 @@ func (p *periodPrinter) hasRivals(s *machine.State) bool {
 			return true
 		}
 		siblings := s.Parent.Children
-		if s.IsRegion() && slices.ContainsFunc(siblings[:slices.Index(siblings, s)], p.repeatsIn) {
+		if s.IsRegion() && slices.ContainsFunc(siblings[:slices.Index(siblings, s)], p.RepeatsIn) {
 			return true
 		}
 	}
@@ -162,7 +165,7 @@ func (p *periodPrinter) run(first *jen.Statement) block {
 		at := p.siteOf(r)
 		body := append(p.tellStep("Period", jen.Lit(0)), p.slot(r.Start).Op("+=").Add(p.wait(r)))
 		if r.Drawn != nil {
-			body = append(body, jen.List(p.slot(r.Wait), p.slot(r.Drawn)).Op("=").List(jen.Lit(0), jen.False()))
+			body = append(body, p.clearSlot(r.Wait), p.clearSlot(r.Drawn))
 		}
 		action := append(p.tellTaken(r), at.statements(r.Do, false)...)
 		body = append(body, onlyIf(at.test(), action)...)
@@ -171,12 +174,7 @@ func (p *periodPrinter) run(first *jen.Statement) block {
 		}
 		cases = append(cases, remarked(jen.Case(jen.Id(p.names[r])), r.Source, body))
 	}
-	return block{jen.Switch(jen.Add(first).Dot("rule")).Block(cases...)}
-}
-
-// repeatsIn reports whether s or a state inside it has an every rule.
-func (g *generator) repeatsIn(s *machine.State) bool {
-	return s.Any(func(inner *machine.State) bool { return g.Of(inner).Repeats() })
+	return block{jen.Switch(jen.Add(first).Dot("Rule")).Block(cases...)}
 }
 
 // beforeWalk returns what an Update does between adding dt and its walk. skip gives the statement that leaves the walk out.
@@ -188,9 +186,9 @@ func (g *generator) beforeWalk(runsPeriods bool, skip func() jen.Code) block {
 	}
 	if runsPeriods {
 		allRan := g.call("runPeriods", g.args(g.variable("dt"))...)
-		statements = append(statements, jen.If(jen.Op("!").Add(allRan)).Block(skip()))
+		statements = append(statements, define(g.variable("caughtUp"), allRan), ifThen(not(g.variable("caughtUp")), skip()))
 	}
-	if g.Traced() && runsPeriods {
+	if g.traced() && runsPeriods {
 		statements = append(statements, g.tell("Walk"))
 	}
 	if g.Buffers {

@@ -1,9 +1,9 @@
 package emit
 
 import (
-	"slices"
+	"go/constant"
+	"maps"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
@@ -11,75 +11,101 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// pins collects a function that does not compile once a constant has another value. It also names each constant,
-// type and crowd that directives depend on, both in code and in a remark, which is how package rename follows them.
+// pins collects a function that stops compiling once a constant has another value. It also names each constant, type
+// and crowd that directives depend on, both in code and in a remark. That is how package rename follows them.
 type pins struct {
-	numbers []string // differences that must be 0
-	others  []string // expressions
+	list    []pin
 	covered map[string]bool
 }
 
+// A pin is an expression that uses one constant, type or function.
+type pin struct {
+	subject machine.Go
+	value   constant.Value // nil unless the subject is a constant
+	isType  bool
+}
+
 func (p *pins) add(g *generator) {
-	pin := func(list *[]string, name, expression string) {
-		if !p.covered[name] {
-			*list, p.covered[name] = append(*list, expression), true
+	add := func(key string, pinned pin) {
+		if !p.covered[key] && len(header.NamesIn(key, "")) > 0 {
+			p.covered[key] = true
+			p.list = append(p.list, pinned)
 		}
 	}
-	types := []machine.Go{{{Text: g.Name}}}
 	for _, e := range g.enums() {
-		types = append(types, e.Go)
 		for _, m := range e.members {
-			switch name, value := g.spell(m.code), m.value.ExactString(); {
-			case e.Kind == machine.String:
-				pin(&p.others, name, "map[bool]int{false: 0, "+name+" == "+value+": 0}")
-			case strings.HasPrefix(value, "-"):
-				pin(&p.numbers, name, name+" - ("+value+")")
-			default:
-				pin(&p.numbers, name, name+"-"+value)
-			}
+			add(g.file.spell(m.code), pin{subject: m.code, value: m.value})
 		}
-	}
-	params := slices.Clone(g.Context)
-	for _, e := range g.Events {
-		params = append(params, e.Params...)
-	}
-	for _, param := range params {
-		types = append(types, param.Type)
-	}
-	if g.Timed && !g.Clock.Duration {
-		types = append(types, g.Clock.Go)
 	}
 	for _, crowd := range g.Crowds {
-		types = append(types, crowd.Slice)
-		pin(&p.others, crowd.Name, crowd.Name)
+		add(crowd.Name, pin{subject: plain(crowd.Name)})
 	}
-	for _, typ := range types {
-		if name := strings.TrimLeft(g.spell(typ), "*[]"); len(header.NamesIn(name, "")) > 0 {
-			pin(&p.others, strings.TrimLeft(name, "0123456789]"), "[]"+g.spell(typ)+"{}")
-		}
+	for _, typ := range g.namedTypes() {
+		element := strings.TrimLeft(g.file.spell(typ), "*[]0123456789")
+		add(element, pin{subject: typ, isType: true})
 	}
 }
 
-func (p *pins) declaration(f *file) jen.Code {
-	named := map[string]bool{}
-	for _, name := range header.NamesIn(strings.Join(slices.Concat(p.numbers, p.others), ", "), "") {
-		named[name] = true
+// namedTypes returns the machine's type, and those that its directives spell.
+func (d *design) namedTypes() []machine.Go {
+	all := []machine.Go{plain(d.Name), d.StateType.Go}
+	if d.EventType != nil {
+		all = append(all, d.EventType.Go)
 	}
-	x := claim(named, []string{"x"}, func(name string) bool { return f.taken[name] })
-	var items []string
-	for _, difference := range p.numbers {
-		items = append(items, x+"["+difference+"]")
+	for _, param := range d.Context {
+		all = append(all, param.Type)
 	}
-	var body block
-	line := "_ = []interface{}{"
-	for items = append(items, p.others...); len(items) > 0; items = items[1:] {
-		if line += items[0]; len(items) == 1 {
-			line += "}"
-		} else if line += ", "; utf8.RuneCountInString(line+items[1]) <= lineWidth {
-			continue
+	for _, e := range d.Events {
+		for _, param := range e.Params {
+			all = append(all, param.Type)
 		}
-		body, line = append(body, remarked(jen.Id(line), strings.Join(header.NamesIn(line, x), " "), nil)), ""
 	}
-	doc := jen.Comment("A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.")
-	return function(doc, "_", jen.Id(x).Index(jen.Lit(1)).Struct()).Block(body...)
+	if d.Timed && !d.Clock.Duration {
+		all = append(all, d.Clock.Go)
+	}
+	for _, crowd := range d.Crowds {
+		all = append(all, crowd.Slice)
+	}
+	return all
+}
+
+func (p *pins) declaration(f *file) jen.Code {
+	taken := maps.Clone(f.isImport)
+	remarks := make([]string, len(p.list))
+	for i, pinned := range p.list {
+		names := header.NamesIn(f.spell(pinned.subject), "")
+		remarks[i] = strings.Join(names, " ")
+		for _, name := range names {
+			taken[name] = true
+		}
+	}
+	x := jen.Id(claim(taken, []string{"x"}, isReserved))
+
+	var body block
+	for i, pinned := range p.list {
+		body = append(body, remarked(set(jen.Id("_"), pinned.expression(x)), remarks[i], nil))
+	}
+	doc := comment("This function is never called. It stops compiling when a constant gets a new value: then run go generate. " +
+		"An editor renames the names in its code and not those in its comments, which tells fsmgen -fix what they were.")
+	return function(doc, "_", typed(x, jen.Index(jen.Lit(1)).Struct())).Block(body...)
+}
+
+// expression returns the pin as Go, given an array of length 1.
+func (p pin) expression(array jen.Code) jen.Code {
+	subject := named(p.subject)
+	switch {
+	case p.isType:
+		return jen.Index().Add(subject).Values()
+	case p.value == nil:
+		return subject
+	}
+	value := jen.Id(p.value.ExactString())
+	if p.value.Kind() == constant.String { // A map cannot have the key false twice.
+		zero := jen.Lit(0)
+		return jen.Map(jen.Bool()).Int().Values(binary(jen.False(), ":", zero), binary(binary(subject, "==", value), ":", zero))
+	}
+	if constant.Sign(p.value) < 0 {
+		value = jen.Parens(value)
+	}
+	return index(array, binary(subject, "-", value))
 }

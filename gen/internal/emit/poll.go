@@ -29,15 +29,11 @@ func (p *poller) rules() block {
 	return b
 }
 
-func mayRest(r *plan.Rule) bool {
-	return slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Rests })
-}
-
 // chainLength returns how many of the rules can be one chain of else if: each that holds must rule out the others.
 func chainLength(rules []*plan.Rule) int {
-	n, rests := 1, mayRest(rules[0])
-	for n < len(rules) && rules[n-1].Moves() && rules[n].Drawn == nil && (!rests || rules[n].Kind == machine.When) {
-		n, rests = n+1, rests || mayRest(rules[n])
+	n, rests := 1, rules[0].MayRest()
+	for n < len(rules) && rules[n-1].Moves() && rules[n].Drawn == nil && (!rests || rules[n].YieldsToRest()) {
+		n, rests = n+1, rests || rules[n].MayRest()
 	}
 	return n
 }
@@ -47,20 +43,21 @@ func (p *poller) chain(rules, later []*plan.Rule) block {
 	if r := rules[0]; r.Drawn != nil {
 		guards := append(p.unspent(r), jen.Op("!").Add(p.slot(r.Drawn)))
 		if r.NeedsStack {
-			guards = append(guards, p.field("depth").Op(">").Lit(0))
+			guards = append(guards, p.hasStacked())
 		}
-		draw = onlyIf(joined("&&", guards...), block{p.draw(r)})
+		draw = onlyIf(and(guards...), p.draw(r))
 	}
 	chain, wasHeld := jen.Null(), p.held
 	for i, r := range rules {
 		guards := p.unspent(r)
 		if r.Kind == machine.After {
 			guards = append(guards, p.due(r))
-		} else if wasHeld != "" {
+		}
+		if wasHeld != "" && r.YieldsToRest() {
 			guards = append(guards, jen.Op("!").Id(wasHeld))
 		}
 		if len(rules) == 1 {
-			return append(draw, p.siteOf(r).ifHolds(guards, p.outcome(r, later)))
+			return append(draw, p.siteOf(r).ifHolds(guards, r.Source, p.outcome(r, later)))
 		} else if i > 0 {
 			chain.Else()
 		}
@@ -72,24 +69,24 @@ func (p *poller) chain(rules, later []*plan.Rule) block {
 // outcome returns what a rule does once its condition holds.
 func (p *poller) outcome(r *plan.Rule, later []*plan.Rule) block {
 	then := func(b *plan.Branch) block { return p.afterwards(b, len(later) > 0) }
-	if !mayRest(r) {
+	if !r.MayRest() {
 		return p.take(r, then)
 	}
 	var b block
 	if r.Pick == nil {
 		b = onlyIf(p.stateTest(r.Targets[0], false), p.take(r, then))
 	} else {
-		var inside []string
+		var inside []machine.Go
 		for _, branch := range r.Branches {
 			if branch.Rests {
-				inside = append(inside, branch.Target.Name)
+				inside = append(inside, plain(branch.Target.Name))
 			}
 		}
 		target := p.variable("target")
 		moves := jen.Op("!").Add(fsm().Dot("In").Call(target)).Op("||").Add(compare(target, "!=", inside))
 		b = block{jen.If(p.pick(r), moves).Block(p.branches(r, then)...)}
 	}
-	if slices.ContainsFunc(later, func(r *plan.Rule) bool { return r.Kind == machine.When }) {
+	if slices.ContainsFunc(later, (*plan.Rule).YieldsToRest) {
 		p.held = p.local(words.Lower(p.node.Name) + "Held")
 		b = append(b, p.flags.use(p.held).Op("=").True())
 	}
@@ -114,7 +111,7 @@ func (p *poller) afterwards(b *plan.Branch, more bool) block {
 // skipRegion returns the statements by which the walk goes on to the regions that a rule of their parallel state has not entered.
 func (p *poller) skipRegion(region *machine.State, more bool) block {
 	var b block
-	if p.updatesIn(region) {
+	if p.UpdatesIn(region) {
 		if p.entered == nil {
 			p.entered = map[*machine.State]string{}
 		}

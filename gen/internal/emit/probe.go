@@ -1,9 +1,6 @@
 package emit
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -12,32 +9,34 @@ import (
 )
 
 // A Probe asks for an instrumented machine, which tells package probe what it does. Its fields and its behaviour stay as they are.
-// Here are the calls that stand among the rules; templates/probe.go.tmpl has the rest. Without a Probe, each of these gives nothing.
+// This file has the calls that stand among the rules. Without a Probe, each of them gives nothing.
 type Probe struct {
 	Package string // the import path of probe
 	ID      uint32
-	Cover   bool // it tells only which states and rules it has come to
+	Cover   bool // The machine tells only which states and rules it has come to.
 }
 
-// Traced reports whether the machine tells each step, and Covered whether it tells only what it has come to.
-func (l *layout) Traced() bool  { return l.Probe != nil && !l.Probe.Cover }
-func (l *layout) Covered() bool { return l.Probe != nil && l.Probe.Cover }
+// traced reports whether the machine tells each step.
+func (d *design) traced() bool { return d.Probe != nil && !d.Probe.Cover }
 
-// Entry returns the name to declare a method by which a call comes in. If it is traced, a wrapper has the usual name.
-func (l *layout) Entry(name string) string {
+// covered reports whether the machine tells only what it has come to.
+func (d *design) covered() bool { return d.Probe != nil && d.Probe.Cover }
+
+// entry returns the name under which to declare a method by which a call comes in. If it is traced, a wrapper has the usual name.
+func (d *design) entry(name string) string {
 	switch {
-	case l.Traced():
-		return l.member("plain" + words.Upper(name))
-	case name == "StartIn" && !l.API[name]:
-		return l.member("start")
+	case d.traced():
+		return d.member("plain" + words.Upper(name))
+	case name == "StartIn":
+		return d.startInName()
 	case name == "fire":
-		return l.member(name)
+		return d.member(name)
 	}
 	return name
 }
 
-// ProbePackage returns the name by which the file knows package probe.
-func (g *generator) ProbePackage() string { return g.file.importName(g.Probe.Package) }
+// inProbe returns a name in package probe.
+func (g *generator) inProbe(name string) *jen.Statement { return jen.Qual(g.Probe.Package, name) }
 
 func (g *generator) tell(method string, args ...jen.Code) *jen.Statement {
 	return g.helper("Probe").Dot(method).Call(append(block{fsm()}, args...)...)
@@ -45,77 +44,42 @@ func (g *generator) tell(method string, args ...jen.Code) *jen.Statement {
 
 // tellStep returns what goes at the top of a step's function.
 func (g *generator) tellStep(cause string, args ...jen.Code) block {
-	if !g.Traced() {
+	if !g.traced() {
 		return nil
 	}
-	return block{g.tell("Begin", append(block{jen.Id(g.ProbePackage()).Dot(cause)}, args...)...)}
+	return block{g.tell("Begin", append(block{g.inProbe(cause)}, args...)...)}
+}
+
+// toldParams returns the last argument of a call that tells of an event: its parameters, if any event has some.
+func (g *generator) toldParams() block {
+	if !g.Carries {
+		return nil
+	}
+	return block{g.helper("Params").Call(g.variable("e"), g.variable("args")).Op("...")}
 }
 
 func (g *generator) tellOffer() block {
-	args := block{g.helper("EventIndex").Call(g.variable("e"))}
-	if g.Carries {
-		args = append(args, g.helper("Params").Call(g.variable("e"), g.variable("args")).Op("..."))
-	}
-	return g.tellStep("Event", args...)
+	return g.tellStep("Event", append(block{g.helper("EventIndex").Call(g.variable("e"))}, g.toldParams()...)...)
 }
 
 func (g *generator) tellTaken(r *plan.Rule) block {
+	id := jen.Lit(r.ID)
 	switch {
 	case g.Probe == nil:
 		return nil
-	case g.Covered():
-		return block{g.helper("Probe").Dot("Cover").Call(jen.Id(g.ProbePackage()).Dot("Covered"), jen.Lit(r.ID))}
+	case g.covered():
+		return block{g.helper("Probe").Dot("Cover").Call(g.inProbe("Covered"), id)}
 	case r.Kind == machine.Buffer:
-		return block{g.tell("Keep", jen.Lit(r.ID))}
+		return block{g.tell("Keep", id)}
 	case r.Pick != nil:
-		return block{g.tell("Take", jen.Lit(r.ID), g.helper("StateIndex").Call(g.variable("target")))}
+		return block{g.tell("Take", id, g.helper("StateIndex").Call(g.variable("target")))}
 	}
-	return block{g.tell("Take", jen.Lit(r.ID), jen.Lit(0))}
+	return block{g.tell("Take", id, jen.Lit(0))}
 }
 
 func (g *generator) tellEntered() block {
-	if !g.Covered() {
+	if !g.covered() {
 		return nil
 	}
 	return block{g.call("cover")}
-}
-
-// probeIndexes returns the functions from constants to their numbers in the plan, or to -1.
-func (g *generator) probeIndexes() (b block) {
-	for _, e := range g.enums() {
-		var choices []choice
-		for i, m := range e.members {
-			if e.role == "State" {
-				i = g.States[i].Index
-			}
-			choices = append(choices, choice{constants: []string{g.spell(m.code)}, body: block{jen.Return(jen.Lit(i))}})
-		}
-		b = append(b, function(nil, g.own.name(e.role+"Index"), g.variable(e.variable).Add(g.named(e.Go))).Int().
-			Block(append(switchOn(g.variable(e.variable), choices...), jen.Return(jen.Lit(-1)))...))
-	}
-	return b
-}
-
-// SlotValues lists the slots as numbers.
-func (v *machineView) SlotValues() string {
-	var values []string
-	for _, slot := range v.Slots {
-		convert := v.ProbePackage() + ".Slot"
-		if slot.IsTime() {
-			convert = "float64"
-		}
-		values = append(values, convert+"(fsm."+v.slotFields[slot]+")")
-	}
-	return strings.Join(values, ", ")
-}
-
-// NamesAndValues lists an event's parameters, each after its name.
-func (v *machineView) NamesAndValues(event int) string {
-	var list []string
-	for _, p := range v.Events[event].Params {
-		if p.Name != "_" {
-			list = append(list, strconv.Quote(p.Name), v.local("args")+"."+v.argFields[argument{p.Name, p.Variant}])
-		}
-	}
-	return strings.Join(list, ", ")
 }

@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +8,7 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 // savedRules returns the tables by which saving and loading, in the support file, find what depends on the rules.
@@ -17,90 +16,98 @@ func (g *generator) savedRules() block {
 	if !g.Save {
 		return nil
 	}
-	var b block
+	var tables block
 	if g.Timed {
-		b = append(b, g.marks())
+		tables = append(tables, g.marks())
 	}
 	if g.Remembers {
-		b = append(b, g.memories())
+		tables = append(tables, g.memories())
 	}
 	if g.Buffers {
-		doc := comment("%s reports whether any state buffers %s.", g.own.name("Buffers"), g.local("e"))
-		b = append(b, function(doc, g.own.name("Buffers"), g.variable("e").Add(g.named(g.EventType.Go))).Bool().
-			Values(jen.Return(compare(g.variable("e"), "==", g.eventNames(g.Buffered)))))
+		head := g.enumFunction(g.eventEnum(), "Buffers", "reports whether any state buffers %s.").Bool()
+		tables = append(tables, withBody(head, jen.Return(compare(g.variable("e"), "==", eventConstants(g.Buffered)))))
 	}
 	if g.Stacks {
-		g.popMethod(g.StackScope()) // saving looks at a frame by resuming it in a copy
-		b = append(b, g.deepestStack())
+		g.popMethod(g.StackScope()) // Saving looks at a frame by resuming it in a copy of the machine.
+		tables = append(tables, g.deepestStack())
 	}
-	return b
+	return tables
 }
 
+func (g *generator) markType() *jen.Statement { return g.generic("Mark").Types(g.timerType()) }
+
 func (g *generator) marks() jen.Code {
+	owner, rules := g.variable("owner"), g.variable("rules")
 	var choices []choice
-	most, rules := 0, g.variable("rules")
-	markType := g.generic("Mark").Types(g.timerType())
+	most := 0
 	for s := range g.Root.Tree() {
-		c, afters := choice{constants: []string{strconv.Quote(s.Name)}}, 0
+		var body block
+		afters := 0
 		for _, r := range g.Of(s).UpdateRules() {
-			if !r.IsTimed() {
-				continue
-			}
-			fields := block{jen.Id("key").Op(":").Lit(r.SaveKeys[0])}
-			if earlier := r.SaveKeys[1:]; len(earlier) > 0 {
-				fields = append(fields, jen.Id("earlier").Op(":").Lit(strings.Join(earlier, " ")))
-			}
 			if r.Kind == machine.After {
 				afters++
-				fields = append(fields, jen.Id("position").Op(":").Lit(strconv.Itoa(afters)))
-			}
-			for _, slot := range []*plan.Slot{r.Spent, r.Drawn, r.Wait, r.Start} {
-				if slot != nil {
-					fields = append(fields, jen.Id(string(slot.Kind)).Op(":").Op("&").Add(g.slot(slot)))
-				}
 			}
 			if r.Marks != (plan.Marks{}) {
-				c.body = append(c.body, jen.Add(rules).Index(jen.Lit(len(c.body))).Op("=").Add(markType).Values(fields...))
+				body = append(body, set(index(rules, jen.Lit(len(body))), g.mark(r, afters)))
 			}
 		}
-		if most = max(most, len(c.body)); len(c.body) > 0 {
-			choices = append(choices, c)
+		if len(body) > 0 {
+			choices = append(choices, choice{constants: []machine.Go{plain(strconv.Quote(s.Name))}, body: body})
+			most = max(most, len(body))
 		}
 	}
-	doc := comment("%s points at what the timed rules of a state, or of the machine, remember.", g.member("marks"))
-	head := g.method(doc, g.member("marks"), g.variable("owner").String()).Params(jen.Add(rules).Index(jen.Lit(most)).Add(markType))
-	return withBody(head, append(switchOn(g.variable("owner"), choices...), jen.Return(rules)))
+	const text = "points at what the timed rules of a state, or of the machine, remember. " +
+		"Each key is the name by which saves know a rule: its time, a ~ and a digest of the rest."
+	head := g.fixedMethod("marks", text, typed(owner, jen.String())).Params(typed(rules, jen.Index(jen.Lit(most)).Add(g.markType())))
+	return withBody(head, append(switchOn(owner, choices...), jen.Return(rules))...)
+}
+
+// mark returns the literal for one rule. The position counts the after rules of its state.
+func (g *generator) mark(r *plan.Rule, position int) jen.Code {
+	var fields block
+	add := func(name string, value jen.Code) { fields = append(fields, binary(jen.Id(name), ":", value)) }
+	add("Key", jen.Lit(r.SaveKeys[0]))
+	if earlier := r.SaveKeys[1:]; len(earlier) > 0 {
+		add("Earlier", jen.Lit(strings.Join(earlier, " ")))
+	}
+	if r.Kind == machine.After {
+		add("Position", jen.Lit(strconv.Itoa(position)))
+	}
+	for _, slot := range []*plan.Slot{r.Spent, r.Drawn, r.Wait, r.Start} {
+		if slot != nil {
+			add(words.Upper(string(slot.Kind)), address(g.slot(slot)))
+		}
+	}
+	if len(fields) > 3 {
+		fields = oneToALine(fields)
+	}
+	return g.markType().Values(fields...)
 }
 
 func (g *generator) memories() jen.Code {
 	var rows block
 	for _, s := range g.States {
 		for i, lane := range g.HistoryLanes(s) {
-			anchor := lane.Region
+			region := lane.Region
 			if i == 0 {
-				anchor = s
+				region = s
 			}
-			rows = append(rows, jen.Line().Values(jen.Id(s.Name), jen.Id(anchor.Name), jen.Op("&").Add(fsm().Dot(g.history[s][i]))))
+			rows = append(rows, jen.Values(jen.Id(s.Name), jen.Id(region.Name), address(fsm().Dot(g.history[s][i]))))
 		}
 	}
 	table := jen.Index(jen.Lit(len(rows))).Add(g.generic("Memory")).Types(g.stateType())
-	return g.method(comment("%s points at what each state with history remembers.", g.member("memories")), g.member("memories")).Add(table).
-		Block(jen.Return(jen.Add(table).Values(append(rows, jen.Line())...)))
+	head := g.fixedMethod("memories", "points at what each state with history remembers.").Add(table)
+	return head.Block(jen.Return(jen.Add(table).Values(oneToALine(rows)...)))
 }
 
 // deepestStack returns the function by which loading refuses a stack that could overflow.
 func (g *generator) deepestStack() jen.Code {
-	byDepth := map[int][]string{}
+	var depths choiceSet[int]
 	for _, leaf := range g.StackRegion.Leaves() {
 		if depth := g.Stack.Deepest[leaf]; depth > 0 {
-			byDepth[depth] = append(byDepth[depth], leaf.Name)
+			depths.add(depth, leaf, func() block { return block{jen.Return(jen.Lit(depth))} })
 		}
 	}
-	var choices []choice
-	for _, depth := range slices.Sorted(maps.Keys(byDepth)) {
-		choices = append(choices, choice{constants: byDepth[depth], body: block{jen.Return(jen.Lit(depth))}})
-	}
-	name := g.own.name("DeepestStack")
-	return function(comment("%s returns how much the stack can hold while %s is active.", name, g.local("leaf")), name, g.variable("leaf").Add(g.stateType())).Int().
-		Block(append(switchOn(g.variable("leaf"), choices...), jen.Return(jen.Lit(0)))...)
+	head := g.stateFunction("DeepestStack", "returns how much the stack can hold while the leaf %s is active.").Int()
+	return head.Block(append(switchOn(g.variable("s"), depths.choices...), jen.Return(jen.Lit(0)))...)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
@@ -43,9 +44,13 @@ func (g *generator) offer() block {
 	}
 	var start block
 	if !g.Settles { // nothing else stands between Fire and the rules
-		start = onlyIf(g.unstarted().Op("&&").Op("!").Add(g.call("admit", g.args(g.variable("e"))...)), block{jen.Return(jen.False())})
+		started := g.variable("started")
+		start = block{braced(jen.If(g.unstarted()), "The machine has not started.", block{
+			define(started, g.call("startFor", g.args(g.variable("e"))...)),
+			ifThen(not(started), jen.Return(jen.False())),
+		})}
 	}
-	if g.Traced() {
+	if g.traced() {
 		start = append(start, g.tellOffer()...)
 	}
 	return g.searchMethods(true, doc, g.member("offer"), start)
@@ -67,15 +72,7 @@ func (g *generator) searchMethods(effects bool, doc *jen.Statement, name string,
 	if !returns {
 		body = append(body, q.result(carried, nil))
 	}
-	return append(block{g.method(doc, name, g.searchParams()...).Bool().Block(slices.Concat(start, q.declarations(), body)...)}, *q.parts...)
-}
-
-func (g *generator) searchParams() block {
-	params := g.params(g.variable("e").Add(g.named(g.EventType.Go)))
-	if g.Carries {
-		params = append(params, g.variable("args").Op("*").Add(jen.Id(g.argsName)))
-	}
-	return params
+	return append(block{g.method(doc, name, g.eventParams()...).Bool().Block(slices.Concat(start, q.declarations(), body)...)}, *q.parts...)
 }
 
 // leaf returns the active leaf of a lane. Can must work before the machine has started.
@@ -102,12 +99,12 @@ func (q *search) isActive(s *machine.State) *jen.Statement {
 }
 
 func (q *search) declarations() block {
-	var b, places, initial block
+	var leaves, initial block
 	for _, lane := range q.lanes {
-		b = append(b, q.leaf(lane).Op(":=").Add(q.laneField(lane)))
-		places, initial = append(places, q.leaf(lane)), append(initial, jen.Id(entryLeaf(q.Root, lane).Name))
+		leaves = append(leaves, define(q.leaf(lane), q.laneField(lane)))
+		initial = append(initial, set(q.leaf(lane), jen.Id(layout.EntryLeaf(q.Root, lane).Name)))
 	}
-	return slices.Concat(q.flags.declaration(), b, onlyIf(q.unstarted(), assign(places, initial)))
+	return slices.Concat(q.flags.declaration(), leaves, onlyIf(q.unstarted(), initial))
 }
 
 // state returns the search within s, and whether it always returns. If last is set, nothing follows it but giving up.
@@ -150,7 +147,7 @@ func (q *search) children(s *machine.State, last bool) block {
 		for _, child := range run {
 			leaves = append(leaves, child.Leaves()...)
 		}
-		choices = append(choices, choice{constants: machine.NamesOf(leaves), body: q.callPart(s, run)})
+		choices = append(choices, choice{constants: stateConstants(leaves), body: q.callPart(s, run)})
 	}
 	return q.switchLeaf(s, append(choices, q.childChoices(s, inline, last)...))
 }

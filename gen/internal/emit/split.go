@@ -8,34 +8,12 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// maxRules is how many rules one method holds, roughly. The compiler's time grows with the square of that.
-const maxRules = 400
-
-func (g *generator) weight(s *machine.State) (rules int) {
-	for inner := range s.Tree() {
-		rules += len(g.Of(inner).Offers)
-	}
-	return rules
-}
-
-// split sorts the children of s into those that are searched in place, and runs of neighbours that get a method each.
-func (q *search) split(s *machine.State) (inline []*machine.State, runs [][]*machine.State) {
-	if q.boundary != nil || q.weight(s) <= maxRules {
+// split is the layout's Split. A method that has been split off already is not split again.
+func (q *search) split(s *machine.State) (inPlace []*machine.State, runs [][]*machine.State) {
+	if q.boundary != nil {
 		return s.Children, nil
 	}
-	room := -1
-	for _, child := range s.Children {
-		rules := q.weight(child)
-		if rules > maxRules {
-			inline, room = append(inline, child), -1
-			continue
-		}
-		if room -= rules; room < 0 {
-			runs, room = append(runs, nil), maxRules-rules
-		}
-		runs[len(runs)-1] = append(runs[len(runs)-1], child)
-	}
-	return inline, runs
+	return q.Split(s)
 }
 
 // callPart gives a run of the children of s a method of its own, and returns the code that calls it and acts on its result.
@@ -54,12 +32,10 @@ func (q *search) callPart(s *machine.State, run []*machine.State) block {
 	doc := comment("%s searches %s to %s. The number is 0 if the search goes on, and else the depth of the outermost state that it is done with.",
 		name, run[0].Name, run[len(run)-1].Name)
 	body = slices.Concat(part.declarations(), body, block{part.result(carried, nil)})
-	*q.parts = append(*q.parts, q.method(doc, name, q.searchParams()...).Params(jen.Bool(), jen.Int()).Block(body...))
+	*q.parts = append(*q.parts, q.method(doc, name, q.eventParams()...).Params(jen.Bool(), jen.Int()).Block(body...))
 
-	args, took, depth := q.args(q.variable("e")), q.variable("took"), q.variable("depth")
-	if q.Carries {
-		args = append(args, q.variable("args"))
-	}
+	took, depth := q.variable("took"), q.variable("depth")
+	args := q.eventArgs(q.variable("e"), q.variable("args"))
 	v, then := reported, block(nil)
 	if !q.effects {
 		v, then = dropped, onlyIf(took, block{jen.Return(jen.True())})

@@ -6,63 +6,106 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
+	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
 func (g *generator) stackLanes() []*machine.Lane { return g.LanesOf(g.StackRegion) }
+
+func (g *generator) framesInUse() *jen.Statement {
+	return g.field("stack").Index(jen.Empty(), g.field("depth"))
+}
+
+func (g *generator) leavesOfFrame(i jen.Code) *jen.Statement {
+	return index(g.field("stack"), i).Dot(g.member("leaves"))
+}
+
+// timersIn returns the numbers of the timers in a span, of which a machine without a clock has none.
+func (g *generator) timersIn(span plan.Span) []int {
+	var timers []int
+	for timer := span.First; g.Timed && timer < span.End; timer++ {
+		timers = append(timers, timer)
+	}
+	return timers
+}
+
+// frameField returns the name under which a frame of the stack keeps a timer.
+func (g *generator) frameField(timer int) string {
+	if g.OneTimer {
+		return g.member("elapsed")
+	}
+	return "timeIn" + words.Upper(g.timerFields[timer].name)
+}
 
 // stack returns the type of what a push remembers, and the method that does so.
 func (g *generator) stack() block {
 	if !g.Stacks {
 		return nil
 	}
-	span, frame, i := g.Restarted(g.StackScope()), g.variable("frame"), g.variable("i")
-	times, marks := g.slotDeclarations(g.SlotsIn(span))
-	var fields, leaves, places, values block
+	span, frame := g.Restarted(g.StackScope()), g.variable("frame")
+	var leaves block
 	for _, lane := range g.stackLanes() {
 		leaves = append(leaves, g.laneField(lane))
 	}
 	leavesType := jen.Index(jen.Lit(len(leaves))).Add(g.stateType())
 	body := block{
-		jen.Add(frame).Op(":=").Op("&").Add(g.field("stack").Index(g.field("depth"))),
+		define(frame, address(index(g.field("stack"), g.field("depth")))),
+		set(dot(frame, g.member("leaves")), jen.Add(leavesType).Values(leaves...)),
 	}
-	places, values = block{jen.Add(frame).Dot("leaves")}, block{jen.Add(leavesType).Values(leaves...)}
-	if g.OneTimer {
-		fields = block{jen.Id(g.member("elapsed")).Add(g.timerType())}
-		places, values = append(places, jen.Add(frame).Dot(g.member("elapsed"))), append(values, g.field("elapsed"))
-	} else if g.Timed {
-		fields = block{jen.Id(g.member("timers")).Index(jen.Lit(span.End - span.First)).Add(g.timerType())}
-		timers := jen.Add(frame).Dot(g.member("timers"))
-		body = append(body, jen.For(jen.Add(i).Op(":=").Range().Add(timers)).Block(jen.Add(timers).Index(i).Op("=").Add(g.call("timer", plus(span.First, i)))))
+	var fields fieldList
+	for _, timer := range g.timersIn(span) {
+		fields.add(g.frameField(timer), g.timerType(), "")
+		body = append(body, set(dot(frame, g.frameField(timer)), g.timerValue(timer)))
 	}
 	for _, slot := range g.SlotsIn(span) {
-		places, values = append(places, jen.Add(frame).Dot(g.slotFields[slot])), append(values, g.slot(slot))
+		body = append(body, set(dot(frame, g.slotFields[slot]), g.slot(slot)))
 	}
-	fields = slices.Concat(fields, times, block{jen.Id("leaves").Add(leavesType)}, marks)
+	body = append(body, increment(g.field("depth")))
+
+	times, marks := g.slotDeclarations(g.SlotsIn(span))
+	fields = append(fields, times...)
+	fields.add(g.member("leaves"), leavesType, "")
+	fields = append(fields, marks...)
+	name := g.own.name("Frame")
 	return block{
-		comment("%s is what one push remembers.", g.own.name("Frame")).Line().Type().Add(g.helper("Frame")).Struct(fields...),
-		g.method(nil, g.member("push")).Block(slices.Concat(body, assign(places, values), block{g.field("depth").Op("++")})...),
+		docOf(name, "is what one push remembers.").Line().Type().Id(name).Struct(fields...),
+		g.fixedMethod("push", "puts the active states on the stack, with their timers.").Block(body...),
 	}
 }
 
-func plus(n int, i jen.Code) jen.Code {
-	if n == 0 {
-		return i
+// stackSupport returns the methods of the stack that do not depend on the rules.
+func (g *generator) stackSupport() block {
+	if !g.Stacks {
+		return nil
 	}
-	return jen.Lit(n).Op("+").Add(i)
+	depth := g.field("depth")
+	hasRoom := binary(jen.Int().Call(depth), "<", jen.Len(g.field("stack")))
+	message := g.Name + ": the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external"
+	return block{
+		g.fixedMethod("checkRoom", "panics if the stack has no room for another push.").Block(
+			g.generic("Must").Call(hasRoom, jen.Lit(message)),
+		),
+		g.fixedMethod("emptyStack", "forgets all that the stack remembers.").Block(jen.For(g.hasStacked()).Block(
+			jen.Add(depth).Op("--"),
+			set(index(g.field("stack"), depth), g.helper("Frame").Values()),
+		)),
+	}
 }
 
 // choosePop returns the switch among the scopes of a pop, which depend on where it returns to.
 func (g *generator) choosePop(codes []branchCode) block {
+	leaf := g.variable("leaf")
 	var cases block
 	for i, c := range codes {
 		if i < len(codes)-1 {
-			cases = append(cases, jen.Case(g.helper("Within").Call(g.variable("leaf"), jen.Id(c.branches[0].Scope.Around.Name))).Block(c.body...))
+			around := jen.Id(c.branches[0].Scope.Around.Name)
+			cases = append(cases, jen.Case(g.helper("Within").Call(leaf, around)).Block(c.body...))
 		} else if len(c.body) > 0 {
 			cases = append(cases, jen.Default().Block(c.body...))
 		}
 	}
-	top := g.field("stack").Index(g.field("depth").Op("-").Lit(1)).Dot("leaves").Index(jen.Lit(0))
-	return block{jen.Switch(g.variable("leaf").Op(":=").Add(top).Op(";")).Block(cases...)}
+	top := g.leavesOfFrame(binary(g.field("depth"), "-", jen.Lit(1))).Index(jen.Lit(0))
+	return block{jen.Switch(define(leaf, top).Op(";")).Block(cases...)}
 }
 
 // popMethod returns the name of the method that brings back, within a scope, what is on top of the stack.
@@ -72,40 +115,50 @@ func (g *generator) popMethod(scope machine.Scope) string {
 		if scope != g.StackScope() {
 			name = g.newMember("resumeIn", scope.Part().Name)
 		}
-		if g.moveMethods[scope] == "" { // only a pop replaces all the regions of a state that stays active
+		if g.moveMethods[scope] == "" { // Only a pop replaces all the regions of a state that stays active.
 			g.moveMethods[scope] = g.newMember("moveIn", scope.Around.Name)
 			g.pops.declarations = append(g.pops.declarations, g.moveMethod(scope))
 		}
-		frame, i, timer := g.variable("frame"), g.variable("i"), g.variable("timer")
-		leaf := func(lane *machine.Lane) jen.Code {
-			return jen.Add(frame).Dot("leaves").Index(jen.Lit(slices.Index(g.stackLanes(), lane)))
-		}
-		body := block{
-			g.field("depth").Op("--"),
-			jen.Add(frame).Op(":=").Op("&").Add(g.field("stack").Index(g.field("depth"))),
-			g.move(scope, leaf(scope.Part().Lane)),
-		}
-		var places, values, closing block
-		for _, lane := range g.LanesInside(scope.Part()) {
-			places, values, closing = append(places, g.laneField(lane)), append(values, leaf(lane)), g.callRefresh()
-		}
-		span, first := g.Restarted(scope), g.Restarted(g.StackScope()).First
-		if g.OneTimer {
-			places, values = append(places, g.field("elapsed")), append(values, jen.Add(frame).Dot(g.member("elapsed")))
-		} else if g.Timed {
-			saved := jen.Add(frame).Dot(g.member("timers")).Index(jen.Lit(span.First-first), jen.Lit(span.End-first))
-			body = append(body, jen.For(jen.List(i, timer).Op(":=").Range().Add(saved)).Block(g.timerArray().Index(plus(span.First, i)).Op("=").Add(timer)))
-		}
-		for _, slot := range g.SlotsIn(span) {
-			places, values = append(places, g.slot(slot)), append(values, jen.Add(frame).Dot(g.slotFields[slot]))
-		}
-		if g.hasOffsets() {
-			closing = append(closing, g.generic("Shift").Call(jen.Op("&").Add(g.field("since")), g.field("offsets").Index(jen.Op(":")), jen.Lit(0), g.helper("Limit")))
-		}
-		if g.Sleeps {
-			closing = append(closing, g.call("schedule"))
-		}
-		body = slices.Concat(body, assign(places, values), block{jen.Op("*").Add(frame).Op("=").Add(g.helper("Frame")).Values()}, closing)
-		return name, g.method(comment("%s goes back to the leaves on top of the stack, without hooks.", name), name).Block(body...)
+		doc := docOf(name, "goes back to the leaves on top of the stack, and to their timers, without hooks.")
+		return name, g.method(doc, name).Block(g.popBody(scope)...)
 	})
+}
+
+func (g *generator) popBody(scope machine.Scope) block {
+	frame := g.variable("frame")
+	leaf := func(lane *machine.Lane) jen.Code {
+		return dot(frame, g.member("leaves")).Index(jen.Lit(slices.Index(g.stackLanes(), lane)))
+	}
+	body := block{
+		g.field("depth").Op("--"),
+		define(frame, address(index(g.field("stack"), g.field("depth")))),
+		g.move(scope, leaf(scope.Part().Lane)),
+	}
+	for _, lane := range g.LanesInside(scope.Part()) {
+		body = append(body, set(g.laneField(lane), leaf(lane)))
+	}
+	span := g.Restarted(scope)
+	for _, timer := range g.timersIn(span) {
+		body = append(body, set(g.timerPlace(timer), dot(frame, g.frameField(timer))))
+	}
+	for _, slot := range g.SlotsIn(span) {
+		body = append(body, set(g.slot(slot), dot(frame, g.slotFields[slot])))
+	}
+	body = append(body, set(pointee(frame), g.helper("Frame").Values()))
+	if g.hasLanes(scope) {
+		body = append(body, g.callRefresh()...)
+	}
+	return append(body, g.afterRestoring()...)
+}
+
+// afterRestoring returns the statements that put the clock's fields in their standard form, once timers have been set.
+func (g *generator) afterRestoring() block {
+	var statements block
+	if g.HasOffsets() {
+		statements = append(statements, g.call("shift", jen.Lit(0)))
+	}
+	if g.Sleeps {
+		statements = append(statements, g.call("schedule"))
+	}
+	return statements
 }

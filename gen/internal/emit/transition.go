@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -76,15 +77,16 @@ func (g *generator) chooseBranch(r *plan.Rule, codes []branchCode, checks bool) 
 	}
 	var choices []choice
 	for _, c := range codes {
-		var targets []string
+		var targets []machine.Go
 		for _, b := range c.branches {
-			targets = append(targets, b.Target.Name)
+			targets = append(targets, plain(b.Target.Name))
 		}
 		choices = append(choices, choice{constants: targets, body: c.body})
 	}
 	if checks {
-		message := jen.Lit(g.Name + ": the rule of " + r.Owner.Name + ", " + r.Trigger() + " -> " + r.Pick.Source[0] + ", chose ").
-			Op("+").Add(g.stateString(g.variable("target"))).Op("+").Lit(", which is not in its list: add it after of")
+		rule := fmt.Sprintf("%s: the rule of %s, %s -> %s, chose ", g.Name, r.Owner.Name, r.Trigger(), r.Pick.Source[0])
+		chosen := jen.Line().Add(g.stateString(g.variable("target")))
+		message := joined("+", jen.Lit(rule), chosen, jen.Lit(", which is not in its list: add it after of"))
 		choices = append(choices, choice{body: block{jen.Panic(message)}})
 	}
 	return switchOn(g.variable("target"), choices...)
@@ -160,7 +162,7 @@ func (g *generator) force() block {
 		if scope.Region != nil {
 			tops = []*machine.State{scope.Region}
 		}
-		t, c := g.Forcing(tops[0], nil), choice{constants: machine.NamesOf(tops)}
+		t, c := g.Forcing(tops[0], nil), choice{constants: stateConstants(tops)}
 		for _, op := range t.Ops {
 			c.body = append(c.body, g.operation(&t, nil, op)...)
 		}
@@ -176,8 +178,9 @@ func (g *generator) force() block {
 			jen.For(step(":=", s), jen.Add(ok).Op("&&").Op("!").Add(fsm().Dot("In").Call(parent)), step("=", parent)).Block(jen.Add(top).Op("=").Add(parent)),
 		}, switchOn(top, choices...)...)
 	}
-	if g.Traced() {
+	if g.traced() {
 		body = append(g.tellStep("Force", g.helper("StateIndex").Call(s)), body...)
 	}
-	return block{g.method(nil, g.member("force"), g.params(g.variable("s").Add(g.stateType()))...).Block(body...)}
+	text := "is the step of Force. It leaves and enters only what lies inside the nearest active state around " + g.local("s") + "."
+	return block{g.fixedMethod("force", text, g.params(g.stateParam())...).Block(body...)}
 }

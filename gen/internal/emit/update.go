@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
@@ -25,62 +26,68 @@ func (g *generator) walkStates(only *machine.State, end *label, taken labels) (d
 	return u.flags.declaration(), walk
 }
 
+// update returns the method that runs the step of an Update. Unless the machine sleeps or glances, it is Update itself.
 func (g *generator) update() block {
 	if !g.Timed {
 		return nil
 	}
-	name, dt := g.Entry("Update"), g.variable("dt")
-	doc := "%s advances the machine by %s. It walks the active states from the outside in, for their update hooks and their when and after rules."
-	head := g.advance(nil)
-	if g.Sleeps {
-		name, doc, head = g.member("update"), "%s is the rest of Update, once %s has been added.", g.unusual(nil)
-	}
-	taken := labels{}
-	opening := block{jen.If(head).Block(g.call("prepare", g.args(dt)...))}
-	if g.FloatClock {
-		opening = append(opening, g.glance(taken)...)
-	} else {
-		opening = append(g.glance(taken), opening...)
+	const walks = "It visits the active states from the outside in, for their update hooks and their when and after rules."
+	name := g.member("update")
+	doc := docOf(name, "is the step of Update, which has added %s to the time. %s", g.local("dt"), walks)
+	var opening block
+	switch {
+	case g.Sleeps:
+		opening = g.prepareIfNeeded()
+	case !g.glances():
+		name = g.entry("Update")
+		doc = docOf(name, "advances the machine by %s. %s", g.local("dt"), walks)
+		opening = g.addStep()
 	}
 
-	end, closing := &label{wish: "done"}, block(nil)
+	end := &label{wish: "done"}
+	closing := g.settleIfPending()
 	switch {
 	case g.Settles && g.Sleeps:
-		opening = append(opening, g.field("busy").Op("=").True(), jen.Defer().Func().Params().Values(g.call("finish").Op(";").Add(g.call("doze"))).Call())
+		deferred := jen.Defer().Func().Params().Block(g.call("finish"), g.call("doze")).Call()
+		opening = append(opening, set(g.field("busy"), jen.True()), deferred)
 	case g.Settles:
-		opening = append(opening, g.field("busy").Op("=").True(), jen.Defer().Add(g.call("finish")))
+		opening = append(opening, g.beginStep()...)
 	case g.Sleeps:
 		closing = block{g.call("doze")}
 	default:
 		end.statement = jen.Return()
 	}
-	if g.Settles {
-		closing = onlyIf(joined("||", g.pending()...), block{g.call("settle", g.args()...)})
-	}
+	taken := labels{}
 	declarations, walk := g.walkStates(nil, end, taken)
 	before := g.beforeWalk(g.Repeats, func() jen.Code { return taken.jump(end) })
 	body := paragraphs(slices.Concat(opening, declarations, before), walk, append(end.place(), closing...))
-	return block{g.method(comment(doc, name, g.local("dt")), name, g.params(g.variable("dt").Add(g.named(g.Clock.Go)))...).Block(body...)}
+	return block{g.method(doc, name, g.params(g.stepParam())...).Block(body...)}
 }
 
-// advance returns the head of an if that adds dt to the timers, and holds if the walk cannot begin at once.
-// If a leaf is given, it also holds unless that is active.
-func (g *generator) advance(leaf *machine.State) *jen.Statement {
-	if g.FloatClock {
-		return g.unusual(leaf)
-	}
-	return g.running().Op("+=").Add(g.variable("dt")).Op(";").Add(g.unusual(leaf))
-}
-
-// unusual returns that condition. It is spelt out, since the compiler makes slower code of a method, even an inlined one.
-func (g *generator) unusual(leaf *machine.State) *jen.Statement {
-	var tests block
+// addStep returns the statements that add dt to the timers, and make the machine ready for a step.
+func (g *generator) addStep() block {
 	dt := g.variable("dt")
-	if leaf != nil {
-		tests = block{g.field("state").Op("!=").Id(leaf.Name)}
-	}
 	if g.FloatClock {
-		return joined("||", append(tests, jen.Op("!").Add(g.call("advance", dt)))...)
+		return block{ifThen(g.notIdle(), g.call("prepare", g.args(dt)...)).Else().Block(g.call("advance", dt))}
+	}
+	return append(block{binary(g.running(), "+=", dt)}, g.prepareIfNeeded()...)
+}
+
+// prepareIfNeeded returns the statement that follows the adding of dt to the running time of an integer clock.
+func (g *generator) prepareIfNeeded() block {
+	return block{
+		comment("The slow path is for a machine that is not idle, and for a time that is negative or may overflow. " +
+			"The test is written out here, because that compiles to quicker code than a method does."),
+		ifThen(g.needsSlowPath(nil), g.call("prepare", g.args(g.variable("dt"))...)),
+	}
+}
+
+// needsSlowPath returns the condition that the walk of an integer clock cannot begin at once.
+// If a leaf is given, it also holds unless that is active.
+func (g *generator) needsSlowPath(leaf *machine.State) *jen.Statement {
+	var tests block
+	if leaf != nil {
+		tests = block{binary(g.field("state"), "!=", jen.Id(leaf.Name))}
 	}
 	if g.Settles {
 		tests = append(tests, g.field("busy"))
@@ -88,23 +95,24 @@ func (g *generator) unusual(leaf *machine.State) *jen.Statement {
 	if g.HasJoins {
 		tests = append(tests, g.field("joining"))
 	}
-	if g.OneTimer && (leaf == nil || isZero(leaf.Value)) {
+	if g.OneTimer && (leaf == nil || layout.IsZero(leaf)) {
 		tests = append(tests, g.unstarted())
 	}
-	switch both := jen.Add(dt).Op("|").Add(g.running()); {
-	case !g.OneTimer: // the offsets are in range, and the machine has started, if any time had passed already
-		tests = append(tests, jen.Id(unsigned(g.Clock.Bits)).Call(both).Op(">=").Add(g.helper("Limit")),
-			g.running().Op("==").Add(dt).Op("&&").Add(g.call("unprepared")))
+	dt := g.variable("dt")
+	both := binary(dt, "|", g.running())
+	switch {
+	case !g.OneTimer:
+		// If any time had passed before this frame, the machine has started and its offsets are in range.
+		isFirstFrame := binary(g.running(), "==", dt)
+		tests = append(tests,
+			binary(g.unsignedTime().Call(both), ">=", g.helper("Limit")),
+			jen.Line().Add(and(isFirstFrame, g.call("unprepared"))))
 	case g.Clock.Kind == machine.Signed:
-		tests = append(tests, both.Op("<").Lit(0))
+		tests = append(tests, binary(both, "<", jen.Lit(0)))
 	default:
-		tests = append(tests, g.running().Op("<").Add(dt))
+		tests = append(tests, binary(g.running(), "<", dt))
 	}
-	return joined("||", tests...)
-}
-
-func (g *generator) updatesIn(s *machine.State) bool {
-	return s.Any(func(inner *machine.State) bool { return g.Of(inner).Updates() })
+	return or(tests...)
 }
 
 // state returns the walk of s and the active states inside it.
@@ -113,9 +121,9 @@ func (u *updater) state(s *machine.State) block {
 	if u.only != nil && slices.Contains(n.SilencedBy, u.only) {
 		return u.state(u.only)
 	}
-	p := &poller{updater: u, node: n, followed: slices.ContainsFunc(s.Children, u.updatesIn), regions: &label{wish: "in" + words.Upper(s.Name)}}
+	p := &poller{updater: u, node: n, followed: slices.ContainsFunc(s.Children, u.UpdatesIn), regions: &label{wish: "in" + words.Upper(s.Name)}}
 	if u.only != nil && !s.IsLeaf() {
-		p.followed = u.updatesIn(s.Toward(u.only))
+		p.followed = u.UpdatesIn(s.Toward(u.only))
 	}
 	var own, inner block
 	if s.Update != nil {
@@ -142,19 +150,15 @@ func (u *updater) state(s *machine.State) block {
 
 func (u *updater) updateHook(s *machine.State) block {
 	statements := site{generator: u.generator, owner: s}.statements(s.Update, false)
-	if source := s.Update.Source; len(source) == 1 && !s.Update.Declares && !slices.ContainsFunc([]byte(source[0]), isCompound) {
-		return block{jen.Add(statements[0]).Comment("// update " + source[0])}
+	if isOneStatement(s.Update) {
+		return block{jen.Add(statements[0]).Comment("// update " + s.Update.Source[0])}
 	}
-	var remarks block
-	for _, line := range s.Update.Source {
-		remarks = append(remarks, jen.Comment("// update "+line))
-	}
-	return append(remarks, statements...)
+	return append(quoted("update", s.Update), statements...)
 }
 
 // regions returns the walks of the regions of s. Those that its own rules may have just entered have a flag.
 func (u *updater) regions(s *machine.State, entered map[*machine.State]string) block {
-	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return !u.updatesIn(region) })
+	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return !u.UpdatesIn(region) })
 	var all []block
 	var previous *label
 	for i, region := range regions {

@@ -50,7 +50,7 @@ func (at site) translate(code *machine.Code) (text, declaration *jen.Statement) 
 		case part.In != nil && !code.Copies && !at.unstarted && testsOf(code, part.In.Lane) == 1:
 			text.Add(at.stateTest(part.In, !part.Not))
 		case part.Given == 0:
-			text.Id(at.spell(machine.Go{part}))
+			text.Add(named(machine.Go{part}))
 		case inPlace || !code.Copies || at.isVariable(part):
 			text.Add(at.value(part))
 		default:
@@ -75,12 +75,15 @@ func testsOf(code *machine.Code, lane *machine.Lane) (n int) {
 	return n
 }
 
-// ifHolds returns the body under the guards and the rule's condition.
-func (at site) ifHolds(guards block, body block) jen.Code {
-	if cond := at.rule.Cond; cond != nil && (cond.Loose && len(guards) == 0 || testsOf(cond, at.owner.Lane) > 0) {
-		return braced(jen.If(at.test(guards...)), at.rule.Source, body)
+// ifHolds returns the body under the guards and the rule's condition. If the condition asks for a state,
+// the result does not merge with an if around it, which may ask for the same one.
+func (at site) ifHolds(guards block, remark string, body block) jen.Code {
+	cond := at.rule.Cond
+	asksForState := cond != nil && slices.ContainsFunc(cond.Go, func(part machine.Part) bool { return part.In != nil })
+	if asksForState || cond != nil && cond.Loose && len(guards) == 0 {
+		return braced(jen.If(at.test(guards...)), remark, body)
 	}
-	return newConditional(at.test(guards...), at.rule.Source, body)
+	return newConditional(at.test(guards...), remark, body)
 }
 
 // isVariable reports whether a given name is a parameter of the generated function.
@@ -101,11 +104,11 @@ func (at site) expression(code *machine.Code, typ jen.Code) *jen.Statement {
 // test returns the guards and then the rule's condition, joined by &&. It is nil if there are none.
 func (at site) test(guards ...jen.Code) *jen.Statement {
 	if at.rule.NeedsStack {
-		guards = append(guards, at.field("depth").Op(">").Lit(0))
+		guards = append(guards, at.hasStacked())
 	}
 	if cond := at.rule.Cond; cond != nil {
 		term := at.expression(cond, jen.Bool())
-		if at.Traced() && !at.unstarted {
+		if at.traced() && !at.unstarted {
 			term = at.tell("Test", jen.Lit(at.rule.ID), term)
 		} else if cond.Loose && len(guards) > 0 {
 			term = jen.Parens(term)
@@ -115,7 +118,7 @@ func (at site) test(guards ...jen.Code) *jen.Statement {
 	if len(guards) == 0 {
 		return nil
 	}
-	return joined("&&", guards...)
+	return and(guards...)
 }
 
 // statements returns the user's statements. Unless they are all of a function, what they declare is kept from what follows.

@@ -12,6 +12,7 @@ import (
 // A walk does one job in each active state of a subtree, such as running exit hooks.
 // Where it is not known which states are active, a dispatcher finds out.
 type walk struct {
+	job     string // for the comment of a dispatcher, as in "runs the exit hooks"
 	acts    func(*machine.State) bool
 	outward bool // inner states and later regions come first
 
@@ -23,34 +24,37 @@ type walk struct {
 	dispatchers map[*machine.State]string
 }
 
-func (l *layout) newWalk(verb string, acts func(*machine.State) bool) *walk {
+func (d *design) newWalk(verb string, acts func(*machine.State) bool) *walk {
 	w := &walk{acts: acts, needs: map[*machine.State]bool{}, dispatchers: map[*machine.State]string{}}
-	for _, s := range l.States {
+	for _, s := range d.States {
 		for around := s; acts(s) && around != nil && !w.needs[around]; around = around.Parent {
 			w.needs[around] = true
 		}
 	}
-	for s := range l.Root.Tree() {
+	for s := range d.Root.Tree() {
 		switch {
 		case w.dispatcherFor(s) != s:
 		case s.Parent == nil:
-			w.dispatchers[s] = l.newMember(verb, "Active")
+			w.dispatchers[s] = d.newMember(verb, "Active")
 		default:
-			w.dispatchers[s] = l.newMember(verb, "In", s.Name)
+			w.dispatchers[s] = d.newMember(verb, "In", s.Name)
 		}
 	}
 	return w
 }
 
-func (l *layout) hookWalk(verb string, flag machine.Given, hook func(*machine.State) *machine.Code) *walk {
+func (d *design) hookWalk(verb string, flag machine.Given, hook func(*machine.State) *machine.Code) *walk {
 	methods := map[*machine.State]string{}
-	for _, s := range l.States {
+	for _, s := range d.States {
 		if hook(s) != nil {
-			methods[s] = l.newMember(verb, s.Name)
+			methods[s] = d.newMember(verb, s.Name)
 		}
 	}
-	w := l.newWalk(verb, func(s *machine.State) bool { return hook(s) != nil })
-	if w.hook, w.methods = hook, methods; l.Stacks && slices.ContainsFunc(l.States, func(s *machine.State) bool { return hook(s).Reads(flag) }) {
+	w := d.newWalk(verb, func(s *machine.State) bool { return hook(s) != nil })
+	w.job = "runs the " + verb + " hooks"
+	w.hook = hook
+	w.methods = methods
+	if d.Stacks && slices.ContainsFunc(d.States, func(s *machine.State) bool { return hook(s).Reads(flag) }) {
 		w.flag = flag
 	}
 	return w
@@ -121,8 +125,8 @@ func (g *generator) within(w *walk, s *machine.State, flag jen.Code) block {
 	return nil
 }
 
-// whole returns the job for s, which is active, and the active states inside it.
-func (g *generator) whole(w *walk, s *machine.State, flag jen.Code) block {
+// withInner returns the job for s, which is active, and the active states inside it.
+func (g *generator) withInner(w *walk, s *machine.State, flag jen.Code) block {
 	if w.outward {
 		return append(g.within(w, s, flag), g.at(w, s, flag)...)
 	}
@@ -132,7 +136,7 @@ func (g *generator) whole(w *walk, s *machine.State, flag jen.Code) block {
 // inScope returns the job for the active states that a scope covers.
 func (g *generator) inScope(w *walk, scope machine.Scope, flag jen.Code) block {
 	if scope.Region != nil {
-		return g.whole(w, scope.Region, flag)
+		return g.withInner(w, scope.Region, flag)
 	}
 	return g.within(w, scope.Around, flag)
 }
@@ -148,7 +152,7 @@ func (g *generator) enterToward(t *plan.Transition) block {
 		switch {
 		case !g.enter.needs[s] || len(calls) > fewHooks:
 		case s == t.Target && t.Has(plan.Recall):
-			calls = append(calls, g.whole(g.enter, s, jen.False())...)
+			calls = append(calls, g.withInner(g.enter, s, jen.False())...)
 		default:
 			calls = append(calls, g.at(g.enter, s, jen.False())...)
 			for _, child := range s.Children {
@@ -167,7 +171,7 @@ func (g *generator) enterToward(t *plan.Transition) block {
 // exitFrom returns the exit hooks of a transition that leaves a state which is known to be active.
 func (g *generator) exitFrom(owner *machine.State, scope machine.Scope, suspends bool) block {
 	flag := jen.Lit(suspends)
-	calls := g.whole(g.exit, owner, flag)
+	calls := g.withInner(g.exit, owner, flag)
 	for s := owner.Parent; scope.Covers(s); s = s.Parent {
 		if s.Parallel { // what is to be left in its other regions is not known
 			calls = g.within(g.exit, s, flag)
@@ -191,7 +195,7 @@ func (g *generator) dispatchers(w *walk) block {
 		if w.flag != 0 {
 			flag = g.flagName(w)
 		}
-		each := func(child *machine.State) block { return g.whole(w, child, flag) }
+		each := func(child *machine.State) block { return g.withInner(w, child, flag) }
 		var body block
 		if s.Parallel {
 			regions := slices.Clone(s.Children)
@@ -207,38 +211,8 @@ func (g *generator) dispatchers(w *walk) block {
 		} else {
 			body = g.switchChild(s, each)
 		}
-		b = append(b, g.method(nil, w.dispatchers[s], g.walkParams(w)...).Block(body...))
+		doc := docOf(w.dispatchers[s], "%s of the active states inside %s.", w.job, s.Name)
+		b = append(b, g.method(doc, w.dispatchers[s], g.walkParams(w)...).Block(body...))
 	}
 	return b
 }
-
-// hooks returns a method for each enter and exit hook, and for the observer.
-func (g *generator) hooks() block {
-	var b, short block
-	add := func(head *jen.Statement, verb string, owner *machine.State, code *machine.Code) {
-		body := site{generator: g, owner: owner}.statements(code, true)
-		if len(body) == 1 && len(code.Source) == 1 && len(code.Source[0]) <= lineWidth/3 && !code.Declares && !slices.ContainsFunc([]byte(code.Source[0]), isCompound) {
-			short = append(short, head.Values(body...).Comment("// "+verb+" "+code.Source[0]))
-			return
-		}
-		var remarks block
-		for _, line := range code.Source {
-			remarks = append(remarks, jen.Comment("// "+verb+" "+line))
-		}
-		b, short = slices.Concat(b, oneLiners(short), block{head.Block(append(remarks, body...)...)}), nil
-	}
-	for s := range g.Root.Tree() {
-		if s.Enter != nil {
-			add(g.method(nil, g.enter.methods[s], g.walkParams(g.enter)...), "enter", s, s.Enter)
-		}
-		if s.Exit != nil {
-			add(g.method(nil, g.exit.methods[s], g.walkParams(g.exit)...), "exit", s, s.Exit)
-		}
-	}
-	if g.Observe != nil {
-		add(g.method(nil, g.member("observe"), g.params(jen.List(g.variable("from"), g.variable("to")).Add(g.stateType()))...), "observe", g.Root, g.Observe)
-	}
-	return append(b, oneLiners(short)...)
-}
-
-func isCompound(c byte) bool { return c == '{' || c == ';' }

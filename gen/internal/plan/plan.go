@@ -9,9 +9,6 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// MaxPeriods is how many periods of every rules one Update runs.
-const MaxPeriods = 1_000_000
-
 // A Plan is a machine, lowered.
 type Plan struct {
 	*machine.Machine
@@ -72,6 +69,16 @@ func (p *Plan) Of(s *machine.State) *Node { return p.nodes[s.Index] }
 
 // HasRule reports whether any rule satisfies is.
 func (p *Plan) HasRule(is func(*Rule) bool) bool { return slices.ContainsFunc(p.Rules, is) }
+
+// RepeatsIn reports whether s or a state inside it has an every rule.
+func (p *Plan) RepeatsIn(s *machine.State) bool {
+	return s.Any(func(inner *machine.State) bool { return p.Of(inner).Repeats() })
+}
+
+// UpdatesIn reports whether s or a state inside it has anything to do in the walk of an Update.
+func (p *Plan) UpdatesIn(s *machine.State) bool {
+	return s.Any(func(inner *machine.State) bool { return p.Of(inner).Updates() })
+}
 
 func (p *Plan) lower(s *machine.State) *Node {
 	n := &Node{State: s}

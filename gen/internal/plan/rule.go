@@ -61,6 +61,23 @@ func (r *Rule) MayStay() bool {
 	return slices.ContainsFunc(r.Branches, func(b *Branch) bool { return b.Inward })
 }
 
+// MayRest reports whether the rule can hold and yet do nothing, because its target is active already.
+func (r *Rule) MayRest() bool {
+	return slices.ContainsFunc(r.Branches, func(b *Branch) bool { return b.Rests })
+}
+
+// Resting returns whether taking the branch would do nothing. If so, its owner passes over the rules that YieldToRest.
+func (b *Branch) Resting(active machine.Active) machine.Truth {
+	if !b.Rests {
+		return machine.False
+	}
+	return active.In(b.Target)
+}
+
+// YieldsToRest reports whether the rule is passed over once an earlier rule of its owner has held and rested.
+// That makes the when rules of a state one if-else chain.
+func (r *Rule) YieldsToRest() bool { return r.Kind == machine.When }
+
 // isDeadline reports whether the rule is sure to end its owner once its time has come.
 func (r *Rule) isDeadline() bool {
 	leaves := len(r.Targets) > 0 && r.Stack != machine.Push && !r.MayStay()

@@ -3,6 +3,7 @@ package rename
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -102,9 +103,6 @@ func (m *machineRecord) readMethod(f *function, remarks []*ast.Comment) {
 		case !isHead:
 			code = region{f.lines.LineStart(f.line(remark.Pos())), remark.Pos()}
 		}
-		if code == (region{}) {
-			continue
-		}
 		q := &quotation{written: parseWritten(d)}
 		q.readings, done = f.readCode(q.written, code)
 		m.add(q)
@@ -124,7 +122,6 @@ func (f *function) endOfCode(remarks []*ast.Comment) token.Pos {
 }
 
 // heads returns the code of each if and each case, by the line on which a remark about it would stand.
-// An if that only repeats a rule's test, to jump ahead, has an empty region.
 func (f *function) heads() map[int]region {
 	heads := map[int]region{}
 	var draw ast.Stmt // the latest statement that evaluates the time of an after rule, whose if comes next
@@ -144,9 +141,6 @@ func (f *function) heads() map[int]region {
 			if isDraw(n) {
 				draw = n
 			}
-			if onlyJumps(n) {
-				code = region{}
-			}
 		default:
 			continue
 		}
@@ -155,25 +149,17 @@ func (f *function) heads() map[int]region {
 	return heads
 }
 
-// isDraw reports whether an if only sets two fields of the machine, the second to true.
+// isDraw reports whether an if evaluates a rule's time: it tests that a field is false, and then sets it to true.
 func isDraw(n *ast.IfStmt) bool {
-	if len(n.Body.List) != 1 {
+	if len(n.Body.List) != 2 {
 		return false
 	}
-	assign, ok := n.Body.List[0].(*ast.AssignStmt)
-	if !ok || len(assign.Rhs) != 2 || nameOf(assign.Rhs[1]) != "true" {
+	assign, ok := n.Body.List[1].(*ast.AssignStmt)
+	if !ok || nameOf(assign.Rhs[0]) != "true" {
 		return false
 	}
-	field, ok := assign.Lhs[1].(*ast.SelectorExpr)
-	return ok && nameOf(field.X) == "fsm"
-}
-
-func onlyJumps(n *ast.IfStmt) bool {
-	if len(n.Body.List) != 1 {
-		return false
-	}
-	jump, ok := n.Body.List[0].(*ast.BranchStmt)
-	return ok && strings.HasPrefix(nameOf(jump.Label), "walk")
+	field := types.ExprString(assign.Lhs[0])
+	return strings.HasPrefix(field, "fsm.") && strings.Contains(types.ExprString(n.Cond), "!"+field)
 }
 
 func (m *machineRecord) add(q *quotation) {

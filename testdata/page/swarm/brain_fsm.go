@@ -13,18 +13,18 @@ import "time"
 //
 // The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.
 type Brain struct {
-	spill           *fsmSpill[brainQueued] // what does not fit in the queue
-	elapsed         time.Duration          // since the state was entered
-	wake            uint64                 // until then, Update has nothing to do
-	restingWait     time.Duration
+	spill           *fsmSpill[brainQueued] // the requests that do not fit in the queue
+	elapsed         time.Duration          // the time since the state was entered
+	wake            uint64                 // Before this time, Update has nothing to do.
+	restingWait     time.Duration          // the evaluated time of a rule
 	state, previous State
 	ignored         uint8 // a bit for each event that has no effect now
-	restingDrawn    bool
+	restingHasWait  bool  // whether a rule's time has been evaluated
 	started         bool
-	busy            bool // a step is running
-	polling         bool // an active state has work in every frame
-	queued          uint8
-	queue           [8]brainQueued
+	busy            bool           // whether a step is running
+	polling         bool           // whether an active state has work in every frame
+	queued          uint8          // how many places of the queue are in use
+	queue           [8]brainQueued // what was fired during the running step
 }
 
 // offer gives e to the active state, and reports whether a rule took it.
@@ -36,20 +36,27 @@ func (fsm *Brain) offer(b *Bee, e Event, args *fsmEventArgs) bool {
 	return false
 }
 
-// update is the rest of Update, once dt has been added. A rule is due dt/1000 early, for rounding.
+// update is the step of Update, which has added dt to the time. It visits the active states from the
+// outside in, for their update hooks and their when and after rules.
 func (fsm *Brain) update(b *Bee, dt time.Duration) {
+	// The slow path is for a machine that is not idle, and for a time that is negative or may overflow.
+	// The test is written out here, because that compiles to quicker code than a method does.
 	if fsm.busy || !fsm.started || dt|fsm.elapsed < 0 {
 		fsm.prepare(b, dt)
 	}
 	fsm.busy = true
-	defer func() { fsm.finish(); fsm.doze() }()
+	defer func() {
+		fsm.finish()
+		fsm.doze()
+	}()
 
 	switch fsm.state {
 	case Resting:
-		if !fsm.restingDrawn {
-			fsm.restingWait, fsm.restingDrawn = b.dither(), true
+		if !fsm.restingHasWait {
+			fsm.restingWait = b.dither()
+			fsm.restingHasWait = true
 		}
-		if fsmAdd(fsm.elapsed, dt/1000) >= fsm.restingWait { // after b.dither() -> Flying
+		if fsmAdd(fsm.elapsed, fsmSlack(dt)) >= fsm.restingWait { // after b.dither() -> Flying
 			fsm.moveTo(Flying)
 		}
 	case Flying:
@@ -58,7 +65,7 @@ func (fsm *Brain) update(b *Bee, dt time.Duration) {
 			fsm.moveTo(Feeding)
 		}
 	case Feeding:
-		if fsm.elapsed >= 900*time.Millisecond-dt/1000 { // after 900ms -> Resting do b.x = 0
+		if fsm.elapsed >= 900*time.Millisecond-fsmSlack(dt) { // after 900ms -> Resting do b.x = 0
 			b.x = 0
 			fsm.moveTo(Resting)
 		}
@@ -69,6 +76,11 @@ func (fsm *Brain) update(b *Bee, dt time.Duration) {
 	}
 }
 
+// ---- Bookkeeping ----
+//
+// The rules and hooks end here. The rest of this file repeats or follows them, so it changes when
+// they do.
+
 // can searches for a rule as offer does, running conditions only.
 func (fsm *Brain) can(b *Bee, e Event, args *fsmEventArgs) bool {
 	return e == Stamp
@@ -76,7 +88,7 @@ func (fsm *Brain) can(b *Bee, e Event, args *fsmEventArgs) bool {
 
 // brainUpdateBeesOfGroup updates the members of a block that were in one group of states.
 func brainUpdateBeesOfGroup(block []Bee, group int, members []uint8, dt time.Duration) {
-	var running *Brain
+	var running *Brain // If a hook panics, this is the machine to clean up.
 	defer func() {
 		if running != nil && running.busy {
 			running.finish()
@@ -88,12 +100,14 @@ func brainUpdateBeesOfGroup(block []Bee, group int, members []uint8, dt time.Dur
 		for _, i := range members {
 			b := &block[i]
 			fsm := &b.brain
-			if fsm.elapsed += dt; fsm.state != Flying || fsm.busy || dt|fsm.elapsed < 0 {
+			fsm.elapsed += dt
+			if fsm.state != Flying || fsm.busy || dt|fsm.elapsed < 0 {
 				fsm.elapsed -= dt
 				fsm.Update(b, dt)
 				continue
 			}
-			running, fsm.busy = fsm, true
+			running = fsm
+			fsm.busy = true
 			b.x += 7       // update b.x += 7
 			if b.x > 400 { // when b.x > 400 -> Feeding
 				fsm.moveTo(Feeding)
@@ -112,28 +126,32 @@ func brainUpdateBeesOfGroup(block []Bee, group int, members []uint8, dt time.Dur
 	}
 }
 
-// alarm tells when an Update next has anything to do.
+// alarm returns when the active states next have anything to do in an Update.
 func (fsm *Brain) alarm() (next fsmAlarm[time.Duration]) {
 	switch fsm.state {
 	case Resting:
-		if fsm.restingDrawn {
-			next = next.at(fsm.restingWait, fsm.elapsed)
+		if fsm.restingHasWait {
+			next = next.At(fsm.restingWait, fsm.elapsed)
 		} else {
-			next = next.at(0, 0)
+			next = next.At(0, 0) // Its time is still to be evaluated.
 		}
 	case Flying:
-		next.polls = true
+		next.Polls = true
 	case Feeding:
-		next = next.at(900*time.Millisecond, fsm.elapsed)
+		next = next.At(900*time.Millisecond, fsm.elapsed)
 	}
 	return next
 }
 
 // moveTo makes leaf active, without hooks.
 func (fsm *Brain) moveTo(leaf State) {
-	fsm.previous, fsm.state = fsm.state, leaf
-	fsm.elapsed, fsm.wake, fsm.polling = 0, 0, false
-	fsm.restingWait, fsm.restingDrawn = 0, false
+	fsm.previous = fsm.state
+	fsm.state = leaf
+	fsm.elapsed = 0
+	fsm.restingWait = 0
+	fsm.restingHasWait = false
+	fsm.wake = 0
+	fsm.polling = false
 	fsm.ignored = ^brainHeard(leaf)
 }
 

@@ -5,14 +5,30 @@ package main
 
 import (
 	"errors"
-	"runtime"
 	"strconv"
-	"strings"
 	"time"
 )
 
-// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the queue.
+// This file holds the parts of the package's machines that do not depend on their rules. The rules
+// are in each machine's own file.
+//
+// A step is one event, one Update, or one Start, Stop or Force. A transition in it runs the exit
+// hooks and the rule's action, then changes the state fields, and then runs the enter hooks.
+//
+// Steps never nest. A machine is busy during a step, and what a hook fires at it then waits in its
+// queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. A
+// deferred call of finish ends the busy state, even after a panic.
+//
+// Each active state has a timer, which Update advances. After a step the machine works out when a
+// rule is next due. Until that time, which is the field wake, Update returns at once.
+
+// ---- The methods of Brain ----
+
+// Fire gives e to the machine, and reports whether a rule took it. During a step, e waits in the
+// queue.
 func (fsm *Brain) Fire(b *Bee, e Event) bool {
+	// The event's bit in ignored is set if it has no effect now. This is one expression, so that Fire is
+	// small enough to be inlined, and such an event costs no call.
 	return (fsm.ignored>>(e&7)&1 == 0 || fsm.busy) && fsm.fire(b, e, nil)
 }
 
@@ -24,7 +40,9 @@ func (fsm *Brain) FireStamp(b *Bee, at int64) bool {
 }
 
 // Can reports whether a rule would take e now. It runs conditions only.
-func (fsm *Brain) Can(b *Bee, e Event) bool { return e != Stamp && fsm.can(b, e, nil) }
+func (fsm *Brain) Can(b *Bee, e Event) bool {
+	return e != Stamp && fsm.can(b, e, nil)
+}
 
 // CanStamp is Can for Stamp, with its parameters.
 //
@@ -33,9 +51,13 @@ func (fsm *Brain) CanStamp(b *Bee, at int64) bool {
 	return fsm.can(b, Stamp, &fsmEventArgs{at: at})
 }
 
-// Update advances the machine by dt. It is inlined, so a machine that only waits costs no call.
+// Update advances the machine by dt.
 func (fsm *Brain) Update(b *Bee, dt time.Duration) {
-	if fsm.elapsed += dt; uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
+	fsm.elapsed += dt
+	// No rule is due before wake. dt>>9 is a cheap bound on how early a rule can be due, and the
+	// unsigned comparison also holds for a time that is negative or has overflowed. The test is this
+	// dense so that Update is inlined, and a machine that only waits costs no call.
+	if uint64(fsm.elapsed+dt>>9) >= fsm.wake || fsm.busy {
 		fsm.update(b, dt)
 	}
 }
@@ -46,10 +68,12 @@ func (fsm *Brain) Start(b *Bee) { fsm.StartIn(b, Resting) }
 // StartIn is Start in the state s, with the enter hooks on the way to it.
 func (fsm *Brain) StartIn(b *Bee, s State) {
 	fsmMust(s <= Feeding, "Brain: StartIn"+fsmNoState)
-	if !fsm.started {
-		fsm.started, fsm.state = true, s
-		fsm.moveTo(fsm.state)
+	if fsm.started {
+		return
 	}
+	fsm.started = true
+	fsm.state = s
+	fsm.moveTo(fsm.state)
 }
 
 // Stop leaves the active states, and returns the machine to its zero value.
@@ -61,12 +85,17 @@ func (fsm *Brain) Stop(b *Bee) {
 // Force makes a transition to s without a rule.
 func (fsm *Brain) Force(b *Bee, s State) {
 	fsmMust(s <= Feeding, "Brain: Force"+fsmNoState)
-	if fsm.started && !fsm.busy || fsm.admit(b, brainQueued{target: s, forced: true}) {
-		fsm.busy = true
-		defer fsm.finish()
-		fsm.force(b, s)
-		fsm.settle(b)
+	if fsm.busy {
+		fsm.enqueue(brainQueued{Target: s, Forced: true})
+		return
 	}
+	if !fsm.started {
+		fsm.Start(b)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+	fsm.force(b, s)
+	fsm.settle(b)
 }
 
 // State returns the active state.
@@ -75,14 +104,30 @@ func (fsm *Brain) State() State { return fsm.state }
 // Previous returns the state that the latest transition left.
 func (fsm *Brain) Previous() State { return fsm.previous }
 
+// In reports whether s is active.
+func (fsm *Brain) In(s State) bool { return fsm.State() == s }
+
+// Done reports whether the machine has finished.
+func (fsm *Brain) Done() bool { return false }
+
 // Elapsed returns the time since State() was entered.
 func (fsm *Brain) Elapsed() time.Duration { return fsm.elapsed }
 
 // ElapsedIn returns the time since s was entered, or 0 if it is not active.
-func (fsm *Brain) ElapsedIn(s State) time.Duration { return fsmIf(fsm.In(s), fsm.Elapsed(), 0) }
+func (fsm *Brain) ElapsedIn(s State) time.Duration {
+	if !fsm.In(s) {
+		return 0
+	}
+	return fsm.Elapsed()
+}
 
 // Due returns how long it is until an after or every rule is due, or false if none will be.
-func (fsm *Brain) Due() (time.Duration, bool) { return fsm.alarm().due(!fsm.started) }
+func (fsm *Brain) Due() (time.Duration, bool) {
+	if !fsm.started {
+		return 0, true
+	}
+	return fsm.alarm().Due()
+}
 
 // IsZero reports whether the machine has not started.
 func (fsm Brain) IsZero() bool { return !fsm.started }
@@ -90,39 +135,52 @@ func (fsm Brain) IsZero() bool { return !fsm.started }
 // String returns the name of the active state.
 func (fsm Brain) String() string { return fsm.State().String() }
 
-// updateBees calls Update once for each element of crowd. It sorts each block
-// of a large crowd by state first, so that the processor can predict the branches:
-// the order is not that of the slice, but is the same on every run.
+// updateBees calls Update once for each element of crowd. It first sorts each block of a large crowd
+// by state, so that the processor can predict the branches. The order is not that of the slice, but
+// is the same on every run.
 func updateBees(crowd []Bee, dt time.Duration) {
-	if len(crowd) <= 128 {
+	const blockSize = 256  // An index into a block fits in a byte.
+	if len(crowd) <= 128 { // So few are not worth sorting.
 		for i := range crowd {
 			crowd[i].brain.Update(&crowd[i], dt)
 		}
 		return
 	}
-	var groups [4][256]uint8 // indexes into a block
+	var groups [4][blockSize]uint8 // the indexes of each group's members
 	for len(crowd) > 0 {
-		block := crowd[:fsmIf(len(crowd) > 256, 256, len(crowd))]
+		block := crowd
+		if len(block) > blockSize {
+			block = block[:blockSize]
+		}
 		crowd = crowd[len(block):]
 
-		var sizes [len(groups)]int
-		// Those that only wait are done with at once, and without a branch.
-		var awake [256]uint8
+		// A machine that only waits gets its time here, and the others are listed. The loop is written so
+		// that it compiles without a branch, which would be hard to predict.
+		var awake [blockSize]uint8
 		count := 0
 		for i := range block {
-			fsm, step, wakes := &block[i].brain, time.Duration(0), 1
-			if uint64(fsm.elapsed+dt+dt>>9) < fsmIf(fsm.busy, 0, fsm.wake) {
-				step, wakes = dt, 0
+			fsm := &block[i].brain
+			wake := fsm.wake
+			if fsm.busy {
+				wake = 0
+			}
+			step := time.Duration(0)
+			listed := 1
+			if uint64(fsm.elapsed+dt+dt>>9) < wake {
+				step = dt
+				listed = 0
 			}
 			fsm.elapsed += step
 			awake[uint8(count)] = uint8(i)
-			count += wakes
+			count += listed
 		}
+		var sizes [len(groups)]int
 		for _, i := range awake[:count] {
 			group := int(block[i].brain.state & 3)
 			groups[group][uint8(sizes[group])] = uint8(i)
 			sizes[group]++
 		}
+
 		for group, size := range &sizes {
 			if size > 0 {
 				brainUpdateBeesOfGroup(block, group, groups[group][:size], dt)
@@ -137,10 +195,27 @@ func (fsm Brain) MarshalText() ([]byte, error) { return nil, fsmUnsaved("Brain",
 // MarshalBinary fails as MarshalText does.
 func (fsm Brain) MarshalBinary() ([]byte, error) { return fsm.MarshalText() }
 
+// UnmarshalText fails too. Some encoders call MarshalText only if this method exists.
+func (fsm *Brain) UnmarshalText(data []byte) error { return fsmUnsaved("Brain", "State") }
+
+// UnmarshalBinary fails too. Some encoders call MarshalBinary only if this method exists.
+func (fsm *Brain) UnmarshalBinary(data []byte) error { return fsmUnsaved("Brain", "State") }
+
+// ---- How Brain works inside ----
+
+// fire runs the step of an event and all that follow from it, and reports whether a rule took the
+// event.
 func (fsm *Brain) fire(b *Bee, e Event, args *fsmEventArgs) bool {
 	fsmMust(args != nil || e != Stamp, "Brain: the event Stamp has parameters: call FireStamp instead of Fire")
-	if (fsm.busy || !fsm.started) && (e > Stamp || !fsm.admit(b, brainQueued{event: e, args: fsmValue(args)})) {
-		return false
+	if fsm.busy || !fsm.started {
+		if e > Stamp { // The value is no event.
+			return false
+		}
+		if fsm.busy {
+			fsm.enqueue(brainQueued{Event: e, Args: fsmOrZero(args)})
+			return false
+		}
+		fsm.Start(b)
 	}
 	fsm.busy = true
 	defer fsm.finish()
@@ -151,29 +226,29 @@ func (fsm *Brain) fire(b *Bee, e Event, args *fsmEventArgs) bool {
 	return taken
 }
 
+// brainQueued is a Fire or a Force that waits in the queue of a Brain.
 type brainQueued = fsmRequest[State, Event, fsmEventArgs]
 
-func (fsm *Brain) admit(b *Bee, request brainQueued) bool {
-	if !fsm.busy {
-		fsm.Start(b)
-	}
-	return !fsm.busy || fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain", "offer force settle update StartIn Stop Update .updateBees")
+// enqueue makes a request wait until the running step has ended.
+func (fsm *Brain) enqueue(request brainQueued) {
+	fsmEnqueue(fsm.queue[:], &fsm.queued, &fsm.spill, request, "Brain")
 }
 
+// settle runs the steps that follow from one, until none is left.
 func (fsm *Brain) settle(b *Bee) {
 	for steps := 1; fsm.queued > 0; steps++ {
-		fsmMust(steps < 10_000, "Brain: "+fsmEndless)
-		if request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill); request.forced {
-			fsm.force(b, request.target)
+		fsmMust(steps < fsmMaxSteps, "Brain: "+fsmEndless)
+		request := fsmDequeue(fsm.queue[:], &fsm.queued, &fsm.spill)
+		if request.Forced {
+			fsm.force(b, request.Target)
 		} else {
-			fsm.offer(b, request.event, &request.args)
+			fsm.offer(b, request.Event, &request.Args)
 		}
 	}
 }
 
-//go:noinline
-func (fsm *Brain) conclude(b *Bee) { fsm.settle(b); fsm.finish() }
-
+// finish marks the end of a call. It is deferred, so it also runs when a panic has left steps
+// undone.
 func (fsm *Brain) finish() {
 	if !fsm.busy || fsm.queued > 0 {
 		fsm.abandon()
@@ -181,38 +256,59 @@ func (fsm *Brain) finish() {
 	fsm.busy = false
 }
 
+// abandon drops the steps that a call has left undone, so that the machine works again.
+//
 //go:noinline
 func (fsm *Brain) abandon() {
-	fsm.queue, fsm.queued, fsm.spill = [len(fsm.queue)]brainQueued{}, 0, nil
-	*fsm = fsmIf(fsm.busy || fsm.started, *fsm, Brain{}) // or else the step has mixed two machines
-	fsmMust(fsm.busy, "Brain: "+fsmOverwritten)
+	fsm.queue = [len(fsm.queue)]brainQueued{}
+	fsm.queued = 0
+	fsm.spill = nil
+	if !fsm.busy { // Only an assignment to the whole machine clears this.
+		if !fsm.started {
+			*fsm = Brain{} // The rest of the step has mixed two machines.
+		}
+		panic("Brain: " + fsmOverwritten)
+	}
 }
 
-// prepare is the slow way to add dt: for a machine that is not idle, and for timers that may overflow.
+// conclude ends the step of one element of a crowd, if that has more to do.
+//
+//go:noinline
+func (fsm *Brain) conclude(b *Bee) {
+	fsm.settle(b)
+	fsm.finish()
+}
+
+// force is the step of Force. It leaves and enters only what lies inside the nearest active state
+// around s.
+func (fsm *Brain) force(b *Bee, s State) {
+	fsm.moveTo(s)
+}
+
+// prepare is the slow way to add dt to the timers. It is for a machine that is not idle, and for
+// timers that are negative or may overflow.
 func (fsm *Brain) prepare(b *Bee, dt time.Duration) {
-	fsm.elapsed -= dt
+	fsm.elapsed -= dt // The caller has added it already.
 	fsmMust(!fsm.busy, "Brain: Update"+fsmDuringStep)
 	fsm.Start(b)
-	fsm.elapsed, fsm.wake, fsm.polling = fsmAdd(fsm.elapsed, dt), 0, false
+	fsm.elapsed = fsmAdd(fsm.elapsed, dt)
+	fsm.wake = 0
+	fsm.polling = false
 }
 
+// doze lets Update sleep until a rule is due. It skips that if there is work in every frame, or if a
+// state has just been entered, which is left to the next Update.
 func (fsm *Brain) doze() {
 	if !fsm.polling && fsm.elapsed != 0 {
 		fsm.schedule()
 	}
 }
 
-func (fsm *Brain) schedule() { fsm.wake, fsm.polling = fsmWake[uint64](fsm.alarm(), fsm.elapsed) }
-
-func (fsm *Brain) force(b *Bee, s State) {
-	fsm.moveTo(s)
+// schedule works out until when Update has nothing to do.
+func (fsm *Brain) schedule() {
+	next := fsm.alarm()
+	fsm.wake, fsm.polling = fsmWake[uint64](next, fsm.elapsed)
 }
-
-// In reports whether s is active.
-func (fsm *Brain) In(s State) bool { return fsm.State() == s }
-
-// Done reports whether the machine has finished.
-func (fsm *Brain) Done() bool { return false }
 
 // fsmEventArgs holds the parameters of an event.
 type fsmEventArgs struct {
@@ -220,7 +316,7 @@ type fsmEventArgs struct {
 }
 
 // String returns the name of the constant.
-func (s State) String() string { return fsmName(s, "State", "Resting", "Flying", "Feeding") }
+func (s State) String() string { return fsmNameOf(s, "State", "Resting", "Flying", "Feeding") }
 
 // ParseState returns the State constant that has the given name.
 func ParseState(name string) (State, error) {
@@ -228,55 +324,195 @@ func ParseState(name string) (State, error) {
 }
 
 // String returns the name of the constant.
-func (e Event) String() string { return fsmName(e, "Event", "Stamp") }
+func (e Event) String() string { return fsmNameOf(e, "Event", "Stamp") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) { return fsmParse[Event](name, "Event", "Stamp") }
 
-// A compile error here means that a constant has a new value: run go generate. The remarks are for fsmgen -fix.
+// This function is never called. It stops compiling when a constant gets a new value: then run go
+// generate. An editor renames the names in its code and not those in its comments, which tells
+// fsmgen -fix what they were.
 func _(x [1]struct{}) {
-	_ = []interface{}{x[Resting-0], x[Flying-1], x[Feeding-2], x[Stamp-0], updateBees, []Brain{}, // Resting Flying Feeding Stamp updateBees Brain
-		[]State{}, []Event{}, []*Bee{}} // State Event Bee
+	_ = x[Resting-0] // Resting
+	_ = x[Flying-1]  // Flying
+	_ = x[Feeding-2] // Feeding
+	_ = x[Stamp-0]   // Stamp
+	_ = updateBees   // updateBees
+	_ = []Brain{}    // Brain
+	_ = []State{}    // State
+	_ = []Event{}    // Event
+	_ = []*Bee{}     // Bee
 }
 
-// These end the messages of panics.
-const (
-	fsmNoState     = " was given a value that is no state: pass one of the constants"
-	fsmEndless     = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
-	fsmMoved       = "the machine was copied or moved during its step, as when a hook uses append on the slice that holds it, or removes an element of it: spawn and remove after the loop"
-	fsmDuringStep  = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
-	fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes an element of the slice that holds it: reset, restore, spawn and remove after the loop"
-)
+// ---- Shared helpers ----
+//
+// The rest of this file is the same in every package that needs it.
 
-func fsmMust(ok bool, message string) {
-	if !ok {
-		panic(message)
+// fsmRequest is a Fire or a Force that waits for the running step to end.
+type fsmRequest[S, E, A interface{}] struct {
+	Args   A // the parameters of the event
+	Event  E
+	Target S    // the state to force
+	Forced bool // whether this is a Force
+}
+
+// fsmSpill holds the requests that do not fit in a machine's own queue.
+type fsmSpill[R interface{}] struct {
+	requests   []R
+	first, end int // The requests from first up to end are waiting.
+}
+
+// fsmOrZero returns what p points to, or the zero value if p is nil.
+func fsmOrZero[T interface{}](p *T) T {
+	if p == nil {
+		var zero T
+		return zero
 	}
+	return *p
 }
 
-func fsmIf[T interface{}](ok bool, then, otherwise T) T {
-	if ok {
-		return then
+// fsmEnqueue adds a request to a queue, or to its spill if the queue is full.
+// It does not use append, which would move all that the machine's context points to onto the heap.
+func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine string) {
+	if int(*queued) < len(queue) {
+		queue[*queued] = request
+		*queued++
+		return
 	}
-	return otherwise
+	old := fsmOrZero(*spill)
+	waiting := old.end - old.first
+	if len(queue)+waiting == fsmMaxSteps {
+		panic(machine + ": 10,000 events are waiting: a hook has fired them without end. Or else " + fsmMoved)
+	}
+	if old.end == len(old.requests) {
+		grown := make([]R, 2*waiting+16)
+		for i := range grown[:waiting] {
+			grown[i] = old.requests[old.first+i]
+		}
+		*spill = &fsmSpill[R]{requests: grown, end: waiting}
+	}
+	(*spill).requests[(*spill).end] = request
+	(*spill).end++
 }
 
-func fsmUnsaved(machine, stateType string) error {
-	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
+// fsmDequeue takes the first request out of a queue, and fills the queue's last place from the spill.
+func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
+	first := queue[0]
+	last := *queued - 1
+	for i := range queue[:last] {
+		queue[i] = queue[i+1]
+	}
+	more := *spill
+	if more == nil {
+		var none R
+		queue[last] = none // Leftovers would make equal machines differ under ==.
+		*queued = last
+		return first
+	}
+	queue[last] = more.requests[more.first]
+	more.first++
+	if more.first == more.end {
+		*spill = nil
+	}
+	return first
 }
 
+// fsmTime is the type of a timer.
+type fsmTime interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr | ~float64
+}
+
+// fsmAlarm collects when the rules of the active states are next due.
+// It has no more than four fields, so that the compiler keeps it in registers.
+type fsmAlarm[T fsmTime] struct {
+	left    T    // the time until the first rule is due
+	set     bool // whether any rule will be due
+	Overdue bool // whether something is due already, and must be tried in every frame
+	fsmWork
+}
+
+// fsmWork says what the active states have to do in every frame.
+type fsmWork struct {
+	Watches bool // They have when rules whose conditions call nothing.
+	Polls   bool // They have update hooks, or other when rules.
+}
+
+// At returns the alarm with one more rule, which is due when the timer reaches end.
+func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
+	left := end - timer
+	if timer >= end {
+		left = 0
+	}
+	// The difference is negative if it has overflowed, and such a rule is never due.
+	if left >= 0 && (!a.set || left < a.left) {
+		a.left = left
+		a.set = true
+	}
+	return a
+}
+
+// Due returns the time until the first rule is due, or false if none will be.
+func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
+
+// fsmWake returns the running time before which no rule is due, and whether Update has work in every frame.
+// The time is 0 if the next Update must look at the rules. That is also so while now is 0, which spares each
+// transition the cost of asking the alarm.
+func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmTime](a fsmAlarm[T], now T) (U, bool) {
+	limit := T(^U(0)>>2 + 1) // Below a quarter of the range, no sum of two times overflows.
+	if now <= 0 || now >= limit || a.Polls || a.Overdue || a.set && a.left == 0 {
+		return 0, a.Polls && now > 0
+	}
+	if a.set && a.left < limit-now {
+		return U(now + a.left), false
+	}
+	return U(limit), false
+}
+
+// fsmAdd returns timer + dt for an integer clock. It stops at either end of the range.
+func fsmAdd[T fsmTime](timer, dt T) T {
+	sum := timer + dt
+	if (sum < timer) == (dt < 0) {
+		return sum
+	}
+	most := fsmLargest[T]()
+	if dt < 0 {
+		return -most - 1
+	}
+	return most
+}
+
+// fsmLargest returns the largest value of an integer type.
+func fsmLargest[T fsmTime]() T {
+	var most T
+	for most*2+1 > most {
+		most = most*2 + 1
+	}
+	return most
+}
+
+// fsmSlack returns how early a timed rule is due. It forgives the rounding of a frame's time,
+// so that six frames of time.Second/60 reach 100ms.
+func fsmSlack(dt time.Duration) time.Duration {
+	if dt > time.Second {
+		return time.Millisecond
+	}
+	return dt / 1000
+}
+
+// fsmEnum is the type of some constants whose values count up from 0.
 type fsmEnum interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// fsmName returns the name of a constant, given all the names in the order of their values.
-func fsmName[E fsmEnum](value E, typeName string, names ...string) string {
+// fsmNameOf returns the name of a constant, given all the names in the order of their values.
+func fsmNameOf[E fsmEnum](value E, typeName string, names ...string) string {
 	if uint64(value) < uint64(len(names)) {
 		return names[value]
 	}
 	return typeName + "(" + strconv.FormatInt(int64(value), 10) + ")"
 }
 
+// fsmParse returns the constant that has a name, given all the names in the order of their values.
 func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	for value := range names {
 		if names[value] == name {
@@ -286,127 +522,34 @@ func fsmParse[E fsmEnum](name, typeName string, names ...string) (E, error) {
 	return 0, errors.New("unknown " + typeName + " " + strconv.Quote(name))
 }
 
-// Each call of a machine runs to completion. It marks the machine busy, and admit queues what is fired meanwhile.
-// After the first step, settle runs the rest. finish is deferred, and abandon drops what a panic has left undone.
+// fsmMaxSteps is how many steps one call can run, and so also how many events can wait.
+const fsmMaxSteps = 10_000
 
-// fsmRequest is a Fire or a Force that waits for the running step to end.
-type fsmRequest[State, Event, Args interface{}] struct {
-	args   Args
-	event  Event
-	target State
-	forced bool
-}
+// fsmNoState ends the message of a panic about a value that is not one of the constants.
+const fsmNoState = " was given a value that is no state: pass one of the constants"
 
-func fsmValue[T interface{}](p *T) (zero T) { return *fsmIf(p != nil, p, &zero) }
+// fsmEndless ends the message of a panic about a call that does not end.
+const fsmEndless = "more than 10,000 steps in one call: break the loop of hooks or done rules that keep it going"
 
-// fsmSpill holds, from first up to end, the requests that do not fit in a machine's own queue.
-type fsmSpill[R interface{}] struct {
-	requests   []R
-	first, end int
-}
+// fsmMoved explains how a machine can seem to be in a step that is not running.
+const fsmMoved = "the machine was copied or moved during its step, as when a hook uses append on the slice " +
+	"that holds it, or removes an element of it: spawn and remove after the loop"
 
-// fsmEnqueue reports false, as Fire then does. It does not use append, which would move all that the machine's context points to onto the heap.
-func fsmEnqueue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R], request R, machine, steps string) bool {
-	if int(*queued) < len(queue) {
-		queue[*queued], *queued = request, *queued+1
-		return false
+// fsmDuringStep ends the message of a panic about a call that cannot wait in the queue.
+const fsmDuringStep = " was called during a step: call it from the game loop, and not from a hook. Or else " + fsmMoved
+
+// fsmOverwritten ends the message of a panic about a machine that was replaced during its own step.
+const fsmOverwritten = "the machine was overwritten by its own hook, as when that assigns to it, or removes " +
+	"an element of the slice that holds it: reset, restore, spawn and remove after the loop"
+
+// fsmMust panics with the message unless ok is true.
+func fsmMust(ok bool, message string) {
+	if !ok {
+		panic(message)
 	}
-	old := fsmValue(*spill)
-	if n, full := old.end-old.first, old.end == len(old.requests); n == 10_000 || full && !fsmInStep(machine, steps) {
-		panic(machine + ": " + fsmIf(n == 10_000, fsmEndless, fsmMoved))
-	} else if full {
-		grown := make([]R, 2*n+16)
-		for i := range grown[:n] {
-			grown[i] = old.requests[old.first+i]
-		}
-		*spill = &fsmSpill[R]{requests: grown, end: n}
-	}
-	(*spill).requests[(*spill).end], (*spill).end = request, (*spill).end+1
-	return false
 }
 
-// fsmDequeue takes the first request out of a queue, and fills the last place from the spill.
-func fsmDequeue[R interface{}](queue []R, queued *uint8, spill **fsmSpill[R]) R {
-	var none R
-	first, last := queue[0], *queued-1
-	for i := range queue[:last] {
-		queue[i] = queue[i+1]
-	}
-	if more := *spill; more == nil {
-		queue[last], *queued = none, last
-	} else if queue[last], more.first = more.requests[more.first], more.first+1; more.first == more.end {
-		*spill = nil
-	}
-	return first
-}
-
-// fsmInStep reports whether one of a machine's methods, or a function named after a dot, is on the call stack. If none is, a machine
-// that seems to be in a step is a copy, which no step will ever come back to.
-func fsmInStep(machine, functions string) bool {
-	names, readable := strings.Fields(functions), false
-	var calls [16]uintptr
-	for skip, n := 0, len(calls); n == len(calls); skip += n {
-		n = runtime.Callers(skip, calls[:])
-		for frames, more := runtime.CallersFrames(calls[:n]), n > 0; more; {
-			var frame runtime.Frame
-			frame, more = frames.Next()
-			readable = readable || strings.HasSuffix(frame.Function, ".fsmInStep")
-			for _, name := range names {
-				if rest, ok := strings.CutSuffix(frame.Function, name); ok && (name[0] == '.' || strings.HasSuffix(rest, ".(*"+machine+").")) {
-					return true
-				}
-			}
-		}
-	}
-	return !readable // an obfuscator has changed the names
-}
-
-type fsmNumber interface {
-	~int | ~int32 | ~int64 | ~uint | ~uint8 | ~uint32 | ~uint64 | ~uintptr | ~float64
-}
-
-// fsmAlarm collects when the rules of the active states are due.
-type fsmAlarm[T fsmNumber] struct {
-	left    T // until the first is
-	set     bool
-	overdue bool // a rule is due, and waits for its condition
-	polls   bool // there is work in every frame
-}
-
-// at adds a rule that is due when the timer reaches end.
-func (a fsmAlarm[T]) at(end, timer T) fsmAlarm[T] {
-	if left := fsmIf(timer >= end, 0, end-timer); left >= 0 && (!a.set || left < a.left) {
-		a.left, a.set = left, true
-	}
-	return a
-}
-
-// due answers Due. A machine that is not ready needs an Update at once.
-func (a fsmAlarm[T]) due(now bool) (T, bool) { return fsmIf(now, 0, a.left), now || a.set }
-
-// fsmWake returns the time until which Update need not look, and whether it must in every frame. A state that was
-// just entered is left to the next Update, so that no transition need ask. The limit keeps sums from overflowing.
-func fsmWake[U ~uint | ~uint32 | ~uint64, T fsmNumber](a fsmAlarm[T], now T) (U, bool) {
-	limit := T(^U(0)>>2 + 1)
-	if now <= 0 || now >= limit || a.polls || a.overdue || a.set && a.left == 0 {
-		return 0, a.polls && now > 0
-	}
-	return U(fsmIf(a.set && a.left < limit-now, now+a.left, limit)), false
-}
-
-// fsmAdd returns timer + dt, stopping at the end of the range.
-func fsmAdd[T fsmNumber](timer, dt T) T {
-	if sum := timer + dt; (sum < timer) == (dt < 0) {
-		return sum
-	} else if timer = fsmMost[T](); dt < 0 {
-		return -timer - 1
-	}
-	return timer
-}
-
-func fsmMost[T fsmNumber]() (most T) {
-	for most*2+1 > most {
-		most = most*2 + 1
-	}
-	return most
+// fsmUnsaved returns the error for saving or loading a machine that has no save directive.
+func fsmUnsaved(machine, stateType string) error {
+	return errors.New(machine + " cannot be saved: add //fsm:save above type " + stateType)
 }
