@@ -351,10 +351,13 @@ func (a fsmAlarm[T]) At(end, timer T) fsmAlarm[T] {
 // Due returns the time until the first rule is due, or false if none will be.
 func (a fsmAlarm[T]) Due() (T, bool) { return a.left, a.set }
 
+// fsmMaxFloatSlack is the most by which a timed rule can be early on a float clock.
+const fsmMaxFloatSlack = 0.001
+
 // fsmFloatSlack returns how early a timed rule is due on a float clock. It forgives the rounding of a frame's time.
 func fsmFloatSlack(dt float64) float64 {
 	if dt > 1 {
-		return 0.001
+		return fsmMaxFloatSlack
 	}
 	return dt / 1000
 }

@@ -114,10 +114,13 @@ func Slack(dt time.Duration) time.Duration {
 	return dt / 1000
 }
 
+// MaxFloatSlack is the most by which a timed rule can be early on a float clock.
+const MaxFloatSlack = 0.001
+
 // FloatSlack returns how early a timed rule is due on a float clock. It forgives the rounding of a frame's time.
 func FloatSlack(dt float64) float64 {
 	if dt > 1 {
-		return 0.001
+		return MaxFloatSlack
 	}
 	return dt / 1000
 }

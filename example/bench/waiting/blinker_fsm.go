@@ -58,12 +58,12 @@ func (fsm *Blinker) Update(l *Lamp, dt float32) {
 
 	switch fsm.state {
 	case Off:
-		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(2)) {
+		if fsm.elapsed+fsmMaxFloatSlack >= float64(float32(2)) {
 			fsm.update(l, dt)
 			return
 		}
 	case On:
-		if fsmAddFloat(fsm.elapsed, fsmFloatSlack(float64(dt))) >= float64(float32(0.5)) {
+		if fsm.elapsed+fsmMaxFloatSlack >= float64(float32(0.5)) {
 			fsm.update(l, dt)
 			return
 		}

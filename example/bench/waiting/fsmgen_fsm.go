@@ -1096,10 +1096,13 @@ func fsmSlack(dt time.Duration) time.Duration {
 	return dt / 1000
 }
 
+// fsmMaxFloatSlack is the most by which a timed rule can be early on a float clock.
+const fsmMaxFloatSlack = 0.001
+
 // fsmFloatSlack returns how early a timed rule is due on a float clock. It forgives the rounding of a frame's time.
 func fsmFloatSlack(dt float64) float64 {
 	if dt > 1 {
-		return 0.001
+		return fsmMaxFloatSlack
 	}
 	return dt / 1000
 }

@@ -66,10 +66,17 @@ func (g *generator) glanceAtRules(n *plan.Node, toStep block) block {
 	return tests
 }
 
-// mayBeDue returns the condition that a timed rule's time has come, or is still to be evaluated.
+// mayBeDue returns the condition that a timed rule's time may have come on a float clock, or is still
+// to be evaluated. It allows for the largest slack, which saves working out the slack of this frame.
 func (g *generator) mayBeDue(r *plan.Rule) *jen.Statement {
-	if r.Drawn != nil {
-		return jen.Parens(or(not(g.slot(r.Drawn)), g.due(r)))
+	timer := g.timer(r.Owner)
+	slack := g.generic("MaxFloatSlack")
+	due := binary(binary(timer, "+", slack), ">=", g.wait(r))
+	if r.Kind == machine.Every {
+		due = g.generic("Ended").Call(g.slot(r.Start), g.wait(r), timer, slack)
 	}
-	return g.due(r)
+	if r.Drawn != nil {
+		return jen.Parens(or(not(g.slot(r.Drawn)), due))
+	}
+	return due
 }
