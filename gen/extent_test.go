@@ -15,7 +15,7 @@ import (
 // TestPruningChangesNothing reads each fixture as usual, and then with all its declarations and dependencies.
 func TestPruningChangesNothing(t *testing.T) {
 	t.Parallel()
-	scripts, _ := filepath.Glob("../testdata/script/*.txtar")
+	scripts, _ := filepath.Glob("../testdata/script/*/*.txtar")
 	if len(scripts) == 0 {
 		t.Fatal("there are no fixtures")
 	}

@@ -50,4 +50,17 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 	},
 }
 
-func TestScripts(t *testing.T) { testscript.Run(t, params(t, "../../testdata/script")) }
+// TestScripts runs the scripts in testdata/script, where each feature has a folder.
+func TestScripts(t *testing.T) {
+	const root = "../../testdata/script"
+	features, err := os.ReadDir(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, feature := range features {
+		t.Run(feature.Name(), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, params(t, filepath.Join(root, feature.Name())))
+		})
+	}
+}
