@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/fsmgen/fsmgen/gen/debug"
+	"github.com/fsmgen/fsmgen/gen/debug/instrument"
 )
 
 // An exit is how a command has ended.
@@ -27,11 +28,11 @@ func (e exit) String() string {
 }
 
 // execute runs the user's command with the instrumented machines, and passes their records to take and to any recording.
-func execute(o options, build *debug.Build, take func(records []byte) error) (status exit, err error) {
+func execute(o options, build *instrument.Build, take func(records []byte) error) (status exit, err error) {
 	record := func([]byte) error { return nil }
 	if o.output != "" {
 		var recorder *debug.Recorder
-		if recorder, err = build.Record(o.output); err != nil {
+		if recorder, err = debug.NewRecorder(o.output, build.Source, build.Machines); err != nil {
 			return status, err
 		}
 		record = recorder.Add

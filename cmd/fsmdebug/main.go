@@ -18,6 +18,8 @@ import (
 
 	"github.com/fsmgen/fsmgen/cmd/internal/help"
 	"github.com/fsmgen/fsmgen/gen/debug"
+	"github.com/fsmgen/fsmgen/gen/debug/instrument"
+	"github.com/fsmgen/fsmgen/gen/debug/simulate"
 )
 
 //go:embed doc.go
@@ -94,8 +96,8 @@ func run(args []string) (exit, error) {
 	return exit{}, fmt.Errorf("%w (fsmdebug -h shows the usage)", err)
 }
 
-func instrument(o options, mode debug.Mode) (*debug.Build, error) {
-	build, err := debug.Instrument(o.Source, o.args, mode)
+func buildInstrumented(o options, mode instrument.Mode) (*instrument.Build, error) {
+	build, err := instrument.Instrument(o.Source, o.args, mode)
 	for i := 0; err == nil && i < len(build.Warnings); i++ {
 		fmt.Fprintln(os.Stderr, build.Warnings[i])
 	}
@@ -103,7 +105,7 @@ func instrument(o options, mode debug.Mode) (*debug.Build, error) {
 }
 
 func trace(o options) (exit, error) {
-	build, err := instrument(o, debug.Mode{Tick: time.Second})
+	build, err := buildInstrumented(o, instrument.Mode{Tick: time.Second})
 	if err != nil {
 		return exit{}, err
 	}
@@ -127,7 +129,7 @@ func trace(o options) (exit, error) {
 }
 
 func watch(o options) (exit, error) {
-	build, err := instrument(o, debug.Mode{Tick: 80 * time.Millisecond})
+	build, err := buildInstrumented(o, instrument.Mode{Tick: 80 * time.Millisecond})
 	if err != nil {
 		return exit{}, err
 	}
@@ -156,7 +158,7 @@ func open(o options) (exit, error) {
 }
 
 func sim(o options) (exit, error) {
-	simulator, err := debug.NewSimulator(o.Source, o.args)
+	simulator, err := simulate.NewSimulator(o.Source, o.args)
 	if err != nil {
 		return exit{}, err
 	}
@@ -180,7 +182,7 @@ func untilInterrupt() (context.Context, context.CancelFunc) {
 }
 
 func cover(o options) (exit, error) {
-	build, err := instrument(o, debug.Mode{Cover: true})
+	build, err := buildInstrumented(o, instrument.Mode{Cover: true})
 	if err != nil {
 		return exit{}, err
 	}

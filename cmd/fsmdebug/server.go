@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fsmgen/fsmgen/gen/debug"
+	"github.com/fsmgen/fsmgen/gen/debug/simulate"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -61,8 +62,8 @@ func newServer(port int, subject viewer) *server {
 		s.askedAt.Store(time.Now().Unix())
 		return subject.View(q), nil
 	}))
-	if simulator, ok := subject.(*debug.Simulator); ok {
-		s.HandleFunc("POST /act", answer(func(a debug.Action) (struct{}, error) { return struct{}{}, simulator.Do(a) }))
+	if simulator, ok := subject.(*simulate.Simulator); ok {
+		s.HandleFunc("POST /act", answer(func(a simulate.Action) (struct{}, error) { return struct{}{}, simulator.Do(a) }))
 	}
 	return s
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
@@ -27,17 +29,17 @@ type chartRule struct {
 	Targets []int  `json:"targets,omitempty"`
 }
 
-func (m *Machine) chart(s *machine.State) chartState {
-	c := chartState{Index: s.Index, Name: s.Name, Place: place(s.Pos), Marks: s.Marks(), Hooks: hooksOf(s)}
+func chartOf(m *model.Machine, s *machine.State) chartState {
+	c := chartState{Index: s.Index, Name: s.Name, Place: model.Place(s.Pos), Marks: s.Marks(), Hooks: model.HooksOf(s)}
 	for _, r := range slices.SortedFunc(slices.Values(m.Of(s).All()), func(a, b *plan.Rule) int { return a.Pos.Line - b.Pos.Line }) {
-		rule := chartRule{ID: r.ID, Text: r.Source, Place: place(r.Pos)}
+		rule := chartRule{ID: r.ID, Text: r.Source, Place: model.Place(r.Pos)}
 		for _, target := range r.Targets {
 			rule.Targets = append(rule.Targets, target.Index)
 		}
 		c.Rules = append(c.Rules, rule)
 	}
 	for _, child := range s.Children {
-		c.Children = append(c.Children, m.chart(child))
+		c.Children = append(c.Children, chartOf(m, child))
 	}
 	return c
 }
@@ -67,7 +69,7 @@ type arrow struct {
 
 // An instant is a moment, once some more time has passed.
 type instant struct {
-	configuration
+	model.Configuration
 	*moment
 	now float64
 }
@@ -78,12 +80,12 @@ func (at instant) timer(s *machine.State) float64 {
 
 func (at instant) scene() *scene {
 	sc := &scene{Active: map[int]string{}, Rules: map[int]standing{}}
-	for _, s := range at.states {
-		if !at.has(s) {
+	for _, s := range at.ByIndex {
+		if !at.IsActive(s) {
 			continue
 		}
 		if sc.Active[s.Index] = ""; at.Clock != nil && (s != at.Root || at.RootTimer) {
-			sc.Active[s.Index] = at.roughly(at.timer(s))
+			sc.Active[s.Index] = at.SpellRoughly(at.timer(s))
 		}
 		for _, r := range at.Of(s).All() {
 			sc.Rules[r.ID] = at.standing(r)
@@ -92,19 +94,19 @@ func (at instant) scene() *scene {
 	for _, m := range at.moves {
 		a := arrow{From: cmp.Or(m.from, at.Root).Index, To: m.to.Index}
 		if m.rule != nil {
-			if a.Rule = &m.rule.ID; !at.has(m.rule.Owner) {
+			if a.Rule = &m.rule.ID; !at.IsActive(m.rule.Owner) {
 				sc.Rules[m.rule.ID] = standing{Tone: taken, Text: "taken"}
 			}
 		}
 		sc.Arrows = append(sc.Arrows, a)
 	}
-	for _, frame := range slices.Backward(at.frames(at.Snapshot.Stack)) {
-		sc.Stack = append(sc.Stack, at.spell(frame))
+	for _, frame := range slices.Backward(at.StackFrames(at.Snapshot.Stack)) {
+		sc.Stack = append(sc.Stack, at.SpellLeaves(frame))
 	}
 	for i, e := range at.Buffer {
 		text := at.Events[e].Name
 		if left := at.Left[i]; left >= 0 {
-			text += ", for " + at.time(max(0, left-(at.now-at.read))) + " more"
+			text += ", for " + at.SpellTime(max(0, left-(at.now-at.read))) + " more"
 		}
 		sc.Buffer = append(sc.Buffer, text)
 	}
@@ -116,14 +118,14 @@ func (at instant) standing(r *plan.Rule) standing {
 	last, ago := result{}, ""
 	if i := slices.IndexFunc(at.results, func(x result) bool { return x.rule == r }); i >= 0 {
 		if last = at.results[i]; at.now > last.clock {
-			ago = " " + at.roughly(at.now-last.clock) + " ago"
+			ago = " " + at.SpellRoughly(at.now-last.clock) + " ago"
 		}
 	}
 	isFalse := last.rule != nil && last.outcome == wasFalse
 	switch {
-	case r.Kind == machine.Finish && r.Owner.Finished(at.configuration) == machine.False:
+	case r.Kind == machine.Finish && r.Owner.Finished(at.Configuration) == machine.False:
 		return standing{Tone: waiting, Text: "needs " + words.List(at.unfinished(r.Owner), "and")}
-	case r.Kind != machine.Finish && !at.applies(r.Owner):
+	case r.Kind != machine.Finish && !at.Applies(r.Owner):
 		return standing{Tone: plain, Text: "off, since " + r.Owner.Name + " has finished"}
 	case r.NeedsStack && len(at.Snapshot.Stack) == 0:
 		return standing{Tone: refused, Text: "the stack is empty"}
@@ -147,11 +149,11 @@ func (at instant) standing(r *plan.Rule) standing {
 
 // untried tells about an on rule that no event has come to, perhaps because a state inside its owner stands in the way.
 func (at instant) untried(r *plan.Rule) standing {
-	for _, leaf := range at.leaves(at.Leaves) {
+	for _, leaf := range at.LeavesAmong(at.Leaves) {
 		if len(r.Events) > 1 || !r.Owner.Contains(leaf) {
 			continue
 		}
-		if rules := slices.Collect(at.search(leaf, r.Events[0])); len(rules) > 0 && !slices.Contains(rules, r) {
+		if rules := slices.Collect(at.Search(leaf, r.Events[0])); len(rules) > 0 && !slices.Contains(rules, r) {
 			return standing{Tone: refused, Text: rules[len(rules)-1].Owner.Name + " decides it first"}
 		}
 	}
@@ -160,7 +162,7 @@ func (at instant) untried(r *plan.Rule) standing {
 
 // unfinished returns the final states that are still to be reached for s to finish.
 func (at instant) unfinished(s *machine.State) (names []string) {
-	if !s.Parallel && s.Finished(at.configuration) == machine.False {
+	if !s.Parallel && s.Finished(at.Configuration) == machine.False {
 		return []string{words.List(machine.NamesOf(s.Finals()), "or")}
 	}
 	for i := 0; s.Parallel && i < len(s.Children); i++ {
@@ -170,11 +172,11 @@ func (at instant) unfinished(s *machine.State) (names []string) {
 }
 
 func (at instant) timed(r *plan.Rule, isFalse bool) standing {
-	wait, known := at.wait(r, at.Snapshot.Slots)
-	passed := at.timer(r.Owner) - at.slot(r.Start, at.Snapshot.Slots)
-	s := standing{waiting, "in " + at.roughly(wait-passed), new(1.0)}
+	wait, known := at.WaitOf(r, at.Snapshot.Slots)
+	passed := at.timer(r.Owner) - at.SlotValue(r.Start, at.Snapshot.Slots)
+	s := standing{waiting, "in " + at.SpellRoughly(wait-passed), new(1.0)}
 	switch {
-	case at.slot(r.Spent, at.Snapshot.Slots) != 0:
+	case at.SlotValue(r.Spent, at.Snapshot.Slots) != 0:
 		s.Tone, s.Text = taken, "spent"
 	case !known:
 		s.Text, *s.Fill = "its time is still to be evaluated", 0

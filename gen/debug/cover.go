@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
@@ -15,27 +17,27 @@ import (
 
 // A Coverage is the states that a run has entered and the rules that it has taken.
 type Coverage struct {
-	machines []*Machine
+	machines []*model.Machine
 	entered  map[*machine.State]bool
 	taken    map[*plan.Rule]bool
 }
 
 // NewCoverage returns one in which nothing has happened.
-func NewCoverage(machines []*Machine) *Coverage {
+func NewCoverage(machines []*model.Machine) *Coverage {
 	return &Coverage{machines, map[*machine.State]bool{}, map[*plan.Rule]bool{}}
 }
 
 // Add takes what a Log has read.
 func (c *Coverage) Add(records []byte) error {
 	return eachRecord(records, func(r *probe.Record) bool {
-		switch i := slices.IndexFunc(c.machines, func(m *Machine) bool { return m.id == r.Machine }); {
+		switch i := slices.IndexFunc(c.machines, func(m *model.Machine) bool { return m.ID == r.Machine }); {
 		case i < 0:
-		case !c.machines[i].fits(r):
+		case !fits(c.machines[i], r):
 			return false
 		case r.Kind == probe.Covered:
 			c.taken[c.machines[i].Rules[r.Index]] = true
 		case r.Kind == probe.Entered:
-			for s := range c.machines[i].states[r.Index].Outward() {
+			for s := range c.machines[i].ByIndex[r.Index].Outward() {
 				c.entered[s] = true
 			}
 		}
@@ -44,10 +46,10 @@ func (c *Coverage) Add(records []byte) error {
 }
 
 // counts reports whether a rule can be taken. An ignore does nothing, and an on rule may always come before a buffer.
-func (m *Machine) counts(r *plan.Rule) bool {
+func counts(m *model.Machine, r *plan.Rule) bool {
 	for _, leaf := range m.States {
 		if r.Kind == machine.Buffer && leaf.IsLeaf() && r.Owner.Contains(leaf) && slices.ContainsFunc(r.Events, func(e *machine.Event) bool {
-			return slices.Contains(slices.Collect(m.search(leaf, e)), r)
+			return slices.Contains(slices.Collect(m.Search(leaf, e)), r)
 		}) {
 			return true
 		}
@@ -81,20 +83,20 @@ func (c *Coverage) Report(w io.Writer) float64 {
 	var table []string
 	for _, m := range c.machines {
 		var ownStates, ownRules share
-		for _, s := range m.states {
+		for _, s := range m.ByIndex {
 			for _, r := range slices.SortedFunc(slices.Values(m.Of(s).All()), func(a, b *plan.Rule) int { return a.Pos.Line - b.Pos.Line }) {
-				if !m.counts(r) {
+				if !counts(m, r) {
 					continue
 				}
 				if ownRules.count(c.taken[r]); !c.taken[r] {
-					fmt.Fprintf(w, "%s: never taken: %s: %s\n", place(r.Pos), s.Name, printable(r.Source))
+					fmt.Fprintf(w, "%s: never taken: %s: %s\n", model.Place(r.Pos), s.Name, model.Printable(r.Source))
 				}
 			}
 			if s == m.Root {
 				continue
 			}
 			if ownStates.count(c.entered[s]); !c.entered[s] {
-				fmt.Fprintf(w, "%s: never entered: %s\n", place(s.Pos), s.Name)
+				fmt.Fprintf(w, "%s: never entered: %s\n", model.Place(s.Pos), s.Name)
 			}
 		}
 		states, rules = share{states.some + ownStates.some, states.all + ownStates.all}, share{rules.some + ownRules.some, rules.all + ownRules.all}

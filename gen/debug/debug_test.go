@@ -11,6 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fsmgen/fsmgen/gen/debug/instrument"
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+	"github.com/fsmgen/fsmgen/gen/debug/internal/player"
+
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/emit"
 	"github.com/fsmgen/fsmgen/gen/internal/harness"
@@ -28,21 +32,21 @@ var (
 // TestInstrumentedMachinesBehaveAlike holds them to the interpreter that the shipped code is held to, and reads all that they tell.
 func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 	t.Parallel()
-	log, err := newLog(filepath.Join(t.TempDir(), "log"))
+	log, err := instrument.NewLog(filepath.Join(t.TempDir(), "log"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer log.close()
-	var traced, covered []*Machine
+	defer log.Close()
+	var traced, covered []*model.Machine
 	harness.Agree(t, *firstSeed, *machines, func(validated pipeline.Machine) *emit.Probe {
-		m, covers := newMachine("game", validated), (len(traced)+len(covered))%4 == 2
+		m, covers := model.NewMachine("game", validated), (len(traced)+len(covered))%4 == 2
 		if covers {
 			covered = append(covered, m)
 		} else {
 			traced = append(traced, m)
 		}
-		return &emit.Probe{Package: "game/probe", ID: m.id, Cover: covers}
-	}, []string{probe.FolderVar + "=" + log.folder, probe.TickVar + "=1s"})
+		return &emit.Probe{Package: "game/probe", ID: m.ID, Cover: covers}
+	}, []string{probe.FolderVar + "=" + log.Folder, probe.TickVar + "=1s"})
 
 	story, coverage := NewStory(traced, true, func(line string, _ bool) {
 		if strings.Contains(line, "FAULT") || strings.Contains(line, "not in its list") {
@@ -57,7 +61,7 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 	moves := 0
 	for _, a := range story.actors {
 		for i, m := range a.past {
-			at := instant{configuration{a.Machine, m.Leaves}, m, m.clock}
+			at := instant{model.Configuration{Machine: a.Machine, Active: m.Leaves}, m, m.clock}
 			at.scene()
 			isAbout := func(tone tone) bool { return slices.ContainsFunc(m.lines, func(l line) bool { return l.Tone == tone }) }
 			isNew := len(m.moves) > 0 && (i == 0 || len(a.past[i-1].moves) == 0 || &a.past[i-1].moves[0] != &m.moves[0])
@@ -66,8 +70,8 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 			if !isNew || followsDropped || wasCutShort {
 				continue
 			}
-			if moves++; !at.has(m.moves[len(m.moves)-1].to) || !isAbout(taken) {
-				t.Fatalf("%s is in %s after %v", a.Name, a.spell(m.Leaves), m.lines)
+			if moves++; !at.IsActive(m.moves[len(m.moves)-1].to) || !isAbout(taken) {
+				t.Fatalf("%s is in %s after %v", a.Name, a.SpellLeaves(m.Leaves), m.lines)
 			}
 		}
 	}
@@ -80,7 +84,7 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 type dice struct {
 	call   uint64
 	byLine map[int]*oracle.Rule
-	player *player
+	player *player.Player
 }
 
 func (d *dice) roll(id, sides int) int { return rand.New(rand.NewPCG(d.call, uint64(id))).IntN(sides) }
@@ -89,16 +93,21 @@ func (d *dice) Cond(id, _ int) bool    { return d.roll(id, 2) == 0 }
 func (d *dice) Draw(id int) int        { return d.roll(id, 5) }
 func (d *dice) Pick(id, among int) int { return d.roll(id, among) }
 
-func (d *dice) holds(r *plan.Rule) bool {
-	source := d.byLine[r.Pos.Line]
-	isLate := source.Late > 0 && d.player.timers[d.player.TimerOf(r.Owner)] >= float64(source.Late)
-	return source.Cond == "late" || source.Cond == "late||?" && isLate || d.Cond(source.ID, 0)
+// diceWorld gives a player the same answers as the dice give the interpreter.
+type diceWorld struct{ dice *dice }
+
+func (w diceWorld) Holds(r *plan.Rule) bool {
+	source := w.dice.byLine[r.Pos.Line]
+	isLate := source.Late > 0 && w.dice.player.Elapsed(r.Owner) >= float64(source.Late)
+	return source.Cond == "late" || source.Cond == "late||?" && isLate || w.dice.Cond(source.ID, 0)
 }
 
-func (d *dice) time(r *plan.Rule) float64 { return float64(d.Draw(d.byLine[r.Pos.Line].ID)) }
+func (w diceWorld) Time(r *plan.Rule) float64 {
+	return float64(w.dice.Draw(w.dice.byLine[r.Pos.Line].ID))
+}
 
-func (d *dice) pick(r *plan.Rule) *machine.State {
-	return r.Targets[d.Pick(d.byLine[r.Pos.Line].ID, len(r.Targets))]
+func (w diceWorld) Pick(r *plan.Rule) *machine.State {
+	return r.Targets[w.dice.Pick(w.dice.byLine[r.Pos.Line].ID, len(r.Targets))]
 }
 
 type sinkOf struct{ *Story }
@@ -118,31 +127,40 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 		charts[chart.Name] = chart
 	}
 	for _, validated := range harness.Bind(t, filepath.Join(harness.Module(t, "package main"), "game"), slices.Collect(maps.Values(charts))).Machines {
-		m, chart, d := newMachine("game", validated), charts[validated.Name], new(dice)
-		story, want := NewStory([]*Machine{m}, false, nil), oracle.NewInterpreter(chart, d, machine.MaxStackDepth)
-		p := newPlayer(m, d, sinkOf{story})
+		m, chart, d := model.NewMachine("game", validated), charts[validated.Name], new(dice)
+		story, want := NewStory([]*model.Machine{m}, false, nil), oracle.NewInterpreter(chart, d, machine.MaxStackDepth)
+		p := player.New(m, diceWorld{d}, sinkOf{story})
 		_, d.byLine = chart.Source(false)
 		for d.player = p; d.call < 150; d.call++ {
-			n, ours, theirs := d.roll(-1, 20), func() { p.start(m.Root) }, want.Start
-			switch e, s := d.roll(-2, chart.Events), d.roll(-3, len(chart.States)); {
+			action := d.roll(-1, 20)
+			event := d.roll(-2, chart.Events)
+			target := d.roll(-3, len(chart.States))
+			var err error
+			var interpret func()
+			switch {
 			case d.call == 0:
-			case n == 0:
-				ours, theirs = func() { p.force(m.States[s]) }, func() { want.Force(s) }
-			case n < 10 && m.Clock != nil:
-				ours, theirs = func() { p.update(float64(n % 3)) }, func() { want.Update(n % 3) }
+				err = p.Start()
+				interpret = want.Start
+			case action == 0:
+				err = p.Force(m.States[target])
+				interpret = func() { want.Force(target) }
+			case action < 10 && m.Clock != nil:
+				err = p.Update(float64(action % 3))
+				interpret = func() { want.Update(action % 3) }
 			default:
-				ours, theirs = func() { p.handle(m.Events[e], probe.Event) }, func() { want.Fire(e, 0) }
+				err = p.Fire(m.Events[event])
+				interpret = func() { want.Fire(event, 0) }
 			}
-			if p.call(true, ours) != nil { // its stack overflows, or its done rules go round
+			if err != nil { // Its stack overflows, or its done rules go round.
 				break
 			}
-			theirs()
+			interpret()
 			a := story.casts[0].actors[0]
-			at := instant{configuration{m, a.now().Leaves}, a.now(), a.clock}
+			at := instant{model.Configuration{Machine: m, Active: a.now().Leaves}, a.now(), a.clock}
 			for i, state := range want.View(chart).States {
-				if s := m.States[i]; at.has(s) != state.In || state.In && m.Clock != nil && at.timer(s) != float64(state.Elapsed) {
+				if s := m.States[i]; at.IsActive(s) != state.In || state.In && m.Clock != nil && at.timer(s) != float64(state.Elapsed) {
 					source, _ := chart.Source(true)
-					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v", source, d.call, m.spell(p.lanes), s.Name, state)
+					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v", source, d.call, m.SpellLeaves(p.Active), s.Name, state)
 				}
 			}
 		}
@@ -150,23 +168,35 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 }
 
 // bossRun returns the boss, and a recording's worth of its records.
-func bossRun(t testing.TB) (*Machine, []byte) {
-	_, machines, err := Source{Dir: "../../example/boss"}.load(false, nil)
+func bossRun(t testing.TB) (*model.Machine, []byte) {
+	_, machines, err := model.Source{Dir: "../../example/boss"}.Load(false, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var records recordsSink
-	now := &session{settings: map[string]string{}}
-	now.player = newPlayer(machines[0], now, &records)
-	err = now.call(true, func() { now.start(now.Root) })
-	for _, a := range []Action{{Verb: "fire", Name: "Ignite"}, {Verb: "frames", Value: "50"}, {Verb: "fire", Name: "Hit"}, {Verb: "force", Name: "Dying"}, {Verb: "next"}} {
-		err = errors.Join(err, now.do(a))
+	boss := player.New(machines[0], doubter{}, &records)
+	err = boss.Start()
+	for _, e := range boss.Events {
+		err = errors.Join(err, boss.Fire(e))
+		for range 25 {
+			err = errors.Join(err, boss.Update(boss.UsualFrame()))
+		}
+	}
+	for _, s := range boss.Root.Children {
+		err = errors.Join(err, boss.Force(s))
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	return machines[0], records
 }
+
+// A doubter is a world in which no condition holds.
+type doubter struct{}
+
+func (doubter) Holds(*plan.Rule) bool            { return false }
+func (doubter) Time(*plan.Rule) float64          { return 1 }
+func (doubter) Pick(r *plan.Rule) *machine.State { return r.Targets[0] }
 
 type recordsSink []byte
 
@@ -180,7 +210,7 @@ func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 	for range 1000 {
 		records := slices.Clone(sound)
 		records[random.IntN(len(records))] = byte(random.IntN(1 << random.IntN(9)))
-		story := NewStory([]*Machine{m}, true, nil)
+		story := NewStory([]*model.Machine{m}, true, nil)
 		if story.Add(records) != nil {
 			refused++
 		}
@@ -197,10 +227,10 @@ func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 func TestMemoryIsBounded(t *testing.T) {
 	t.Parallel()
 	m, _ := bossRun(t)
-	story := NewStory([]*Machine{m}, true, nil)
+	story := NewStory([]*model.Machine{m}, true, nil)
 	snapshot := probe.Snapshot{Leaves: make([]int, len(m.Lanes)), Slots: make([]float64, len(m.Slots)), Timers: make([]float64, m.Timers)}
 	step := func(instance int) {
-		story.add(&probe.Record{Kind: probe.Ended, Machine: m.id, Instance: instance, Wall: int64(story.steps), Snapshot: snapshot})
+		story.add(&probe.Record{Kind: probe.Ended, Machine: m.ID, Instance: instance, Wall: int64(story.steps), Snapshot: snapshot})
 	}
 	for i := range maxMoments + 100 {
 		step(min(i/100, 1))
@@ -213,20 +243,5 @@ func TestMemoryIsBounded(t *testing.T) {
 	}
 	if notes := fmt.Sprint(story.View(Query{}).Notes); len(story.actors) > maxActors || !strings.Contains(notes, "dropped") {
 		t.Error(len(story.actors), notes)
-	}
-}
-
-func TestReadCall(t *testing.T) {
-	for line, want := range map[string]string{
-		"go run .": "{d  [.] false}",
-		"go run -tags a,b ./game -tags c level.go":   "{d a,b [./game] false}",
-		"go -C sub run cmd/main.go":                  "{d/sub  [./cmd] false}",
-		"go test -run X -v ./a -count 2 ./b -args c": "{d  [./a ./b] true}",
-		"go test --tags=x":                           "{d x [] true}",
-		"make test":                                  "{d  [./...] true}",
-	} {
-		if call, err := readCall("d", strings.Fields(line)); err != nil || filepath.ToSlash(fmt.Sprint(call)) != want {
-			t.Error(line, call, err)
-		}
 	}
 }

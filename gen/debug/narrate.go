@@ -3,9 +3,10 @@ package debug
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
 
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -67,7 +68,7 @@ func (s *Story) say(a *actor, l line) {
 		a.lines = append(a.lines, l)
 	}
 	if s.print != nil {
-		s.print(printable(strings.TrimRight(fmt.Sprintf("%9s  %s#%d  %s  %s", a.time(a.clock), a.Name, a.number, l.Text, l.Place), " ")), l.Tone == alarming)
+		s.print(model.Printable(strings.TrimRight(fmt.Sprintf("%9s  %s#%d  %s  %s", a.SpellTime(a.clock), a.Name, a.number, l.Text, l.Place), " ")), l.Tone == alarming)
 	}
 }
 
@@ -80,7 +81,7 @@ func (s *Story) narrate(a *actor, r *probe.Record) {
 	case probe.Began:
 		s.begin(a, r)
 	case probe.Queued:
-		s.say(a, line{Tone: waiting, Text: a.title(r) + ": queued, since a step is running"})
+		s.say(a, line{Tone: waiting, Text: titleOf(a.Machine, r) + ": queued, since a step is running"})
 	case probe.Alert:
 		s.alert(a, r)
 	case probe.Gone:
@@ -103,11 +104,11 @@ func (s *Story) narrate(a *actor, r *probe.Record) {
 	}
 }
 
-// title returns the event or the Force that a record is about.
-func (m *Machine) title(r *probe.Record) string {
+// titleOf returns the event or the Force that a record is about.
+func titleOf(m *model.Machine, r *probe.Record) string {
 	switch {
 	case r.Cause == probe.Force:
-		return "Force(" + m.states[r.Index].Name + ")"
+		return "Force(" + m.ByIndex[r.Index].Name + ")"
 	case r.Cause != probe.Event && r.Cause != probe.Again:
 		return ""
 	case r.Index < 0:
@@ -121,7 +122,7 @@ func (m *Machine) title(r *probe.Record) string {
 }
 
 func (s *Story) begin(a *actor, r *probe.Record) {
-	a.step = &step{cause: r.Cause, title: a.title(r)}
+	a.step = &step{cause: r.Cause, title: titleOf(a.Machine, r)}
 	switch before := a.now().Leaves; r.Cause {
 	case probe.Event, probe.Again:
 		if r.Index >= 0 {
@@ -129,14 +130,14 @@ func (s *Story) begin(a *actor, r *probe.Record) {
 		}
 	case probe.Start:
 		var leaves []int
-		machine.Entered(a.Root, a.states[r.Index], func(s *machine.State) { leaves = append(leaves, s.Index) })
-		s.say(a, line{Tone: taken, Text: "starts in " + a.spell(leaves)})
+		machine.Entered(a.Root, a.ByIndex[r.Index], func(s *machine.State) { leaves = append(leaves, s.Index) })
+		s.say(a, line{Tone: taken, Text: "starts in " + a.SpellLeaves(leaves)})
 	case probe.Force:
-		target := a.states[r.Index]
-		a.results, a.step.moves = nil, []move{{from: configuration{a.Machine, before}.leaf(target.Lane), to: target}}
-		s.say(a, line{Tone: taken, Text: a.step.title + ": from " + a.spell(before)})
+		target := a.ByIndex[r.Index]
+		a.results, a.step.moves = nil, []move{{from: model.Configuration{Machine: a.Machine, Active: before}.Leaf(target.Lane), to: target}}
+		s.say(a, line{Tone: taken, Text: a.step.title + ": from " + a.SpellLeaves(before)})
 	case probe.Stop:
-		s.say(a, line{Tone: plain, Text: "stops in " + a.spell(before)})
+		s.say(a, line{Tone: plain, Text: "stops in " + a.SpellLeaves(before)})
 	}
 }
 
@@ -147,7 +148,7 @@ func (s *Story) tested(a *actor, r *plan.Rule, holds bool) {
 	}
 	a.setResult(r, wasFalse)
 	if a.step.failed = append(a.step.failed, r); r.IsTimed() {
-		s.say(a, line{refused, fmt.Sprintf("%s: due in %s, but %s is false", r.Trigger(), r.Owner.Name, r.Cond.Source[0]), place(r.Pos)})
+		s.say(a, line{refused, fmt.Sprintf("%s: due in %s, but %s is false", r.Trigger(), r.Owner.Name, r.Cond.Source[0]), model.Place(r.Pos)})
 	}
 }
 
@@ -158,17 +159,17 @@ func (s *Story) took(a *actor, r *plan.Rule, target int) {
 	}
 	before, title := a.now(), cmp.Or(a.step.title, r.Trigger())
 	a.step.took = true
-	b, did := a.branch(r, target, before.Stack), ""
+	b, did := a.BranchOf(r, target, before.Stack), ""
 	switch {
 	case b == nil:
 		did = "its target is not in its list"
 	case !r.Moves():
 		did = "in " + r.Owner.Name + ", do " + r.Do.Source[0]
 	default:
-		m := move{r, configuration{a.Machine, before.Leaves}.leaf(b.Scope.Part().Lane), b.Target}
+		m := move{r, model.Configuration{Machine: a.Machine, Active: before.Leaves}.Leaf(b.Scope.Part().Lane), b.Target}
 		to := []string{"", "history ", "deep history "}[r.History]
-		if frames := a.frames(before.Stack); r.NeedsStack {
-			m.to, to = a.states[frames[len(frames)-1][0]], "to "
+		if frames := a.StackFrames(before.Stack); r.NeedsStack {
+			m.to, to = a.ByIndex[frames[len(frames)-1][0]], "to "
 		}
 		if m.from == nil || r.Kind == machine.Finish && r.Owner != a.Root || !r.Owner.Contains(m.from) {
 			m.from = r.Owner
@@ -177,7 +178,7 @@ func (s *Story) took(a *actor, r *plan.Rule, target int) {
 		a.step.moves, did = append(a.step.moves, m), m.from.Name+" -> "+strings.TrimSpace(string(r.Stack)+" "+to+m.to.Name)
 	}
 	a.setResult(r, wasTaken)
-	s.say(a, line{taken, title + ": " + did, place(r.Pos)})
+	s.say(a, line{taken, title + ": " + did, model.Place(r.Pos)})
 }
 
 func (s *Story) end(a *actor, now *probe.Snapshot) {
@@ -185,7 +186,7 @@ func (s *Story) end(a *actor, now *probe.Snapshot) {
 	switch {
 	case st.cause == probe.Replaced && !slices.Equal(before.Leaves, now.Leaves):
 		a.results = nil
-		s.say(a, line{Tone: plain, Text: "is in " + a.spell(now.Leaves) + ", after it was loaded, copied or moved"})
+		s.say(a, line{Tone: plain, Text: "is in " + a.SpellLeaves(now.Leaves) + ", after it was loaded, copied or moved"})
 	case st.cause == probe.Update:
 		for _, e := range before.Buffer {
 			if !slices.Contains(now.Buffer, e) {
@@ -201,26 +202,13 @@ func (s *Story) end(a *actor, now *probe.Snapshot) {
 	s.commit(a, now)
 }
 
-// search yields the rules that an offer of the event can come to, from a leaf outward.
-func (m *Machine) search(leaf *machine.State, e *machine.Event) iter.Seq[*plan.Rule] {
-	return func(yield func(*plan.Rule) bool) {
-		for n := range m.Of(leaf).Applying {
-			for _, r := range n.RulesFor(e) {
-				if !yield(r) || r.Certain {
-					return
-				}
-			}
-		}
-	}
-}
-
 // whyNot returns why no rule has taken the step's event.
 func (a *actor) whyNot(now *probe.Snapshot) line {
 	st, l := a.step, line{Tone: refused}
 	var reasons []string
 	var said []*plan.Rule
-	for _, leaf := range a.leaves(now.Leaves) {
-		for r := range a.search(leaf, st.event) {
+	for _, leaf := range a.LeavesAmong(now.Leaves) {
+		for r := range a.Search(leaf, st.event) {
 			reason := ""
 			switch {
 			case slices.Contains(said, r):
@@ -230,7 +218,7 @@ func (a *actor) whyNot(now *probe.Snapshot) line {
 				reason = r.Owner.Name + " finds the stack empty"
 			case r == st.kept && slices.Contains(now.Buffer, st.event.Index):
 				if l.Tone, reason = waiting, "buffered by "+r.Owner.Name; r.Time != nil {
-					reason += " for " + a.time(now.Left[slices.Index(now.Buffer, st.event.Index)])
+					reason += " for " + a.SpellTime(now.Left[slices.Index(now.Buffer, st.event.Index)])
 				}
 			case r.Kind == machine.Ignore:
 				reason = "ignored by " + r.Owner.Name
@@ -244,18 +232,18 @@ func (a *actor) whyNot(now *probe.Snapshot) line {
 			if l.Place != "" {
 				reasons[len(reasons)-1] += " (" + l.Place + ")"
 			}
-			reasons, l.Place = append(reasons, reason), place(r.Pos)
+			reasons, l.Place = append(reasons, reason), model.Place(r.Pos)
 		}
 	}
 	if len(reasons) == 0 {
-		reasons = []string{"no rule for it in " + a.spell(now.Leaves)}
+		reasons = []string{"no rule for it in " + a.SpellLeaves(now.Leaves)}
 	}
 	l.Text = st.title + ": " + strings.Join(reasons, ", and ")
 	return l
 }
 
 func (s *Story) alert(a *actor, r *probe.Record) {
-	l := line{Tone: alarming, Text: "this call did not return: it panicked", Place: relative(r.Text)}
+	l := line{Tone: alarming, Text: "this call did not return: it panicked", Place: model.Relative(r.Text)}
 	switch r.Detail {
 	case probe.OtherContext:
 		l.Text = fmt.Sprintf("FAULT: that was queued with another context, and will run with the %s of the running call: put data for one event in //fsm:params", a.Context[r.Index].Name)

@@ -13,6 +13,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
 )
 
 // A recording is the line in magic, and then chunks: a length and a CRC-32, in four bytes each, and that many bytes.
@@ -32,17 +34,18 @@ type recorded struct {
 // A Recorder writes a recording. Each chunk is one write, so a kill leaves whole ones.
 type Recorder struct{ file *os.File }
 
-// Record starts a recording of the build's run. It overwrites no file that is anything else.
-func (b *Build) Record(path string) (*Recorder, error) {
+// NewRecorder starts a recording of a run of the machines. It overwrites only a file that is empty, or another recording.
+func NewRecorder(path string, source model.Source, machines []*model.Machine) (*Recorder, error) {
 	if old, err := os.Open(path); err == nil {
-		start, _ := io.ReadAll(io.LimitReader(old, int64(len(magic)))) // what cannot be read cannot be created either
-		if old.Close(); len(start) > 0 && !strings.HasPrefix(string(start), "fsmdebug recording") {
+		start, _ := io.ReadAll(io.LimitReader(old, int64(len(magic)))) // If it cannot be read, Create fails too.
+		old.Close()
+		if len(start) > 0 && !strings.HasPrefix(string(start), "fsmdebug recording") {
 			return nil, fmt.Errorf("%s exists, and is no recording: choose another name", path)
 		}
 	}
-	h := heading{Tags: b.source.Tags, Target: b.source.Target}
-	for _, m := range b.Machines {
-		h.Machines = append(h.Machines, recorded{m.path, m.Name, m.id})
+	h := heading{Tags: source.Tags, Target: source.Target}
+	for _, m := range machines {
+		h.Machines = append(h.Machines, recorded{m.PackagePath, m.Name, m.ID})
 	}
 	text, _ := json.Marshal(h)
 	file, err := os.Create(path)
@@ -89,7 +92,7 @@ func nextChunk(from io.Reader) ([]byte, error) {
 }
 
 // Open reads a recording into a story, given where its source is.
-func Open(source Source, path string) (*Story, error) {
+func Open(source model.Source, path string) (*Story, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -132,7 +135,7 @@ func Open(source Source, path string) (*Story, error) {
 }
 
 // load returns the recorded machines, if the source still has them as they were.
-func (h heading) load(source Source) ([]*Machine, error) {
+func (h heading) load(source model.Source) ([]*model.Machine, error) {
 	var paths []string
 	for _, r := range h.Machines {
 		if r.Package == "" || strings.HasPrefix(r.Package, "-") {
@@ -142,22 +145,22 @@ func (h heading) load(source Source) ([]*Machine, error) {
 	}
 	only := source.Only
 	source.Tags, source.Target, source.Only = h.Tags, h.Target, nil
-	units, all, err := source.load(false, slices.Compact(paths))
+	units, all, err := source.Load(false, slices.Compact(paths))
 	if err != nil {
 		return nil, err
 	}
-	var machines []*Machine
+	var machines []*model.Machine
 	for _, r := range h.Machines {
-		switch i := slices.IndexFunc(all, func(m *Machine) bool { return m.path == r.Package && m.Name == r.Name }); {
+		switch i := slices.IndexFunc(all, func(m *model.Machine) bool { return m.PackagePath == r.Package && m.Name == r.Name }); {
 		case only != nil && !slices.Contains(only, r.Name):
 		case i < 0:
 			return nil, fmt.Errorf("%s has no sound machine %s", r.Package, r.Name)
-		case all[i].id != r.ID:
-			return nil, fmt.Errorf("the directives of %s, at %s, have changed", r.Name, place(all[i].Pos))
+		case all[i].ID != r.ID:
+			return nil, fmt.Errorf("the directives of %s, at %s, have changed", r.Name, model.Place(all[i].Pos))
 		default:
 			machines = append(machines, all[i])
 		}
 	}
 	source.Only = only
-	return machines, source.checkNames(units)
+	return machines, source.CheckNames(units)
 }

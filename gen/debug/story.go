@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 )
 
@@ -40,7 +42,7 @@ const (
 
 // A cast is all machines of one type.
 type cast struct {
-	*Machine
+	*model.Machine
 	actors []*actor // by number
 	count  int
 	latest int64 // when any was last heard of
@@ -87,7 +89,7 @@ func (a *actor) now() *moment {
 }
 
 // NewStory returns an empty story. If it keeps the past, it can be viewed. print may be nil.
-func NewStory(machines []*Machine, keepsPast bool, print Printer) *Story {
+func NewStory(machines []*model.Machine, keepsPast bool, print Printer) *Story {
 	s := &Story{actors: map[actorKey]*actor{}, keeps: keepsPast, print: print, status: "Running"}
 	for _, m := range machines {
 		s.casts = append(s.casts, &cast{Machine: m})
@@ -115,6 +117,15 @@ func (s *Story) note(text string) {
 	}
 }
 
+// Begin sets the status that the page shows until the story ends, and the edition of the source.
+// A page asks for the chart again when the edition changes.
+func (s *Story) Begin(status string, edition int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.status = status
+	s.edition = edition
+}
+
 // End says that no more will come, and why.
 func (s *Story) End(status string) {
 	s.mu.Lock()
@@ -130,33 +141,6 @@ func (s *Story) End(status string) {
 	}
 }
 
-// fits reports whether a record's numbers are those of the machine.
-func (m *Machine) fits(r *probe.Record) bool {
-	below := func(limit int, indexes ...int) bool {
-		return !slices.ContainsFunc(indexes, func(i int) bool { return i < 0 || i >= limit })
-	}
-	switch r.Kind {
-	case probe.Began, probe.Queued:
-		if r.Cause == probe.Event || r.Cause == probe.Again {
-			return r.Index == -1 || below(len(m.Events), r.Index)
-		}
-		return below(len(m.states), r.Index)
-	case probe.Tested:
-		return below(len(m.Rules), r.Index) && m.Rules[r.Index].Cond != nil
-	case probe.Took, probe.Covered:
-		return below(len(m.Rules), r.Index)
-	case probe.Entered:
-		return below(len(m.states), r.Index)
-	case probe.Alert:
-		return r.Detail != probe.OtherContext || below(len(m.Context), r.Index)
-	case probe.Ended:
-		return below(len(m.states), r.Leaves...) && below(len(m.states), r.Stack...) && below(len(m.Events), r.Buffer...) && len(r.Left) == len(r.Buffer) &&
-			(len(r.Stack) == 0 || m.StackRegion != nil) &&
-			(len(r.Leaves) == 0 || len(r.Leaves) == len(m.Lanes) && len(r.Slots) == len(m.Slots) && (m.Clock == nil || len(r.Timers) == m.Timers))
-	}
-	return true
-}
-
 func (s *Story) add(r *probe.Record) bool {
 	if r.Kind == probe.Dropped {
 		if s.dropped += r.Index; s.print != nil {
@@ -166,10 +150,10 @@ func (s *Story) add(r *probe.Record) bool {
 			a.step = nil
 		}
 	}
-	i := slices.IndexFunc(s.casts, func(c *cast) bool { return c.id == r.Machine })
+	i := slices.IndexFunc(s.casts, func(c *cast) bool { return c.ID == r.Machine })
 	if i < 0 {
 		return true
-	} else if !s.casts[i].fits(r) || !(math.Abs(r.Clock) <= math.MaxFloat64) {
+	} else if !fits(s.casts[i].Machine, r) || !(math.Abs(r.Clock) <= math.MaxFloat64) {
 		return false
 	}
 	key := actorKey{r.Machine, r.Process, r.Instance}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
@@ -40,7 +42,7 @@ type View struct {
 	Scene     *scene         `json:"scene,omitempty"`
 	Timeline  *timeline      `json:"timeline,omitempty"`
 	Steps     []stepView     `json:"steps,omitempty"`
-	Controls  *controls      `json:"controls,omitempty"` // of a simulator
+	Controls  *Controls      `json:"controls,omitempty"` // of a simulator
 }
 
 type castView struct {
@@ -91,13 +93,13 @@ func (s *Story) View(q Query) *View {
 	if len(s.casts) == 0 {
 		return v
 	}
-	i := slices.IndexFunc(s.casts, func(c *cast) bool { return c.key() == q.Machine })
+	i := slices.IndexFunc(s.casts, func(c *cast) bool { return c.Key() == q.Machine })
 	if i < 0 {
 		i = max(0, slices.IndexFunc(s.casts, func(c *cast) bool { return len(c.actors) > 0 }))
 	}
 	c, order := s.casts[i], s.steps
-	if v.Machine, v.Version = c.key(), fmt.Sprint(c.id, s.edition); v.Version != q.Chart {
-		v.Chart = new(c.chart(c.Root))
+	if v.Machine, v.Version = c.Key(), fmt.Sprint(c.ID, s.edition); v.Version != q.Chart {
+		v.Chart = new(chartOf(c.Machine, c.Root))
 	}
 	if a := c.choose(q); a != nil {
 		at, now := a.locate(q)
@@ -105,7 +107,7 @@ func (s *Story) View(q Query) *View {
 			order = cmp.Or(q.Order, a.order(at, now, s.steps))
 		}
 		m := a.past[at]
-		v.Instance, v.Scene = a.number, instant{configuration{c.Machine, m.Leaves}, m, now}.scene()
+		v.Instance, v.Scene = a.number, instant{model.Configuration{Machine: c.Machine, Active: m.Leaves}, m, now}.scene()
 		v.Timeline, v.Steps = a.timeline(q, at, now, s.ended), a.stepsAround(at)
 	}
 	for _, other := range s.casts {
@@ -148,7 +150,7 @@ func (a *actor) at(order int) (m *moment, absent string) {
 }
 
 func (c *cast) census(order int) castView {
-	v, counts := castView{Key: c.key(), Name: c.Name}, map[int]int{}
+	v, counts := castView{Key: c.Key(), Name: c.Name}, map[int]int{}
 	for _, a := range c.actors {
 		if m, absent := a.at(order); m != nil && absent == "" {
 			v.Live++
@@ -157,7 +159,7 @@ func (c *cast) census(order int) castView {
 			}
 		}
 	}
-	for _, leaf := range c.leaves(slices.Sorted(maps.Keys(counts))) {
+	for _, leaf := range c.LeavesAmong(slices.Sorted(maps.Keys(counts))) {
 		v.Counts = append(v.Counts, countView{leaf.Index, leaf.Name, counts[leaf.Index]})
 	}
 	return v
@@ -171,7 +173,7 @@ func (c *cast) list(in *int, order, shown int) (listed []instanceView, more int)
 			switch {
 			case m == nil || (absent == "") != wantsLive || in != nil && a.number != shown && !slices.Contains(m.Leaves, *in):
 			case len(listed) < maxListed || a.number == shown:
-				listed = append(listed, instanceView{a.number, c.spell(m.Leaves), absent})
+				listed = append(listed, instanceView{a.number, c.SpellLeaves(m.Leaves), absent})
 			default:
 				more++
 			}
@@ -187,7 +189,7 @@ func (a *actor) stepsAround(at int) (steps []stepView) {
 	}
 	for i := start; i < len(a.past) && len(steps) <= 2*maxSteps; i++ {
 		if m := a.past[i]; len(m.lines) > 0 {
-			steps = append(steps, stepView{a.first + i, a.time(m.clock), m.lines})
+			steps = append(steps, stepView{a.first + i, a.SpellTime(m.clock), m.lines})
 		}
 	}
 	return steps
@@ -265,14 +267,14 @@ func (a *actor) order(at int, clock float64, all int) int {
 
 func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {
 	t := &timeline{First: a.position(0), Last: a.position(len(a.past)), At: clock, Step: a.first + at, Lost: a.first}
-	label, span := a.time, 900*a.frame()
+	label, span := a.SpellTime, 900*a.UsualFrame()
 	if a.Clock == nil {
 		t.At, span, label = a.position(at)+0.5, 30, func(step float64) string { return fmt.Sprintf("step %d", int(step)) }
 	}
 	if ended || t.Last-t.First < span {
-		span = max(t.Last-t.First, a.frame())
+		span = max(t.Last-t.First, a.UsualFrame())
 	}
-	if span, t.To = max(cmp.Or(q.Span, span), a.frame()), t.Last; q.End != nil {
+	if span, t.To = max(cmp.Or(q.Span, span), a.UsualFrame()), t.Last; q.End != nil {
 		t.To = *q.End
 	}
 	if t.At > t.To || t.At < t.To-span {
@@ -290,12 +292,12 @@ func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {
 // lane returns the stays in a window. Those that are too short to see are passed over.
 func (a *actor) lane(lane *machine.Lane, from, to float64) laneView {
 	v := laneView{Name: lane.Region.Name}
-	if i := slices.IndexFunc(a.states, (*machine.State).IsRegion); lane.Index == 0 && i >= 0 { // the first lane goes on through the first region
-		v.Name = a.states[i].Name
+	if i := slices.IndexFunc(a.ByIndex, (*machine.State).IsRegion); lane.Index == 0 && i >= 0 { // the first lane goes on through the first region
+		v.Name = a.ByIndex[i].Name
 	}
 	for i := a.before(from); i < len(a.past) && a.position(i) <= to; {
 		next := max(i+1, a.before(a.position(i)+(to-from)/600))
-		leaf, start, end := configuration{a.Machine, a.past[i].Leaves}.leaf(lane), max(from, a.position(i)), min(to, a.position(next))
+		leaf, start, end := model.Configuration{Machine: a.Machine, Active: a.past[i].Leaves}.Leaf(lane), max(from, a.position(i)), min(to, a.position(next))
 		switch n := len(v.Stays); {
 		case leaf == nil || end <= start:
 		case n > 0 && v.Stays[n-1].State == leaf.Index && v.Stays[n-1].To == start:

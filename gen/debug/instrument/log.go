@@ -1,4 +1,4 @@
-package debug
+package instrument
 
 import (
 	"encoding/binary"
@@ -15,7 +15,7 @@ import (
 
 // A Log reads what the processes of a run write. Package probe describes it.
 type Log struct {
-	folder  string
+	Folder  string
 	segment int
 	file    *os.File
 	offset  int    // in it, of unread[0]
@@ -25,8 +25,8 @@ type Log struct {
 // segmentsAhead bounds how far the game can be ahead of the reader.
 const segmentsAhead = 32
 
-func newLog(folder string) (*Log, error) {
-	l := &Log{folder: folder}
+func NewLog(folder string) (*Log, error) {
+	l := &Log{Folder: folder}
 	err := os.Mkdir(folder, 0o700)
 	for n := range segmentsAhead {
 		err = errors.Join(err, os.WriteFile(l.path(n), nil, 0o600))
@@ -37,9 +37,9 @@ func newLog(folder string) (*Log, error) {
 	return l, err
 }
 
-func (l *Log) path(segment int) string { return filepath.Join(l.folder, fmt.Sprintf("%09d", segment)) }
+func (l *Log) path(segment int) string { return filepath.Join(l.Folder, fmt.Sprintf("%09d", segment)) }
 
-func (l *Log) close() { l.file.Close() }
+func (l *Log) Close() { l.file.Close() }
 
 // Follow passes whole records, some at a time, to take, as they come. Once ended is closed, it passes on the rest and returns.
 func (l *Log) Follow(ended <-chan struct{}, take func(records []byte) error) error {
@@ -89,28 +89,4 @@ func (l *Log) next() (err error) {
 	l.segment, l.offset, l.unread = l.segment+1, 0, l.unread[:0]
 	l.file, err = os.Open(l.path(l.segment))
 	return errors.Join(err, os.WriteFile(l.path(l.segment+segmentsAhead-1), nil, 0o600))
-}
-
-var errDamaged = errors.New("a record is damaged")
-
-// eachRecord passes the records in some bytes to take, which reports whether each makes sense.
-func eachRecord(data []byte, take func(*probe.Record) bool) error {
-	for len(data) > 0 {
-		r, rest, ok := probe.Read(data)
-		if data = rest; !ok || !take(&r) {
-			return errDamaged
-		}
-	}
-	return nil
-}
-
-// Processes returns the IDs of the instrumented processes that have started, according to some records.
-func Processes(records []byte) (ids []int) {
-	_ = eachRecord(records, func(r *probe.Record) bool { // whoever reads the rest reports damage
-		if r.Kind == probe.Hello {
-			ids = append(ids, r.Index)
-		}
-		return true
-	})
-	return ids
 }

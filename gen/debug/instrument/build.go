@@ -1,7 +1,9 @@
-package debug
+// Package instrument builds a game with machines that report each step, for cmd/fsmdebug. It is not a stable API.
+//
+// A [Build] holds the instrumented files, and its [Log] reads what the running game writes.
+package instrument
 
 import (
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,26 +15,25 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/emit"
 	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
-
-//go:embed internal/probe/log.go internal/probe/machine.go internal/probe/record.go internal/probe/value.go
-var probeSource embed.FS
 
 // probeFolder is where each of the user's modules seems to have package probe. Patterns such as ./... pass over it.
 const probeFolder = "_fsmdebug"
 
 // A Build is instrumented machines in a temporary folder, for a command to compile in place of the generated files.
 type Build struct {
-	Machines []*Machine
+	Source   model.Source // with the folder and the tags that the command has
+	Machines []*model.Machine
 	Env      []string // to add to the command's environment
 	Warnings []string
 	Faulty   bool // some package has problems, and is left as it is
 	Log      *Log
 
-	source  Source
 	folder  string
 	overlay map[string]string
 	written int // how many files
@@ -45,7 +46,7 @@ type Mode struct {
 }
 
 // Instrument prepares the machines that a command will build. Close must follow.
-func Instrument(source Source, command []string, mode Mode) (b *Build, err error) {
+func Instrument(source model.Source, command []string, mode Mode) (b *Build, err error) {
 	call, err := readCall(source.Dir, command)
 	if err != nil {
 		return nil, err
@@ -63,21 +64,21 @@ func Instrument(source Source, command []string, mode Mode) (b *Build, err error
 	}
 	source.Dir, source.Tags = call.dir, call.tags
 	var units []*pipeline.Unit
-	b = &Build{source: source, overlay: map[string]string{}}
+	b = &Build{Source: source, overlay: map[string]string{}}
 	if len(linked) > 0 {
-		units, b.Machines, err = source.load(false, linked)
+		units, b.Machines, err = source.Load(false, linked)
 	}
 	if err == nil {
-		err = source.checkNames(units)
+		err = source.CheckNames(units)
 	}
-	if err == errNoMachine && !mode.Cover { // the command can run all the same
+	if err == model.ErrNoMachine && !mode.Cover { // the command can run all the same
 		b.Warnings = append(b.Warnings, "fsmdebug: "+err.Error())
 	} else if err != nil {
 		return nil, err
 	}
-	b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return m.Builds.Test && !call.tests })
-	if isNamed := func(m *Machine) bool { return slices.Contains(named, strings.TrimSuffix(m.path, "_test")) }; mode.Cover && source.Only == nil && slices.ContainsFunc(b.Machines, isNamed) {
-		b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return !isNamed(m) }) // as go test -cover does
+	b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return m.Builds.Test && !call.tests })
+	if isNamed := func(m *model.Machine) bool { return slices.Contains(named, strings.TrimSuffix(m.PackagePath, "_test")) }; mode.Cover && source.Only == nil && slices.ContainsFunc(b.Machines, isNamed) {
+		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return !isNamed(m) }) // as go test -cover does
 	}
 
 	if b.folder, err = os.MkdirTemp("", "fsmdebug"); err != nil {
@@ -89,7 +90,7 @@ func Instrument(source Source, command []string, mode Mode) (b *Build, err error
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": b.overlay})
 	overlayPath := filepath.Join(b.folder, "overlay.json")
 	if err = errors.Join(err, os.WriteFile(overlayPath, overlay, 0o666)); err == nil {
-		b.Log, err = newLog(filepath.Join(b.folder, "log"))
+		b.Log, err = NewLog(filepath.Join(b.folder, "log"))
 	}
 	if err != nil {
 		b.Close()
@@ -98,7 +99,7 @@ func Instrument(source Source, command []string, mode Mode) (b *Build, err error
 	b.Env = []string{
 		// A cached test would tell nothing, and vet cannot enter a folder that is not there.
 		fmt.Sprintf(`GOFLAGS=%s "-overlay=%s" -count=1 -vet=off`, strings.TrimSpace(flags), overlayPath),
-		probe.FolderVar + "=" + b.Log.folder, probe.TickVar + "=" + mode.Tick.String(),
+		probe.FolderVar + "=" + b.Log.Folder, probe.TickVar + "=" + mode.Tick.String(),
 	}
 	return b, nil
 }
@@ -106,7 +107,7 @@ func Instrument(source Source, command []string, mode Mode) (b *Build, err error
 // Close removes the temporary folder.
 func (b *Build) Close() {
 	if b.Log != nil {
-		b.Log.close()
+		b.Log.Close()
 	}
 	os.RemoveAll(b.folder) // what cannot be removed is left to the system
 }
@@ -115,12 +116,12 @@ func (b *Build) Close() {
 func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 	if u.Emit(); len(u.Problems) > 0 {
 		for _, problem := range u.Problems {
-			b.Warnings = append(b.Warnings, describe(problem))
+			b.Warnings = append(b.Warnings, model.Describe(problem))
 		}
 		b.Faulty, b.Warnings = true, append(b.Warnings, "fsmdebug: the machines of "+u.Package.Path+" cannot be followed until that is mended")
-		b.Machines = slices.DeleteFunc(b.Machines, func(m *Machine) bool { return m.path == u.Package.Path })
+		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return m.PackagePath == u.Package.Path })
 	}
-	if !slices.ContainsFunc(b.Machines, func(m *Machine) bool { return m.path == u.Package.Path }) {
+	if !slices.ContainsFunc(b.Machines, func(m *model.Machine) bool { return m.PackagePath == u.Package.Path }) {
 		return nil
 	}
 	if slices.ContainsFunc(u.Output, func(f emit.File) bool {
@@ -132,8 +133,8 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 
 	module := u.Package.Module
 	files, err := u.Print(func(validated pipeline.Machine) *emit.Probe {
-		if i := slices.IndexFunc(b.Machines, func(m *Machine) bool { return m.Plan == validated.Plan }); i >= 0 {
-			return &emit.Probe{Package: path.Join(module.Path, probeFolder), ID: b.Machines[i].id, Cover: mode.Cover}
+		if i := slices.IndexFunc(b.Machines, func(m *model.Machine) bool { return m.Plan == validated.Plan }); i >= 0 {
+			return &emit.Probe{Package: path.Join(module.Path, probeFolder), ID: b.Machines[i].ID, Cover: mode.Cover}
 		}
 		return nil
 	})
@@ -143,9 +144,9 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 	for _, f := range files {
 		err = errors.Join(err, b.replace(filepath.Join(u.Package.Dir, f.Name), string(f.Content)))
 	}
-	entries, _ := probeSource.ReadDir("internal/probe") // they are embedded
+	entries, _ := probe.Source.ReadDir(".") // they are embedded
 	for _, entry := range entries {
-		text, _ := probeSource.ReadFile("internal/probe/" + entry.Name())
+		text, _ := probe.Source.ReadFile(entry.Name())
 		copied := "//go:build go1.21\n\n" + strings.Replace("\n"+string(text), "\npackage probe", "\npackage "+probeFolder, 1)
 		err = errors.Join(err, b.replace(filepath.Join(module.Dir, probeFolder, entry.Name()), copied))
 	}

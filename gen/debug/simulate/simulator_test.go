@@ -1,16 +1,25 @@
-package debug
+package simulate
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
 	"testing"
 
+	"github.com/fsmgen/fsmgen/gen/debug"
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/harness"
 	"github.com/fsmgen/fsmgen/gen/internal/oracle"
+)
+
+var (
+	firstSeed = flag.Int("seed", 0, "the seed of the first random machine")
+	machines  = flag.Int("machines", 4, "a measure of how many random machines to play")
 )
 
 // TestReplayEndsWhereTheClaimFails plays the path of each false never claim among random machines.
@@ -22,7 +31,7 @@ func TestReplayEndsWhereTheClaimFails(t *testing.T) {
 		files[chart.Name+".go"], _ = chart.Source(true) // and no World, so most of its Go does not exist
 	}
 	harness.WriteFiles(t, dir, files)
-	s, err := NewSimulator(Source{Dir: dir}, nil)
+	s, err := NewSimulator(model.Source{Dir: dir}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,12 +41,12 @@ func TestReplayEndsWhereTheClaimFails(t *testing.T) {
 			if problem.Code != diag.Never {
 				continue
 			}
-			s.machines = []*Machine{m} // the others need not be played again
+			s.machines = []*model.Machine{m} // the others need not be played again
 			s.replay()
-			if err := s.Do(Action{Machine: m.key(), Verb: "replay", Name: problem.Message}); err != nil {
+			if err := s.Do(Action{Machine: m.Key(), Verb: "replay", Name: problem.Message}); err != nil {
 				t.Fatal(err)
 			}
-			scene := s.View(Query{Machine: m.key()}).Scene
+			scene := s.View(debug.Query{Machine: m.Key()}).Scene
 			for _, state := range m.Claims[0].States {
 				if _, active := scene.Active[state.Index]; !active {
 					t.Errorf("%s is not active after %s", state.Name, problem)
@@ -78,7 +87,7 @@ type Event uint8
 
 const Cut Event = 0
 `})
-	s, err := NewSimulator(Source{Dir: dir}, nil)
+	s, err := NewSimulator(model.Source{Dir: dir}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,9 +99,9 @@ const Cut Event = 0
 		Action
 		want string
 	}{{cut, "Armed"}, {Action{Verb: "frames", Value: "61"}, "Armed"}, {cut, "Safe"}} {
-		step.Machine = m.key()
-		if err, now := s.Do(step.Action), s.sessions[m.key()]; err != nil || m.spell(now.lanes) != step.want {
-			t.Fatal(step, m.spell(now.lanes), err)
+		step.Machine = m.Key()
+		if err, now := s.Do(step.Action), s.sessions[m.Key()]; err != nil || m.SpellLeaves(now.Active) != step.want {
+			t.Fatal(step, m.SpellLeaves(now.Active), err)
 		}
 	}
 }
@@ -111,28 +120,28 @@ func TestAnySketchCanBePlayed(t *testing.T) {
 		files[fmt.Sprintf("p%d/game.go", i)] = source
 	}
 	harness.WriteFiles(t, dir, files)
-	s, err := NewSimulator(Source{Dir: dir}, []string{"./..."})
+	s, err := NewSimulator(model.Source{Dir: dir}, []string{"./..."})
 	if err != nil || len(s.machines) < 4**machines {
 		t.Fatal(len(s.machines), err)
 	}
 	for _, m := range slices.Clone(s.machines) {
-		s.machines, s.actions = []*Machine{m}, nil // the others need not be played again
+		s.machines, s.actions = []*model.Machine{m}, nil // the others need not be played again
 		s.replay()
 		for range 30 {
-			view := s.View(Query{Machine: m.key()})
+			view := s.View(debug.Query{Machine: m.Key()})
 			if _, err := json.Marshal(view); err != nil || len(view.Scene.Active) == 0 {
-				t.Fatal(m.key(), s.actions, view.Scene, err)
+				t.Fatal(m.Key(), s.actions, view.Scene, err)
 			}
 			offered := actionsOf(m, view.Controls, random)
 			a := offered[random.IntN(len(offered))]
-			a.Machine = m.key()
+			a.Machine = m.Key()
 			_ = s.Do(a) // it may well be refused
 		}
 	}
 }
 
 // actionsOf returns some of what the page lets one do.
-func actionsOf(m *Machine, c *controls, random *rand.Rand) []Action {
+func actionsOf(m *model.Machine, c *debug.Controls, random *rand.Rand) []Action {
 	all := []Action{{Verb: "undo"}, {Verb: "next"}, {Verb: "next"}, {Verb: "frames", Value: "20"}, {Verb: "force", Name: m.States[random.IntN(len(m.States))].Name}}
 	for _, e := range c.Events {
 		all = append(all, Action{Verb: "fire", Name: e.Name})

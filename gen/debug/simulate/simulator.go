@@ -1,4 +1,5 @@
-package debug
+// Package simulate plays machines without a game, for cmd/fsmdebug. It is not a stable API.
+package simulate
 
 import (
 	"context"
@@ -10,27 +11,29 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fsmgen/fsmgen/gen/debug"
+	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
+	"github.com/fsmgen/fsmgen/gen/debug/internal/player"
+
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
-	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
-	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
 // A Simulator lets machines be played without a game. All that it keeps is the actions so far:
 // to undo one, or to follow an edit, it plays them again. It is safe for concurrent use.
 type Simulator struct {
-	source   Source
+	source   model.Source
 	patterns []string
 
 	mu       sync.Mutex
-	machines []*Machine
+	machines []*model.Machine
 	problems []string // of the source, other than those of the machines
 	folders  []string
 	edition  int
 	actions  []Action
 	skipped  int // actions that the source no longer allows
-	story    *Story
+	story    *debug.Story
 	sessions map[string]*session // by key
 }
 
@@ -38,15 +41,15 @@ type Simulator struct {
 const maxActions = 5000
 
 // NewSimulator reads the machines in some packages. Their problems are shown in its views.
-func NewSimulator(source Source, patterns []string) (*Simulator, error) {
+func NewSimulator(source model.Source, patterns []string) (*Simulator, error) {
 	s := &Simulator{source: source, patterns: patterns}
 	return s, s.read()
 }
 
 func (s *Simulator) read() error {
-	units, machines, err := s.source.load(true, s.patterns)
+	units, machines, err := s.source.Load(true, s.patterns)
 	if err == nil {
-		err = s.source.checkNames(units)
+		err = s.source.CheckNames(units)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -59,12 +62,12 @@ func (s *Simulator) read() error {
 		}
 		for _, problem := range u.Problems {
 			if !slices.ContainsFunc(u.Machines, func(m pipeline.Machine) bool { return slices.Contains(m.Problems, problem) }) {
-				s.problems = append(s.problems, describe(problem))
+				s.problems = append(s.problems, model.Describe(problem))
 			}
 		}
 	}
 	for _, old := range s.machines { // half an edit should not take a machine away
-		if len(s.problems) > 0 && !slices.ContainsFunc(machines, func(m *Machine) bool { return m.key() == old.key() }) {
+		if len(s.problems) > 0 && !slices.ContainsFunc(machines, func(m *model.Machine) bool { return m.Key() == old.Key() }) {
 			machines, s.problems = append(machines, old), append(s.problems, old.Name+" is shown as it was before this edit.")
 		}
 	}
@@ -98,17 +101,17 @@ func (s *Simulator) Add(r *probe.Record, _ bool) {
 
 // replay plays all machines again from their start.
 func (s *Simulator) replay() {
-	s.story, s.sessions, s.skipped = NewStory(s.machines, true, nil), map[string]*session{}, 0
-	s.story.status, s.story.edition = "Simulating", s.edition
+	s.story, s.sessions, s.skipped = debug.NewStory(s.machines, true, nil), map[string]*session{}, 0
+	s.story.Begin("Simulating", s.edition)
 	for _, m := range s.machines {
 		now := &session{settings: map[string]string{}}
-		now.player, s.sessions[m.key()] = newPlayer(m, now, s), now
-		actions := slices.DeleteFunc(slices.Clone(s.actions), func(a Action) bool { return a.Machine != m.key() })
-		begin := func() error { return now.call(true, func() { now.start(m.Root) }) }
+		now.Player, s.sessions[m.Key()] = player.New(m, now, s), now
+		actions := slices.DeleteFunc(slices.Clone(s.actions), func(a Action) bool { return a.Machine != m.Key() })
+		begin := now.Start
 		for i, a := range slices.Backward(actions) {
 			if a.Verb == "reset" || a.Verb == "replay" {
-				if path, found := m.pathOf(a.Name); found {
-					begin = func() error { return now.follow(path) }
+				if path, found := pathOf(m, a.Name); found {
+					begin = func() error { return now.Follow(path) }
 				}
 				actions = actions[i+1:]
 				break
@@ -165,29 +168,8 @@ func (s *Simulator) lastAction(key string) int {
 	return -1
 }
 
-// controls is what the page offers for playing a machine.
-type controls struct {
-	Events   []eventControl    `json:"events,omitempty"`
-	Settings map[int][]setting `json:"settings"` // by the rule's ID
-	Timed    bool              `json:"timed"`
-	Second   string            `json:"second"` // sixty frames
-	Next     string            `json:"next"`   // how long until the next timer, or ""
-	CanUndo  bool              `json:"canUndo"`
-	Problems []problemControl  `json:"problems,omitempty"`
-}
-
-type eventControl struct {
-	Name  string `json:"name"`
-	Taken bool   `json:"taken"` // a rule would take it now
-}
-
-type problemControl struct {
-	Text   string `json:"text"`
-	Replay string `json:"replay,omitempty"` // the name by which to replay its path
-}
-
 // View answers a query.
-func (s *Simulator) View(q Query) *View {
+func (s *Simulator) View(q debug.Query) *debug.View {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v := s.story.View(q)
@@ -198,23 +180,23 @@ func (s *Simulator) View(q Query) *View {
 	if now == nil {
 		return v
 	}
-	c := &controls{Settings: map[int][]setting{}, Timed: now.Clock != nil, Second: now.Machine.time(60 * now.frame()), CanUndo: s.lastAction(v.Machine) >= 0}
-	if now.frame() == 1 {
+	c := &debug.Controls{Settings: map[int][]debug.Setting{}, Timed: now.Clock != nil, Second: now.Machine.SpellTime(60 * now.UsualFrame()), CanUndo: s.lastAction(v.Machine) >= 0}
+	if now.UsualFrame() == 1 {
 		c.Second += " frames"
 	}
 	for _, e := range now.Events {
-		c.Events = append(c.Events, eventControl{e.Name, now.wouldTake(e)})
+		c.Events = append(c.Events, debug.EventControl{Name: e.Name, Taken: now.WouldTake(e)})
 	}
 	for _, r := range now.Rules {
 		if settings := now.settingsOf(r); settings != nil {
 			c.Settings[r.ID] = settings
 		}
 	}
-	if dt, found := now.due(); found {
-		c.Next = now.Machine.time(dt)
+	if dt, found := now.Due(); found {
+		c.Next = now.Machine.SpellTime(dt)
 	}
 	for _, problem := range now.Problems {
-		shown := problemControl{Text: describe(problem)}
+		shown := debug.ProblemControl{Text: model.Describe(problem)}
 		if now.Paths[problem] != nil {
 			shown.Replay = problem.Message
 		}
@@ -222,13 +204,4 @@ func (s *Simulator) View(q Query) *View {
 	}
 	v.Controls = c
 	return v
-}
-
-// wouldTake reports whether some leaf's search for the event comes to a rule that holds.
-func (p *player) wouldTake(e *machine.Event) bool {
-	return slices.ContainsFunc(p.leaves(p.lanes), func(leaf *machine.State) bool {
-		return slices.ContainsFunc(slices.Collect(p.search(leaf, e)), func(r *plan.Rule) bool {
-			return r.Kind == machine.On && (!r.NeedsStack || len(p.stack) > 0) && p.wouldHold(r)
-		})
-	})
 }
