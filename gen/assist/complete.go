@@ -10,6 +10,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/bind"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
+	"github.com/fsmgen/fsmgen/gen/internal/tree"
 )
 
 // A half-typed directive does not parse. So completion puts a made-up name at the cursor, ends the line in
@@ -174,7 +175,7 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 	case d.Verb == "in":
 		_, child := v.member(decl.Name.Pos())
 		return states(m, nil, func(s *machine.State) bool {
-			return !s.Final && s != child.State && !slices.Contains(around(s), child.State)
+			return !s.Final && !isWithin(s, child.State)
 		})
 	case d.Verb == "never" || d.Verb == "home":
 		return states(m, d.Names, func(*machine.State) bool { return true })
@@ -187,7 +188,7 @@ func (v *view) canLeadTo(m *bind.Outline, d *parse.Directive) func(*machine.Stat
 	if m.Lanes != nil { // the states form a tree
 		for owner := range m.Root.Tree() {
 			if i := slices.IndexFunc(owner.Rules, func(r *machine.Rule) bool { return r.Pos == v.Program.Fset.PositionFor(d.Pos, false) }); i >= 0 {
-				return func(s *machine.State) bool { return bind.TargetFault(owner.Rules[i], s) == nil }
+				return func(s *machine.State) bool { return tree.TargetFault(owner.Rules[i], s) == nil }
 			}
 		}
 	}
@@ -204,8 +205,8 @@ func states(m *bind.Outline, listed []parse.Name, fits func(*machine.State) bool
 			continue
 		}
 		choice := Choice{Text: c.Name(), Kind: State, Detail: "state"}
-		if in := c.Decl.First("in"); in != nil && !isCursor(in.Names[0]) {
-			choice.Detail += " " + in.Source
+		if c.State != nil && c.State.Parent != m.Root {
+			choice.Detail += " in " + c.State.Parent.Name
 		}
 		choices = append(choices, choice)
 	}

@@ -29,23 +29,23 @@ func (v *view) goNames(pos token.Pos, d *parse.Directive, m *bind.Outline) (choi
 		}
 	}
 
-	context := v.Index.ContextAt(pos)
-	for _, ref := range context.Members {
+	around := v.surroundingsAt(pos)
+	for _, ref := range around.members {
 		add(v.choiceOf(ref))
 	}
-	if context.Package != nil {
-		for _, f := range context.Package.Files {
+	if around.pkg != nil {
+		for _, f := range around.pkg.Files {
 			if !f.Builds().Test || v.file.Builds().Test {
 				declaredIn(f, func(c Choice) {
-					if context.Plain || token.IsExported(c.Text) {
+					if around.isPlain || token.IsExported(c.Text) {
 						add(c)
 					}
 				})
 			}
 		}
-		addScope(context.Types.Scope()) // for what fsmgen generates
+		addScope(around.types.Scope()) // for what fsmgen generates
 	}
-	if context.Plain {
+	if around.isPlain {
 		var machines []*parse.Decl
 		if m != nil {
 			machines = append(machines, m.Decl)

@@ -71,12 +71,9 @@ func section(title string, lines []string) string {
 	return "\n" + title + ":\n" + fenced("text", lines...)
 }
 
-// around returns the states around s, innermost first and ending with the machine, even if a faulty in has cut or looped that path.
-func around(s *machine.State) (states []*machine.State) {
-	for outer := s.Parent; outer != nil && outer != s && !slices.Contains(states, outer); outer = outer.Parent {
-		states = append(states, outer)
-	}
-	return states
+// isWithin reports whether s is outer or lies inside it. Unlike Contains, it works in a machine that is not linked.
+func isWithin(s, outer *machine.State) bool {
+	return slices.Contains(slices.Collect(s.Outward()), outer)
 }
 
 func describeState(m *bind.Outline, s *machine.State) string {
@@ -101,7 +98,7 @@ func describeState(m *bind.Outline, s *machine.State) string {
 		text += ". It is " + words.List(marks, "and")
 	}
 	text += ".\n" + section("Its own rules", written(s, "enter", "exit", "update"))
-	for _, outer := range around(s) {
+	for outer := range s.Parent.Outward() {
 		if !s.Final || outer != s.Parent { // which it silences
 			text += section(fmt.Sprintf("From `%s`", outer.Name), written(outer, "update"))
 		}
@@ -118,9 +115,9 @@ func waysInto(m *machine.Machine, s *machine.State) (ways []string) {
 		ways = []string{"entering " + parent.Name}
 	}
 	for _, owner := range append([]*machine.State{m.Root}, m.States...) {
-		fromOutside := owner != s && !slices.Contains(around(owner), s)
+		fromOutside := !isWithin(owner, s)
 		for _, r := range owner.Rules {
-			if slices.ContainsFunc(r.Targets, func(t *machine.State) bool { return t == s || fromOutside && slices.Contains(around(t), s) }) {
+			if slices.ContainsFunc(r.Targets, func(t *machine.State) bool { return t == s || fromOutside && isWithin(t, s) }) {
 				ways = append(ways, owner.Name+": "+r.Source)
 			}
 		}

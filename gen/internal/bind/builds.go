@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/builds"
+	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
@@ -17,11 +18,6 @@ import (
 )
 
 // This file holds what keeps one output right for all of its builds, although a run type-checks only one.
-
-// outputName returns the name of a machine's file, with the _linux or _test suffixes of its source.
-func outputName(machineName string, source *load.File) string {
-	return strings.TrimLeft(strings.ToLower(machineName), "_") + "_fsm" + source.Builds().Suffix() + ".go"
-}
 
 // folderTypes returns the state types in the package's folder, whatever their builds and packages.
 func (p *pkgBinder) folderTypes() []annotated {
@@ -42,12 +38,12 @@ func (a annotated) machineName() string { return a.First("machine").Names[0].Nam
 
 // checkFileName reports another machine that would be written to the same file, by this run or by any other.
 func (m *machineBinder) checkFileName(name parse.Name) {
-	if stem, _, _ := strings.Cut(strings.ToLower(m.File), "_fsm"); stem == machine.SupportFile || strings.HasSuffix(strings.ToLower(m.Name), "_"+machine.SupportFile) {
+	if header.IsReserved(m.Name) {
 		m.fail(name.Pos, diag.Name, "%s would be written to %s, but fsmgen keeps such names for its supporting files: rename it", m.Name, m.File)
 	}
 	for _, other := range m.folderTypes() {
 		if other.Decl == m.decl.Decl || !strings.EqualFold(strings.TrimLeft(other.machineName(), "_"), strings.TrimLeft(m.Name, "_")) ||
-			outputName(other.machineName(), other.file) != m.File {
+			header.MachineFile(other.machineName(), other.file.Builds()) != m.File {
 			continue
 		}
 		if !slices.Contains(m.pkg.Files, other.file) {
@@ -99,7 +95,7 @@ func (f *fragment) checkVisible(root ast.Node) {
 	for n := range ast.Preorder(root) {
 		id, _ := n.(*ast.Ident)
 		if obj := f.scratch.binder.info.Uses[id]; obj != nil && f.owner != nil && f.owner.isHidden(obj) {
-			f.fail(id.Pos(), "%s is declared in a test file, but %s is built without the tests too", id.Name, f.owner.Name)
+			f.Fail(id.Pos(), "%s is declared in a test file, but %s is built without the tests too", id.Name, f.owner.Name)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
@@ -38,7 +40,7 @@ func (c pendingCode) isSelf(call machineCall) bool {
 	}
 	held := 0
 	for _, v := range m.context {
-		if s, ok := deref(v.Type()).Underlying().(*types.Struct); ok {
+		if s, ok := gotypes.Deref(v.Type()).Underlying().(*types.Struct); ok {
 			for field := range s.Fields() {
 				if m.holdsMachine(field.Type()) {
 					held++
@@ -47,13 +49,6 @@ func (c pendingCode) isSelf(call machineCall) bool {
 		}
 	}
 	return held == 1
-}
-
-func deref(typ types.Type) types.Type {
-	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return typ
 }
 
 // noteMoves records a call by which the code fires at its machine, or forces one to a constant state.

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
+	"github.com/fsmgen/fsmgen/gen/internal/tree"
 )
 
 // A machineBinder builds one machine.
@@ -37,6 +39,7 @@ type machineBinder struct {
 	pending    []pendingCode
 
 	unsound     bool // a problem was reported, so the validator would report its echoes
+	tree        *tree.Tree
 	shapeless   bool // the problem may hide a parent or an initial state
 	unreadable  bool // the problem is in what all directives depend on
 	lacksEvents bool // the problem is a missing //fsm:events, which is reported once
@@ -63,7 +66,7 @@ func (p *pkgBinder) addMachine(decl annotated) {
 			API: map[string]bool{}, Names: machine.Names{Used: map[string]bool{}, InCode: map[string]bool{}, Methods: map[string]bool{}, Imports: map[string]machine.Import{}},
 		},
 	}
-	m.Source, m.File, m.Builds = filepath.Base(decl.file.Path), outputName(m.Name, decl.file), decl.file.Builds()
+	m.Source, m.File, m.Builds = filepath.Base(decl.file.Path), header.MachineFile(m.Name, decl.file.Builds()), decl.file.Builds()
 	m.Names.Prefix = m.helperPrefix()
 	m.unsound, m.unreadable = decl.Broken, decl.Broken
 	s := p.newScratch(decl.file, decl.file, []*parse.Decl{decl.Decl})

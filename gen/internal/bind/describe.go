@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
@@ -84,7 +86,7 @@ func (c pendingCode) noteEvident() {
 // needsVariables reports whether n would mean something else if a name that the code is given were replaced by its value.
 func (c pendingCode) needsVariables(n ast.Node) bool {
 	isValue := func(x ast.Expr) bool {
-		role := c.variable(c.variableOf(x)).role
+		role := c.variable(gotypes.VariableOf(c.owner.info, x)).role
 		return role != 0 && role != machine.ContextParam
 	}
 	switch n := n.(type) {
@@ -95,21 +97,12 @@ func (c pendingCode) needsVariables(n ast.Node) bool {
 	case *ast.SliceExpr:
 		return isValue(n.X)
 	case *ast.SelectorExpr:
-		return c.takesAddress(n) && isValue(n.X)
+		return gotypes.TakesAddress(c.owner.info, n) && isValue(n.X)
 	case *ast.Ident: // it may hide fsm, a state or the clock
 		obj := c.owner.info.Defs[n]
 		return obj != nil && n.Name != "_" && (n.Name == "fsm" || c.owner.types.Scope().Lookup(n.Name) != nil || types.Universe.Lookup(n.Name) != nil)
 	}
 	return false
-}
-
-// takesAddress reports whether x is a pointer method of an operand that is no pointer.
-func (c pendingCode) takesAddress(x *ast.SelectorExpr) bool {
-	s := c.owner.info.Selections[x]
-	if s == nil || s.Kind() != types.MethodVal || deref(s.Recv()) != s.Recv() {
-		return false
-	}
-	return types.NewMethodSet(s.Recv()).Lookup(s.Obj().Pkg(), s.Obj().Name()) == nil
 }
 
 // stateTest returns the edit that marks fsm.In of a constant, if a comparison can stand in its place.
@@ -137,7 +130,7 @@ func (c pendingCode) stateTest(x *ast.CallExpr, around []ast.Node) []edit {
 	if state == nil {
 		return nil
 	}
-	return []edit{{node, machine.Go{{Text: c.source(node), In: state, Not: node != x}}}}
+	return []edit{{node, machine.Go{{Text: c.Source(node), In: state, Not: node != x}}}}
 }
 
 // reference notes what an identifier refers to, and returns the edit that it needs, if any.

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"golang.org/x/tools/go/types/typeutil"
 )
 
@@ -32,7 +34,7 @@ func (c pendingCode) reenters(n ast.Node) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(assigned(n), func(x ast.Expr) bool { return m.mayHoldMachine(m.info.TypeOf(x)) })
+	return slices.ContainsFunc(gotypes.Assigned(n), func(x ast.Expr) bool { return m.mayHoldMachine(m.info.TypeOf(x)) })
 }
 
 // acts reports whether n, in an expression, changes anything without calling the user's code.
@@ -52,9 +54,9 @@ func (m *machineBinder) mayHoldMachine(typ types.Type) bool {
 	var is func(types.Type) bool
 	is = func(typ types.Type) bool {
 		slice, ok := typ.Underlying().(*types.Slice)
-		return types.Identical(typ, m.typ) || ok && holds(slice.Elem(), is, m.containers)
+		return types.Identical(typ, m.typ) || ok && gotypes.Holds(slice.Elem(), is, m.containers)
 	}
-	return holds(typ, is, m.containers)
+	return gotypes.Holds(typ, is, m.containers)
 }
 
 // mayNeverEnd reports whether go vet may take code after the statement for unreachable.

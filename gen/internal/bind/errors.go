@@ -9,12 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// fail reports a type error at a place in the fragment.
-func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnostic {
+// Fail reports a type error at a place in the fragment.
+func (f *fragment) Fail(pos token.Pos, format string, args ...any) *diag.Diagnostic {
 	if f.failed = true; f.scratch.binder.prog.Sketch && !f.essential {
 		return new(diag.Diagnostic)
 	}
@@ -27,7 +29,7 @@ func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnos
 	problem := f.scratch.binder.report(f.origin(pos), diag.Type, format, args...)
 	if f.decl != nil { // it is about the largest piece of Go there that it quotes
 		for n := range ast.Preorder(f.decl) {
-			if n.Pos() == pos && strings.Contains(problem.Message, f.source(n)) {
+			if n.Pos() == pos && strings.Contains(problem.Message, f.Source(n)) {
 				problem.End = f.scratch.binder.position(f.origin(n.End()))
 				break
 			}
@@ -36,9 +38,9 @@ func (f *fragment) fail(pos token.Pos, format string, args ...any) *diag.Diagnos
 	return problem
 }
 
-// offer offers to replace a node of the fragment.
-func (f *fragment) offer(problem *diag.Diagnostic, n ast.Node, text string) {
-	problem.Offer("write "+text, diag.Replace(f.scratch.binder.position(f.origin(n.Pos())), len(f.source(n)), text))
+// Offer offers to replace a node of the fragment.
+func (f *fragment) Offer(problem *diag.Diagnostic, n ast.Node, text string) {
+	problem.Offer("write "+text, diag.Replace(f.scratch.binder.position(f.origin(n.Pos())), len(f.Source(n)), text))
 }
 
 // typeError reports an error of go/types if it lies in a directive.
@@ -56,7 +58,7 @@ func (p *pkgBinder) typeError(err error) {
 	}
 	message := strings.Replace(e.Msg, phraseDeclaration, "", 1)
 	lines := strings.Split(strings.ReplaceAll(message, "\t", ""), "\n")
-	problem := f.fail(e.Pos, "%s", lines[0])
+	problem := f.Fail(e.Pos, "%s", lines[0])
 	problem.Details = append(lines[1:], p.tooNew()...)
 	p.hints = append(p.hints, func() { f.hint(problem, e.Pos) })
 }
@@ -69,11 +71,11 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 		switch n := n.(type) {
 		case *ast.ExprStmt:
 			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, phraseUnused) {
-				f.offer(problem.Detail("to call it, write %s()", f.source(n.X)), n.X, f.source(n.X)+"()")
+				f.Offer(problem.Detail("to call it, write %s()", f.Source(n.X)), n.X, f.Source(n.X)+"()")
 			}
 		case *ast.BasicLit:
 			if n.Pos() == pos && strings.HasSuffix(problem.Message, phraseTruncated) {
-				f.offer(problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value), n, n.Value+"s")
+				f.Offer(problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value), n, n.Value+"s")
 			}
 		case *ast.SelectorExpr:
 			if x, ok := n.X.(*ast.Ident); ok {
@@ -153,7 +155,7 @@ func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
 		}
 	}
 	for parts := []types.Type{typ}; len(parts) > 0; parts = parts[1:] {
-		part := types.Unalias(deref(parts[0]))
+		part := types.Unalias(gotypes.Deref(parts[0]))
 		if visited[part] {
 			continue
 		}

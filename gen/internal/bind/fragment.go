@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
@@ -43,8 +45,8 @@ func (f *fragment) origin(pos token.Pos) token.Pos {
 	return at.Pos + token.Pos(max(0, min(offset-at.offset, len(at.Text))))
 }
 
-// source returns the text of a node as the directive has it.
-func (f *fragment) source(n ast.Node) string {
+// Source returns the text of a node as the directive has it.
+func (f *fragment) Source(n ast.Node) string {
 	start, end := f.scratch.file.Offset(n.Pos()), f.scratch.file.Offset(n.End())
 	for _, piece := range f.pieces {
 		if piece.offset <= start && end <= piece.offset+len(piece.Text) {
@@ -62,8 +64,8 @@ func (f *fragment) typ() types.Type {
 	f.checkValid(f.spelled())
 	f.checkVisible(f.spelled())
 	typ := f.scratch.binder.info.TypeOf(f.spelled())
-	if isInvalid(typ) && !f.failed {
-		f.fail(f.spelled().Pos(), "this type depends on C, which generated code cannot name")
+	if gotypes.IsInvalid(typ) && !f.failed {
+		f.Fail(f.spelled().Pos(), "this type depends on C, which generated code cannot name")
 	}
 	if f.failed {
 		return nil

@@ -40,7 +40,7 @@ func (x *Index) Refs() map[token.Pos]Ref {
 		for _, f := range s.fragments {
 			for id := range f.identifiers {
 				if obj := x.p.info.ObjectOf(id); obj != nil {
-					refs[f.origin(id.Pos())] = x.ref(obj)
+					refs[f.origin(id.Pos())] = x.Ref(obj)
 				}
 			}
 		}
@@ -65,7 +65,8 @@ func (f *fragment) isWritten(pos token.Pos) bool {
 	return slices.ContainsFunc(f.pieces, func(p piece) bool { return p.offset <= offset && offset < p.offset+len(p.Text) })
 }
 
-func (x *Index) ref(obj types.Object) Ref {
+// Ref returns an object with the place where the user declared it.
+func (x *Index) Ref(obj types.Object) Ref {
 	home := x.p.homeOf(obj)
 	switch f, inScratch := home.fragmentAt(obj.Pos()); {
 	case !inScratch:
@@ -84,57 +85,34 @@ func (x *Index) ref(obj types.Object) Ref {
 	return Ref{Object: obj}
 }
 
-// A Context is what can stand in the place of some name in Go code.
-type Context struct {
-	Members []Ref         // after a dot: the operand's fields and methods; else the names that are local to the directive
-	Package *load.Package // whose own names can stand there, or nil
-	Types   *types.Package
-	Plain   bool // no dot comes before it
-}
-
-// ContextAt returns the context of the identifier that starts at pos.
-func (x *Index) ContextAt(pos token.Pos) (c Context) {
-	p := x.p
-	for _, s := range p.scratch {
+// IdentAt returns the identifier that starts at pos in a directive's Go, and the declaration in which
+// that Go has been type-checked. It returns nil if there is none.
+func (x *Index) IdentAt(pos token.Pos) (*ast.Ident, ast.Node) {
+	for _, s := range x.p.scratch {
 		for _, f := range s.fragments {
 			if !slices.ContainsFunc(f.pieces, func(p piece) bool { return p.Holds(pos) }) {
 				continue
 			}
 			for id := range f.identifiers {
-				if f.origin(id.Pos()) != pos {
-					continue
+				if f.origin(id.Pos()) == pos {
+					return id, f.decl
 				}
-				for n := range ast.Preorder(f.decl) {
-					if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel == id {
-						return x.contextAfter(selector.X)
-					}
-				}
-				c = Context{Package: p.pkg, Types: p.types, Plain: true}
-				for scope := p.types.Scope().Innermost(id.Pos()); scope != nil && scope.Parent() != p.types.Scope() && scope != p.types.Scope(); scope = scope.Parent() {
-					for _, name := range scope.Names() {
-						if _, obj := scope.LookupParent(name, id.Pos()); obj == scope.Lookup(name) {
-							c.Members = append(c.Members, x.ref(obj))
-						}
-					}
-				}
-				return c
 			}
 		}
 	}
-	return c
+	return nil, nil
 }
 
-func (x *Index) contextAfter(operand ast.Expr) (c Context) {
-	id, _ := operand.(*ast.Ident)
-	if name, ok := x.p.info.Uses[id].(*types.PkgName); ok {
-		return Context{Package: x.p.pkg.Import(name.Imported().Path()), Types: name.Imported()}
+// Info returns what the type checker has recorded about the Go in directives.
+func (x *Index) Info() *types.Info { return x.p.info }
+
+// MembersOf returns the fields and methods that a directive can select from a value of the type.
+func (x *Index) MembersOf(typ types.Type) []Ref {
+	var refs []Ref
+	for _, member := range x.p.membersOf(typ) {
+		refs = append(refs, x.Ref(member))
 	}
-	if typ := x.p.info.TypeOf(operand); typ != nil {
-		for _, member := range x.p.membersOf(typ) {
-			c.Members = append(c.Members, x.ref(member))
-		}
-	}
-	return c
+	return refs
 }
 
 // An Outline is a machine as far as it could be built, with the declarations that it comes from.

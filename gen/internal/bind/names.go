@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
@@ -112,5 +114,5 @@ func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
 
 // holdsMachine reports whether a value of the type has the machine inside it.
 func (m *machineBinder) holdsMachine(typ types.Type) bool {
-	return holds(typ, func(typ types.Type) bool { return types.Identical(typ, m.typ) }, m.holders)
+	return gotypes.Holds(typ, func(typ types.Type) bool { return types.Identical(typ, m.typ) }, m.holders)
 }

@@ -102,7 +102,7 @@ func (s *scratchFile) withoutBadFragments() *ast.File {
 		}
 		source := text[f.offset:end]
 		if _, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+source, parser.SkipObjectResolution); err != nil {
-			f.fail(s.file.Pos(f.offset), "%s is not valid here", f.pieces[0].Text)
+			f.Fail(s.file.Pos(f.offset), "%s is not valid here", f.pieces[0].Text)
 			source = fmt.Sprintf("%-*s\n", len(source)-1, "var _ int")
 		}
 		s.text.WriteString(source)

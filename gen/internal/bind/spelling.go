@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
+
 	"github.com/fsmgen/fsmgen/gen/internal/load"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
@@ -11,7 +13,7 @@ import (
 
 // typeString spells a type for the generated file.
 func (m *machineBinder) typeString(typ types.Type) machine.Go {
-	for name := range namesIn(typ) {
+	for name := range gotypes.NamesIn(typ) {
 		if name.Pkg() == m.types || name.Pkg() == nil {
 			m.Names.Used[name.Name()] = true
 		}
@@ -34,7 +36,7 @@ func (m *machineBinder) typeString(typ types.Type) machine.Go {
 
 // unnameable returns a name in how the type is written that the machine's package cannot use, or nil.
 func (m *machineBinder) unnameable(typ types.Type) types.Object {
-	for name := range namesIn(typ) {
+	for name := range gotypes.NamesIn(typ) {
 		_, isType := name.(*types.TypeName)
 		if name.Pkg() != nil && name.Pkg() != m.types && (!name.Exported() || isType && !m.mayImport(name.Pkg())) {
 			return name

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+
+	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
 )
 
 // checkValid reports an operand whose type is unknown because its declaration
@@ -36,7 +38,7 @@ func (f *fragment) checkValid(root ast.Node) {
 	if p.cgo && !near {
 		return
 	}
-	problem := f.fail(unknown.Pos(), "the type of %s is unknown, because of an error elsewhere", f.source(unknown))
+	problem := f.Fail(unknown.Pos(), "the type of %s is unknown, because of an error elsewhere", f.Source(unknown))
 	p.reportOnce(problem)
 	if at := p.position(cause.Pos); at.Filename == "" {
 		problem.Detail("%s", cause.Msg)
@@ -53,7 +55,7 @@ func (p *pkgBinder) isUnknown(id *ast.Ident) bool {
 	case nil:
 		return true
 	default:
-		return isInvalid(obj.Type())
+		return gotypes.IsInvalid(obj.Type())
 	}
 }
 
@@ -107,10 +109,10 @@ func (c pendingCode) noteUnread() {
 			return true
 		case *ast.CallExpr:
 			if p.info.Types[parent.Fun].IsType() {
-				typ = deref(typ)
+				typ = gotypes.Deref(typ)
 			}
 		}
-		p.usesUnread = p.usesUnread || holds(typ, isInvalid, p.lacking)
+		p.usesUnread = p.usesUnread || gotypes.Holds(typ, gotypes.IsInvalid, p.lacking)
 		return true
 	})
 }

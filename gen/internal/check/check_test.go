@@ -70,7 +70,7 @@ func TestAgainstBruteForce(t *testing.T) {
 			seen[diag.Structure]++ // its done rules never end
 			continue
 		}
-		never := overrunsOf(chart, lowered)
+		never := chart.Overruns()
 		truths := oracle.BruteForce(chart, never)
 		fail := func(format string, args ...any) {
 			t.Fatalf("%s\n%s\n%v", files[m.Name+".go"], fmt.Sprintf(format, args...), report.Problems)
@@ -124,18 +124,6 @@ func TestAgainstBruteForce(t *testing.T) {
 	if ruledOut == 0 {
 		t.Error("time ruled out no rule of any random machine")
 	}
-}
-
-// overrunsOf returns the chart's rules that the validator says time rules out.
-func overrunsOf(chart *oracle.Chart, p *plan.Plan) map[*oracle.Rule]bool {
-	never := map[*oracle.Rule]bool{}
-	_, ruleAt := chart.Source(true)
-	for id, o := range findOverruns(p) {
-		if o.deadline != nil {
-			never[ruleAt[p.Rules[id].Pos.Line]] = true
-		}
-	}
-	return never
 }
 
 func isLeakReport(d *diag.Diagnostic) bool { return strings.HasPrefix(d.Message, "push") }

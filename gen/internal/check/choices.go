@@ -85,7 +85,7 @@ func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stay
 		holds := x.truth(r, k)
 		switch {
 		case holds == machine.False || !open && !held:
-		case r.IsTimed():
+		case !r.YieldsToRest():
 			time, spent := r.Time.Value, k.spent(r)
 			if spent == machine.True || time != nil && notDue != nil && !machine.Before(time, notDue) {
 				continue
@@ -96,19 +96,11 @@ func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stay
 			}
 		case open:
 			take(r)
-			held = held || slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return rests(b, k) != machine.False })
+			held = held || slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Resting(k) != machine.False })
 			open = holds != machine.True
 		}
 	}
 	return open || held
-}
-
-// rests returns whether taking a branch would do nothing.
-func rests(b *plan.Branch, k machine.Active) machine.Truth {
-	if !b.Rests {
-		return machine.False
-	}
-	return k.In(b.Target)
 }
 
 // join calls take for each done rule of n that may be taken once it has finished. It reports whether all may be passed over.

@@ -190,7 +190,7 @@ func (x *stepper) choose(r *plan.Rule, take func(*plan.Branch)) {
 	}
 	for _, b := range r.Branches {
 		switch {
-		case !r.NeedsStack && rests(b, x) == machine.False:
+		case !r.NeedsStack && b.Resting(x) == machine.False:
 			take(b)
 		case r.NeedsStack && x.active(x.topFrame(), b.Scope.Part()):
 			take(b)
@@ -243,7 +243,7 @@ func (x *stepper) mayRest() bool {
 	}
 	return !slices.ContainsFunc(forced, func(r *plan.Rule) bool {
 		x.work++
-		return x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True && !slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return rests(b, x) == machine.True })
+		return x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True && !slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Resting(x) == machine.True })
 	})
 }
 

@@ -96,7 +96,7 @@ func (s *survey) expand(v spot) {
 	take := func(r *plan.Rule) {
 		s.taken[r.ID] = true
 		for _, b := range r.Branches {
-			if rests(b, v) != machine.True {
+			if b.Resting(v) != machine.True {
 				s.take(v, b)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fsmgen/fsmgen/gen/internal/builds"
+	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
@@ -93,7 +93,7 @@ func newGroup(machines []Machine, taken map[string]bool) *group {
 
 func (gr *group) files() []*file {
 	first := gr.designs[0].Machine
-	support := newFile(supportName(first, "", first.Builds), first.Builds, gr.designs, false)
+	support := newFile(header.SupportFile(first.Name, "", first.Builds), first.Builds, gr.designs, false)
 	support.add(gr.account())
 	files := []*file{support}
 	pinned := &pins{covered: map[string]bool{}}
@@ -110,7 +110,7 @@ func (gr *group) files() []*file {
 			into := support
 			if e.provides() && e.Builds.Constraint() != d.Builds.Constraint() {
 				// In some of this machine's builds, another machine provides the enum's names.
-				into = newFile(supportName(d.Machine, strings.ToLower(e.Name)+"_", e.Builds), e.Builds, []*design{d}, false)
+				into = newFile(header.SupportFile(d.Machine.Name, strings.ToLower(e.Name)+"_", e.Builds), e.Builds, []*design{d}, false)
 				files = append(files, into)
 			}
 			into.add(newGenerator(d, into).enumNames(e)...)
@@ -119,15 +119,6 @@ func (gr *group) files() []*file {
 	support.add(pinned.declaration(support))
 	support.add(gr.sharedCode()...)
 	return files
-}
-
-// supportName returns the name of a supporting file. Unless it is in every build, it is named for a machine.
-func supportName(m *machine.Machine, topic string, set builds.Set) string {
-	name := machine.SupportFile + "_fsm" + set.Suffix() + ".go"
-	if set.IsAll() {
-		return name
-	}
-	return strings.TrimSuffix(m.File, "_fsm"+set.Suffix()+".go") + "_" + topic + name
 }
 
 // A generator prints one machine into one file.

@@ -17,9 +17,6 @@ const (
 	MaxStackDepth = 32
 )
 
-// SupportFile is in the name of each generated file that is not a machine's own.
-const SupportFile = "fsmgen"
-
 // A Machine is one annotated state type with its constants.
 type Machine struct {
 	Name    string

@@ -1,4 +1,5 @@
-package bind
+// Package gotypes answers general questions about type-checked Go. It knows nothing of machines.
+package gotypes
 
 import (
 	"go/types"
@@ -50,8 +51,8 @@ func walkType(typ types.Type, yield func(types.Type) bool) bool {
 	return true
 }
 
-// namesIn yields the type names, fields and methods that spelling a type takes.
-func namesIn(typ types.Type) iter.Seq[types.Object] {
+// NamesIn yields the type names, fields and methods that spelling a type takes.
+func NamesIn(typ types.Type) iter.Seq[types.Object] {
 	return func(yield func(types.Object) bool) {
 		for part := range written(typ) {
 			var names []types.Object
@@ -76,8 +77,8 @@ func namesIn(typ types.Type) iter.Seq[types.Object] {
 	}
 }
 
-// isInvalid reports whether a type, or part of how it is written, is unknown.
-func isInvalid(typ types.Type) bool {
+// IsInvalid reports whether a type, or part of how it is written, is unknown.
+func IsInvalid(typ types.Type) bool {
 	if typ == nil {
 		return true
 	}
@@ -89,9 +90,9 @@ func isInvalid(typ types.Type) bool {
 	return false
 }
 
-// holds reports whether a value of the type has within it, and not behind a pointer, one whose type satisfies is.
+// Holds reports whether a value of the type has within it, and not behind a pointer, one whose type satisfies is.
 // It remembers its answers in known.
-func holds(typ types.Type, is func(types.Type) bool, known map[types.Type]bool) bool {
+func Holds(typ types.Type, is func(types.Type) bool, known map[types.Type]bool) bool {
 	found, asked := known[typ]
 	if asked || typ == nil {
 		return found
@@ -100,12 +101,19 @@ func holds(typ types.Type, is func(types.Type) bool, known map[types.Type]bool) 
 	found = is(typ)
 	switch under := typ.Underlying().(type) {
 	case *types.Array:
-		found = found || holds(under.Elem(), is, known)
+		found = found || Holds(under.Elem(), is, known)
 	case *types.Struct:
 		for field := range under.Fields() {
-			found = found || holds(field.Type(), is, known)
+			found = found || Holds(field.Type(), is, known)
 		}
 	}
 	known[typ] = found
 	return found
+}
+
+func Deref(typ types.Type) types.Type {
+	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return typ
 }

@@ -1,17 +1,25 @@
-package bind
+package vet
 
 import (
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
+// CheckTime checks the time of a rule.
+func (c Code) CheckTime(x ast.Expr, kind machine.RuleKind) {
+	c.vetUnit(x)
+	value := c.Info.Types[x].Value
+	if kind == machine.Every && value != nil && constant.Sign(value) <= 0 {
+		c.Fail(x.Pos(), "the time of every must be positive").Detail("to run on each frame, use //fsm:update")
+	}
+}
+
 // vetOperands reports a plain number that is compared with a time of a machine's, or added to one.
-func (c pendingCode) vetOperands(x *ast.BinaryExpr) {
+func (c Code) vetOperands(x *ast.BinaryExpr) {
 	switch {
 	case x.Op.Precedence() != token.LSS.Precedence() && !isSum(x):
 	case c.isTime(x.X):
@@ -27,33 +35,34 @@ func isSum(x *ast.BinaryExpr) bool {
 }
 
 // isTime reports whether x is a timer or a time step, or a sum with one.
-func (c pendingCode) isTime(x ast.Expr) bool {
+func (c Code) isTime(x ast.Expr) bool {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.BinaryExpr:
 		return isSum(x) && (c.isTime(x.X) || c.isTime(x.Y))
 	case *ast.CallExpr:
-		return slices.Contains([]string{"Elapsed", "ElapsedIn"}, c.machineCall(x).name)
+		method, _ := c.MachineMethod(x)
+		return method == "Elapsed" || method == "ElapsedIn"
 	}
-	return c.variable(x).role == machine.Elapsed || c.variable(x).role == machine.Step
+	_, role := c.Given(x)
+	return role == machine.Elapsed || role == machine.Step
 }
 
 // vetUnit reports a plain number where a time.Duration belongs: Go would take it for nanoseconds.
-func (c pendingCode) vetUnit(x ast.Expr) {
-	m := c.owner
-	value := m.info.Types[x].Value
-	if value == nil || !types.Identical(m.info.TypeOf(x), m.duration()) || constant.Sign(value) == 0 {
+func (c Code) vetUnit(x ast.Expr) {
+	value := c.Info.Types[x].Value
+	if value == nil || !types.Identical(c.Info.TypeOf(x), c.Duration) || constant.Sign(value) == 0 {
 		return
 	}
 	for n := range ast.Preorder(x) {
-		if id, ok := n.(*ast.Ident); ok && m.info.Uses[id] != nil && types.Identical(m.info.Uses[id].Type(), m.duration()) {
+		if id, ok := n.(*ast.Ident); ok && c.Info.Uses[id] != nil && types.Identical(c.Info.Uses[id].Type(), c.Duration) {
 			return
 		}
 	}
 	if constant.Compare(value, token.GEQ, constant.MakeInt64(1e6)) {
 		return // a millisecond or more: nanoseconds are meant
 	}
-	problem := c.fail(x.Pos(), "%s has no unit, so it would mean %s nanoseconds", c.source(x), value).
+	problem := c.Fail(x.Pos(), "%s has no unit, so it would mean %s nanoseconds", c.Source(x), value).
 		Detail("write %sms or %ss; to count frames, add //fsm:clock int32", value, value)
-	c.offer(problem, x, value.String()+"ms")
-	c.offer(problem, x, value.String()+"s")
+	c.Offer(problem, x, value.String()+"ms")
+	c.Offer(problem, x, value.String()+"s")
 }

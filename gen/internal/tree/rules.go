@@ -1,45 +1,36 @@
-package bind
+package tree
 
 import (
 	"fmt"
 	"slices"
 
-	"github.com/fsmgen/fsmgen/gen/diag"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
 // checkRules checks what depends on where the states lie in the tree.
-func (m *machineBinder) checkRules() {
+func (t *Tree) checkRules() {
 	var firstOnStack *machine.Rule
-	for s := range m.Root.Tree() {
+	for s := range t.machine.Root.Tree() {
 		for _, r := range s.Rules {
 			switch {
 			case r.Moves() && s.Final:
-				m.failRule(r, "%s is final, so its rules can have no target", s.Name).
-					Detail("to go on once it is entered, put //fsm:done -> … on %s", m.declaredBy(s.Parent))
-			case r.Kind == machine.Finish && !m.checkDone(r) || !m.checkTargets(r) || r.Stack == machine.Plain:
+				t.report(r.Pos, "%s is final, so its rules can have no target", s.Name).
+					Detail("to go on once it is entered, put //fsm:done -> … on %s", t.decls[s.Parent].Name.Name)
+			case r.Kind == machine.Finish && !t.checkDone(r) || !t.checkTargets(r) || r.Stack == machine.Plain:
 			case firstOnStack == nil:
 				firstOnStack = r
 			case s.Region() != firstOnStack.Owner.Region():
-				m.failRule(r, "a machine has one stack: this rule lies %s, but that of %s lies %s", where(s), firstOnStack.Owner.Name, where(firstOnStack.Owner))
+				t.report(r.Pos, "a machine has one stack: this rule lies %s, but that of %s lies %s", where(s), firstOnStack.Owner.Name, where(firstOnStack.Owner))
 			}
 		}
 	}
 }
 
-func (m *machineBinder) failRule(r *machine.Rule, format string, args ...any) *diag.Diagnostic {
-	m.unsound = true
-	return m.problems.Add(r.Pos, diag.Structure, format, args...)
-}
-
-// declaredBy returns the name of the declaration that carries a state's directives.
-func (m *machineBinder) declaredBy(s *machine.State) string { return m.declOf[s].Name.Name }
-
 // checkTargets reports whether the rule can lead to each of its targets.
-func (m *machineBinder) checkTargets(r *machine.Rule) bool {
+func (t *Tree) checkTargets(r *machine.Rule) bool {
 	for _, target := range r.Targets {
 		if fault := TargetFault(r, target); fault != nil {
-			m.failRule(r, "%s", fault[0]).Details = fault[1:]
+			t.report(r.Pos, "%s", fault[0]).Details = fault[1:]
 			return false
 		}
 	}
@@ -64,18 +55,18 @@ func TargetFault(r *machine.Rule, target *machine.State) []string {
 }
 
 // checkDone reports whether a done rule is sound.
-func (m *machineBinder) checkDone(r *machine.Rule) bool {
+func (t *Tree) checkDone(r *machine.Rule) bool {
 	s := r.Owner
 	isLast := !slices.ContainsFunc(s.Rules[slices.Index(s.Rules, r)+1:], func(later *machine.Rule) bool { return later.Kind == machine.Finish })
 	switch {
 	case !s.CanFinish() && s.Parallel:
-		m.failRule(r, "%s can never finish: each of its regions needs a final state", s.Name)
+		t.report(r.Pos, "%s can never finish: each of its regions needs a final state", s.Name)
 	case !s.CanFinish():
-		m.failRule(r, "%s can never finish: it has no final child", s.Name).Detail("done stands on the parent of a state with //fsm:final")
+		t.report(r.Pos, "%s can never finish: it has no final child", s.Name).Detail("done stands on the parent of a state with //fsm:final")
 	case r.Stack == machine.Push:
-		m.failRule(r, "a done rule cannot push: pop would return to a state that has finished")
+		t.report(r.Pos, "a done rule cannot push: pop would return to a state that has finished")
 	case isLast && r.Cond != nil:
-		m.failRule(r, "the last done rule of %s cannot have a condition: it is not tried again if that is false", s.Name).
+		t.report(r.Pos, "the last done rule of %s cannot have a condition: it is not tried again if that is false", s.Name).
 			Detail("add a done rule without one after it")
 	default:
 		return true

@@ -1,0 +1,55 @@
+package bind
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/vet"
+)
+
+// This file shows a directive's Go to package vet.
+
+// vet reports Go that type-checks, but that a directive may not hold.
+func (c pendingCode) vet() {
+	m := c.owner
+	code := vet.Code{Directive: c, Info: m.info, StateType: m.states.typ, Duration: m.duration(), Context: m.context}
+	switch c.role {
+	case condition:
+		code.CheckCondition(c.expression())
+	case period:
+		code.CheckTime(c.expression(), c.rule.Kind)
+	}
+	code.CheckBody(c.body())
+}
+
+func (c pendingCode) TypeName(typ types.Type) string { return c.owner.relative(typ) }
+
+func (c pendingCode) Given(x ast.Expr) (string, machine.Given) {
+	v := c.variable(x)
+	return v.name, v.role
+}
+
+func (c pendingCode) MachineMethod(x *ast.CallExpr) (name string, waits bool) {
+	call := c.machineCall(x)
+	return call.name, call.traits&queued != 0 && c.isSelf(call) && len(x.Args) == len(call.params)
+}
+
+func (c pendingCode) AskForPointer(problem *diag.Diagnostic, name string) {
+	problem.Detail("declare %s as a pointer", name)
+	if i := slices.IndexFunc(c.scope, func(v variable) bool { return v.name == name }); c.scope[i].pos.IsValid() {
+		c.owner.offerPointer(problem, name, c.scope[i].pos)
+	}
+}
+
+// offerPointer offers to make a pointer of the parameter that is declared at pos, if it has a type to itself.
+func (p *pkgBinder) offerPointer(problem *diag.Diagnostic, name string, pos token.Pos) {
+	at := p.position(pos)
+	if rest := p.prog.Source(at.Filename)[at.Offset+len(name):]; strings.HasPrefix(rest, " ") {
+		problem.Offer("declare "+name+" as a pointer", diag.Replace(diag.Shift(at, len(name)+1), 0, "*"))
+	}
+}
