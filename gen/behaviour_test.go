@@ -32,11 +32,14 @@ func TestSavesSurviveEdits(t *testing.T) {
 	for seed := *firstSeed; len(seeds) < each*len(oracle.EditKinds); seed++ {
 		if edit := oracle.RandomEdit(seed); edit != nil && counts[edit.Kind] < each {
 			counts[edit.Kind]++
-			seeds, before, after = append(seeds, seed), append(before, edit.Before), append(after, edit.After)
+			seeds = append(seeds, seed)
+			before = append(before, edit.Before)
+			after = append(after, edit.After)
 		}
 	}
 	dir := harness.Module(t, editsMain)
-	sizesBefore, sizesAfter := harness.Generate(t, filepath.Join(dir, "before"), before, nil), harness.Generate(t, filepath.Join(dir, "after"), after, nil)
+	sizesBefore := harness.Generate(t, filepath.Join(dir, "before"), before, nil)
+	sizesAfter := harness.Generate(t, filepath.Join(dir, "after"), after, nil)
 	var args []string
 	for i, seed := range seeds {
 		old, ok := sizesBefore[before[i].Name]

@@ -107,7 +107,9 @@ func TestGraphviz(t *testing.T) {
 	for i, diagram := range drawAll(t, "dot") {
 		var svg, complaints bytes.Buffer
 		cmd := exec.Command(dot, "-Tsvg")
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(diagram), &svg, &complaints
+		cmd.Stdin = bytes.NewReader(diagram)
+		cmd.Stdout = &svg
+		cmd.Stderr = &complaints
 		if err := cmd.Run(); err != nil || complaints.Len() > 0 {
 			t.Fatalf("%s\n%v %s", diagram, err, &complaints)
 		}
@@ -118,7 +120,8 @@ func TestGraphviz(t *testing.T) {
 }
 
 func TestMermaid(t *testing.T) {
-	chromium, library := need(t, "chromium"), os.Getenv("MERMAID_JS")
+	chromium := need(t, "chromium")
+	library := os.Getenv("MERMAID_JS")
 	if library == "" {
 		missing(t, "set MERMAID_JS to the mermaid.min.js of npm's mermaid")
 	}
@@ -149,7 +152,8 @@ func TestMermaid(t *testing.T) {
 	}
 	page, err := exec.Command(chromium, args...).Output()
 	var shown []string
-	if parts := strings.Split(string(page), "RESULT"); len(parts) != 3 || json.Unmarshal([]byte(html.UnescapeString(parts[1])), &shown) != nil {
+	parts := strings.Split(string(page), "RESULT")
+	if len(parts) != 3 || json.Unmarshal([]byte(html.UnescapeString(parts[1])), &shown) != nil {
 		t.Fatalf("%v %.2000s", err, page)
 	}
 	for _, text := range shown {
@@ -177,7 +181,8 @@ func TestMarkdownAndJSON(t *testing.T) {
 	var machine struct {
 		States []struct{ Enter []string }
 	}
-	if err := json.Unmarshal(drawAll(t, "json")[0], &machine); err != nil || machine.States[0].Enter[0] != `say("`+hostile[0]+`")` {
+	err := json.Unmarshal(drawAll(t, "json")[0], &machine)
+	if err != nil || machine.States[0].Enter[0] != `say("`+hostile[0]+`")` {
 		t.Errorf("got %v, %v", machine, err)
 	}
 }
@@ -191,7 +196,8 @@ func TestMermaidLimit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(result.Problems); len(result.Problems) != want || want > 0 && !strings.Contains(got, ".dot") {
+		got := fmt.Sprint(result.Problems)
+		if len(result.Problems) != want || want > 0 && !strings.Contains(got, ".dot") {
 			t.Errorf("%s gives %s", diagram, got)
 		}
 	}

@@ -33,7 +33,8 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 	for _, u := range units {
 		problems = append(problems, u.Problems...)
 		for _, m := range u.Machines {
-			if names = append(names, m.Name); name == "" || name == m.Name {
+			names = append(names, m.Name)
+			if name == "" || name == m.Name {
 				diagrams = append(diagrams, draw(m, diagram.Formats[i], m.Pos, &problems))
 			} else {
 				problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool { return slices.Contains(m.Problems, d) })
@@ -86,7 +87,8 @@ func claimDiagrams(units []*unit) {
 				case owners[file] != "":
 					u.Problems.Add(d.Pos, diag.Structure, "%s is a diagram of %s already", d.Path, owners[file])
 				default:
-					owners[file], u.diagrams = m.Name, append(u.diagrams, keptDiagram{d, m, file, diagram.Formats[i]})
+					owners[file] = m.Name
+					u.diagrams = append(u.diagrams, keptDiagram{d, m, file, diagram.Formats[i]})
 				}
 			}
 		}
@@ -119,7 +121,8 @@ func (u *unit) keeps(file string) bool {
 
 // resolve returns the file that a diagram's path names, and whether that is in the module once links are followed.
 func (u *unit) resolve(path string) (file string, inside bool) {
-	file, root := filepath.Join(u.Package.Dir, filepath.FromSlash(path)), u.module()
+	file = filepath.Join(u.Package.Dir, filepath.FromSlash(path))
+	root := u.module()
 	if strings.HasPrefix(path, "/") || strings.ContainsAny(path, `\:`) {
 		return file, false
 	}

@@ -24,15 +24,19 @@ func TestPruningChangesNothing(t *testing.T) {
 			continue // checking the standard library whole is slow
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, dir := txtar.Parse([]byte(readFile(t, path))), t.TempDir()
+			archive := txtar.Parse([]byte(readFile(t, path)))
+			dir := t.TempDir()
 			var modules []string
 			for _, f := range archive.Files {
-				if writeFiles(t, dir, map[string]string{f.Name: string(f.Data)}); filepath.Base(f.Name) == "go.mod" {
+				writeFiles(t, dir, map[string]string{f.Name: string(f.Data)})
+				if filepath.Base(f.Name) == "go.mod" {
 					modules = append(modules, filepath.Join(dir, filepath.Dir(f.Name)))
 				}
 			}
 			for _, module := range modules {
-				if pruned, whole := outcome(module, load.Selected), outcome(module, load.Everything); pruned != whole {
+				pruned := outcome(module, load.Selected)
+				whole := outcome(module, load.Everything)
+				if pruned != whole {
 					t.Errorf("pruned:\n%.3000s\nwhole:\n%.3000s", pruned, whole)
 				}
 			}

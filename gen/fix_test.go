@@ -36,7 +36,8 @@ func renameAsEditor(t *testing.T, dir string, to func(types.Object) string) {
 			if obj == nil || obj.Pkg() == nil || obj.Parent() != nil && obj.Parent() != obj.Pkg().Scope() {
 				return
 			}
-			file, at := pkg.Fset.Position(obj.Pos()).Filename, pkg.Fset.Position(id.Pos())
+			file := pkg.Fset.Position(obj.Pos()).Filename
+			at := pkg.Fset.Position(id.Pos())
 			if strings.HasPrefix(file, dir) && !strings.HasSuffix(file, "_fsm.go") && to(obj) != "" {
 				edits[at.Filename] = append(edits[at.Filename], diag.Replace(at, len(id.Name), to(obj)))
 			}
@@ -80,7 +81,8 @@ func directivesIn(t *testing.T, dir string) (all []string) {
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_fsm.go") }) {
 		for _, line := range directiveLine.FindAllString(readFile(t, path), -1) {
-			if line, _, _ = strings.Cut(line, " // "); !strings.HasPrefix(line, "//fsm:was") {
+			line, _, _ = strings.Cut(line, " // ")
+			if !strings.HasPrefix(line, "//fsm:was") {
 				all = append(all, line)
 			}
 		}
@@ -96,14 +98,16 @@ func TestFixFollowsRenames(t *testing.T) {
 		folders = append(folders, "../example/arena", "../example/match", "../example/guard", "../example/turret", "../example/fighter", "../example/screens")
 	}
 	for _, folder := range folders {
-		dir, files := t.TempDir(), map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
+		dir := t.TempDir()
+		files := map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
 		paths, _ := filepath.Glob(folder + "/*.go")
 		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 			files[filepath.Base(path)] = readFile(t, path)
 		}
 		writeFiles(t, dir, files)
 		before := directivesIn(t, dir)
-		random, chosen := rand.New(rand.NewPCG(uint64(*firstSeed), 5)), map[string]bool{"main": false, "String": false, "_": false}
+		random := rand.New(rand.NewPCG(uint64(*firstSeed), 5))
+		chosen := map[string]bool{"main": false, "String": false, "_": false}
 		renameAsEditor(t, dir, func(obj types.Object) string {
 			if _, known := chosen[obj.Name()]; !known {
 				_, isConstant := obj.(*types.Const) // the game would have to call FireHitToo
@@ -115,11 +119,13 @@ func TestFixFollowsRenames(t *testing.T) {
 			return ""
 		})
 		fixAndWrite(t, dir)
-		if after := directivesIn(t, dir); slices.Equal(after, before) || strings.ReplaceAll(strings.Join(after, "\n"), "Too", "") != strings.Join(before, "\n") {
+		after := directivesIn(t, dir)
+		if slices.Equal(after, before) || strings.ReplaceAll(strings.Join(after, "\n"), "Too", "") != strings.Join(before, "\n") {
 			t.Fatalf("%s has the directives %q", folder, after)
 		}
 		renameAsEditor(t, dir, func(obj types.Object) string { return strings.TrimSuffix(obj.Name(), "Too") })
-		if fixAndWrite(t, dir); !slices.Equal(directivesIn(t, dir), before) {
+		fixAndWrite(t, dir)
+		if !slices.Equal(directivesIn(t, dir), before) {
 			t.Errorf("%s has the directives %q", folder, directivesIn(t, dir))
 		}
 		goCommand(t, dir, "vet")

@@ -40,7 +40,8 @@ func generateAndCompile(t *testing.T, sources ...string) (accepted int) {
 		t.Fatalf("go build has compiled nothing: %v\n%s", err, out)
 	}
 	for report := range strings.SplitSeq(string(out), "# game/") {
-		if name, _, _ := strings.Cut(report, "\n"); strings.Contains(report, "_fsm.go") && !strings.Contains(report, "game.go:") {
+		name, _, _ := strings.Cut(report, "\n")
+		if strings.Contains(report, "_fsm.go") && !strings.Contains(report, "game.go:") {
 			t.Errorf("%s\n%s", files[name+"/game.go"], report)
 		}
 	}

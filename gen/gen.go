@@ -72,7 +72,8 @@ func Generate(config Config, patterns ...string) (result *Result, err error) {
 		return nil, err
 	}
 	claimDiagrams(units)
-	result, others := &Result{texts: map[string]string{}}, keepers{}
+	result = &Result{texts: map[string]string{}}
+	others := keepers{}
 	for _, u := range units {
 		for _, d := range u.diagrams {
 			u.addDiagram(d, others)
@@ -82,7 +83,8 @@ func Generate(config Config, patterns ...string) (result *Result, err error) {
 		}
 		var orphans []string
 		if len(u.Problems) == 0 {
-			if orphans = u.orphans(others); len(orphans) > 0 {
+			orphans = u.orphans(others)
+			if len(orphans) > 0 {
 				u.Problems = u.Package.Unread() // what seems to be gone may only be hidden
 			}
 		}
@@ -90,8 +92,10 @@ func Generate(config Config, patterns ...string) (result *Result, err error) {
 			result.texts[path] = u.Program.Source(path)
 			return result.texts[path]
 		})
-		if result.Problems = append(result.Problems, u.Problems...); len(u.Problems) == 0 {
-			result.Files, result.Orphans = append(result.Files, u.files...), append(result.Orphans, orphans...)
+		result.Problems = append(result.Problems, u.Problems...)
+		if len(u.Problems) == 0 {
+			result.Files = append(result.Files, u.files...)
+			result.Orphans = append(result.Orphans, orphans...)
 		}
 		result.unchecked = append(result.unchecked, u.Unchecked...)
 		result.folders = append(result.folders, u.Package.Dir)

@@ -80,7 +80,8 @@ func TestLimits(t *testing.T) {
 		"a stack that others bound":  {regions(30, "", "on E1 -> push S2", "on E0 if fsm.In(S5) || !fsm.In(S5) -> pop"), diag.Limit},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if usesUpTheBudget := c.want == diag.Limit && strings.Contains(c.source, "parallel"); usesUpTheBudget && !testsAll() {
+			usesUpTheBudget := c.want == diag.Limit && strings.Contains(c.source, "parallel")
+			if usesUpTheBudget && !testsAll() {
 				t.Skip("it is slow, and left to CI")
 			}
 			dir := t.TempDir()

@@ -61,7 +61,8 @@ func TestARuleChangesOneFile(t *testing.T) {
 			continue
 		}
 		for i, f := range result.Files {
-			if name := filepath.Base(f.Path); bytes.Equal(f.Content, first[i].Content) == (name == "game_fsm.go") {
+			name := filepath.Base(f.Path)
+			if bytes.Equal(f.Content, first[i].Content) == (name == "game_fsm.go") {
 				t.Errorf("%q should change game_fsm.go alone, and %s says otherwise", edit[1], name)
 			}
 		}
@@ -81,10 +82,12 @@ func TestTimersAgreeAcrossArchitectures(t *testing.T) {
 	if _, err := result.Write(); err != nil {
 		t.Fatal(err)
 	}
-	timers, controls := map[string]string{}, map[string]string{}
+	timers := map[string]string{}
+	controls := map[string]string{}
 	for arch, emulator := range emulators {
 		build := exec.Command("go", "build", "-o", arch)
-		build.Dir, build.Env = dir, append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "GOAMD64=v1")
+		build.Dir = dir
+		build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "GOAMD64=v1")
 		if out, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}

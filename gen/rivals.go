@@ -20,7 +20,8 @@ func (k keepers) other(module, file string, own token.Position) (token.Position,
 		k[module] = findKeepers(module)
 	}
 	all := k[module][file]
-	if i := slices.IndexFunc(all, func(pos token.Position) bool { return pos.Filename != own.Filename || pos.Line != own.Line }); i >= 0 {
+	i := slices.IndexFunc(all, func(pos token.Position) bool { return pos.Filename != own.Filename || pos.Line != own.Line })
+	if i >= 0 {
 		return all[i], true
 	}
 	return token.Position{}, false

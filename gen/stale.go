@@ -15,7 +15,8 @@ func (r *Result) Stale() (diag.List, error) {
 	var stale diag.List
 	top := func(path string) token.Position { return token.Position{Filename: path, Line: 1, Column: 1} }
 	for _, f := range r.Files {
-		switch old, err := stored(f.Path); {
+		old, err := stored(f.Path)
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			stale.Add(top(f.Path), diag.Stale, "this generated file is missing: run go generate")
 		case err != nil:
@@ -33,17 +34,21 @@ func (r *Result) Stale() (diag.List, error) {
 
 // showDifference moves the problem to the first line that differs, and adds the start of the difference.
 func showDifference(problem *diag.Diagnostic, stored, wanted string) {
-	old, fresh := strings.Split(stored, "\n"), strings.Split(wanted, "\n")
+	old := strings.Split(stored, "\n")
+	fresh := strings.Split(wanted, "\n")
 	for len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0] {
-		old, fresh = old[1:], fresh[1:]
+		old = old[1:]
+		fresh = fresh[1:]
 		problem.Pos.Line++
 	}
 	const most = 4
-	removed, added := min(most, len(old)), min(most, len(fresh))
+	removed := min(most, len(old))
+	added := min(most, len(fresh))
 	for i, line := range old[:removed] { // stop where the two agree again
 		for j := range added {
 			if line == fresh[j] && i+j < removed+added {
-				removed, added = i, j
+				removed = i
+				added = j
 				break
 			}
 		}

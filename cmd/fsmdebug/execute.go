@@ -32,7 +32,8 @@ func execute(o options, build *instrument.Build, take func(records []byte) error
 	record := func([]byte) error { return nil }
 	if o.output != "" {
 		var recorder *debug.Recorder
-		if recorder, err = debug.NewRecorder(o.output, build.Source, build.Machines); err != nil {
+		recorder, err = debug.NewRecorder(o.output, build.Source, build.Machines)
+		if err != nil {
 			return status, err
 		}
 		record = recorder.Add
@@ -44,13 +45,17 @@ func execute(o options, build *instrument.Build, take func(records []byte) error
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe must not end fsmdebug before its command
 	defer signal.Stop(signals)
 	cmd := exec.Command(o.args[0], o.args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = os.Stdin, os.Stdout, os.Stderr, append(os.Environ(), build.Env...)
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
+	cmd.Env = append(os.Environ(), build.Env...)
 	if err := cmd.Start(); err != nil {
 		return status, err
 	}
 
 	var games sync.Map // the IDs of the instrumented processes
-	ended, followed := make(chan struct{}), make(chan error)
+	ended := make(chan struct{})
+	followed := make(chan error)
 	go func() {
 		followed <- build.Log.Follow(ended, func(records []byte) error {
 			for _, id := range debug.Processes(records) {
@@ -76,10 +81,13 @@ func execute(o options, build *instrument.Build, take func(records []byte) error
 			passOn(sig, ids)
 		case <-ended:
 			status.code = cmd.ProcessState.ExitCode()
-			if state, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && state.Signaled() {
-				status.code, status.signal = 128+int(state.Signal()), state.Signal()
+			state, ok := cmd.ProcessState.Sys().(syscall.WaitStatus)
+			if ok && state.Signaled() {
+				status.code = 128 + int(state.Signal())
+				status.signal = state.Signal()
 			}
-			if signal.Stop(signals); len(signals) > 0 {
+			signal.Stop(signals)
+			if len(signals) > 0 {
 				status.interrupted = true
 			}
 			return status, <-followed

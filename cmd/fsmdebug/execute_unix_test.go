@@ -53,7 +53,10 @@ func TestInputSignalsAndStatusPassThrough(t *testing.T) {
 	run := func(sig syscall.Signal, args ...string) (status, output string) {
 		var out strings.Builder
 		cmd := exec.Command("fsmdebug", args...)
-		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = dir, strings.NewReader("hello\n"), &out, &syscall.SysProcAttr{Setsid: true}
+		cmd.Dir = dir
+		cmd.Stdin = strings.NewReader("hello\n")
+		cmd.Stdout = &out
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		cmd.Env = append(os.Environ(), "TMPDIR="+t.TempDir()) // a kill leaves files
 		trace, _ := cmd.StderrPipe()
 		if err := cmd.Start(); err != nil {
@@ -71,7 +74,8 @@ func TestInputSignalsAndStatusPassThrough(t *testing.T) {
 		return cmd.ProcessState.String(), out.String()
 	}
 
-	if status, out := run(syscall.SIGINT, "trace", "go", "run", "."); status != "exit status 1" || out != "hello interrupt\n" { // go run makes 1 of any failure
+	status, out := run(syscall.SIGINT, "trace", "go", "run", ".")
+	if status != "exit status 1" || out != "hello interrupt\n" { // go run makes 1 of any failure
 		t.Error(status, out)
 	}
 	if os.Getenv("FSMGEN_TEST_ALL") == "" {
@@ -88,7 +92,8 @@ func TestInputSignalsAndStatusPassThrough(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if view := story.View(debug.Query{}); view.Instance != 1 || !strings.Contains(view.Notes[0], "no end") {
+	view := story.View(debug.Query{})
+	if view.Instance != 1 || !strings.Contains(view.Notes[0], "no end") {
 		t.Errorf("%+v", view)
 	}
 }

@@ -68,7 +68,10 @@ func run(args []string) (exit, error) {
 	var o options
 	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.Func("machine", "", func(names string) error { o.Only = append(o.Only, strings.Split(names, ",")...); return nil })
+	flags.Func("machine", "", func(names string) error {
+		o.Only = append(o.Only, strings.Split(names, ",")...)
+		return nil
+	})
 	flags.StringVar(&o.output, "o", "", "")
 	flags.BoolVar(&o.quiet, "q", false, "")
 	flags.Float64Var(&o.least, "min", 0, "")
@@ -82,7 +85,8 @@ func run(args []string) (exit, error) {
 			err = fmt.Errorf("%s does not take -%s", args[0], f.Name)
 		}
 	})
-	switch o.args = flags.Args(); {
+	o.args = flags.Args()
+	switch {
 	case err != nil:
 	case !(o.least >= 0 && o.least <= 100):
 		err = errors.New("-min is a percentage, from 0 to 100")
@@ -143,7 +147,8 @@ func watch(o options) (exit, error) {
 		return exit{}, err
 	}
 	status, err := execute(o, build, story.Add)
-	if story.End("The game has ended, with " + status.String()); err == nil && !status.interrupted {
+	story.End("The game has ended, with " + status.String())
+	if err == nil && !status.interrupted {
 		page.linger()
 	}
 	return status, err

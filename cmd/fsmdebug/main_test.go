@@ -60,20 +60,24 @@ func TestManual(t *testing.T) {
 	if len(blocks) != 4 {
 		t.Fatal("the page has", len(blocks), "blocks")
 	}
-	dir, game := t.TempDir(), blocks[0][1]
+	dir := t.TempDir()
+	game := blocks[0][1]
 	for i, block := range blocks[1:] {
 		if i == 1 {
 			game = strings.Replace(game, "//fsm:ignore Spoke", "//fsm:buffer Spoke", 1)
 		}
 		for name, text := range map[string]string{"go.mod": "module game\n\ngo 1.22\n", "main.go": game} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
 		command, want, _ := strings.Cut(block[1], "\n")
 		words := strings.Fields(command)
-		generate, debug := exec.Command("fsmgen"), exec.Command(words[1], words[2:]...)
-		generate.Dir, debug.Dir = dir, dir
+		generate := exec.Command("fsmgen")
+		debug := exec.Command(words[1], words[2:]...)
+		generate.Dir = dir
+		debug.Dir = dir
 		err := generate.Run()
 		if got, _ := debug.CombinedOutput(); err != nil || string(got) != want {
 			t.Errorf("%s prints:\n%s%v", command, got, err)
@@ -98,11 +102,13 @@ func TestServerAnswersOnlyItsOwnPage(t *testing.T) {
 		{"POST http://127.0.0.1:8123/act", nil, http.StatusMethodNotAllowed},
 	} {
 		method, url, _ := strings.Cut(test.request, " ")
-		request, response := httptest.NewRequest(method, url, strings.NewReader("{}")), httptest.NewRecorder()
+		request := httptest.NewRequest(method, url, strings.NewReader("{}"))
+		response := httptest.NewRecorder()
 		for i := 0; i < len(test.headers); i += 2 {
 			request.Header.Set(test.headers[i], test.headers[i+1])
 		}
-		if s.ServeHTTP(response, request); response.Code != test.want {
+		s.ServeHTTP(response, request)
+		if response.Code != test.want {
 			t.Error(test, response.Code)
 		}
 	}

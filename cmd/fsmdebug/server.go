@@ -92,7 +92,8 @@ func answer[In, Out any](do func(In) (Out, error)) http.HandlerFunc {
 
 // ServeHTTP turns away another host name, which may have been pointed here, and all that another site's page asks for.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+	origin := r.Header.Get("Origin")
+	site := r.Header.Get("Sec-Fetch-Site")
 	isLink := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document" // as from an editor's terminal
 	if !slices.Contains(s.hosts, r.Host) || origin != "" && origin != "http://"+r.Host || !slices.Contains([]string{"", "none", "same-origin"}, site) && !isLink {
 		http.Error(w, "fsmdebug answers only its own page, at http://"+s.hosts[0], http.StatusForbidden)

@@ -16,9 +16,11 @@ var passedOn = []os.Signal{unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGHUP,
 // passOn sends a signal to those of the processes that are in this one's group, unless the terminal has sent it to them all.
 func passOn(sig os.Signal, ids []int) {
 	own, _ := unix.Getpgid(0)
-	if terminal, err := os.Open("/dev/tty"); err == nil && (sig == unix.SIGINT || sig == unix.SIGQUIT) {
+	terminal, err := os.Open("/dev/tty")
+	if err == nil && (sig == unix.SIGINT || sig == unix.SIGQUIT) {
 		defer terminal.Close()
-		if foreground, _ := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP); foreground == own {
+		foreground, _ := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+		if foreground == own {
 			return
 		}
 	}

@@ -40,13 +40,16 @@ func runBlocks(t *testing.T, page string, runsShell bool) string {
 	defer checkSilent()
 	return fence.ReplaceAllStringFunc(page, func(block string) string {
 		parts := fence.FindStringSubmatch(block)
-		language, code := parts[1], parts[3]
+		language := parts[1]
+		code := parts[3]
 		if language == "text" {
-			block, printed = "```text\n"+printed+"```\n", ""
+			block = "```text\n" + printed + "```\n"
+			printed = ""
 			return block
 		}
 		checkSilent()
-		switch mark, name, _ := strings.Cut(parts[2], "="); {
+		mark, name, _ := strings.Cut(parts[2], "=")
+		switch {
 		case mark == "from":
 			if !strings.Contains(read(t, "../../"+name), code) {
 				t.Errorf("%s does not have this:\n%s", name, code)
@@ -67,7 +70,8 @@ func runBlocks(t *testing.T, page string, runsShell bool) string {
 }
 
 func runProgram(t *testing.T, source string) string {
-	if formatted, err := format.Source([]byte(source)); err != nil || string(formatted) != source {
+	formatted, err := format.Source([]byte(source))
+	if err != nil || string(formatted) != source {
 		t.Errorf("gofmt would make this of a block: %v\n%s", err, formatted)
 	}
 	dir := t.TempDir()

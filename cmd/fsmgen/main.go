@@ -82,7 +82,8 @@ func parseFlags(args []string) (o options, err error) {
 		return o, err
 	}
 	o.patterns = flags.Args()
-	switch i := slices.IndexFunc(o.patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); {
+	i := slices.IndexFunc(o.patterns, func(p string) bool { return strings.HasPrefix(p, "-") })
+	switch {
 	case i >= 0:
 		err = fmt.Errorf("%s must come before the packages", o.patterns[i])
 	case o.check && o.diagram != "":
@@ -150,7 +151,8 @@ func underGoGenerate() bool { return os.Getenv("GOFILE") != "" && os.Getenv("GOP
 
 // explainRemoval speaks up if go generate, which lists all files before it opens the first, may still want a removed one.
 func explainRemoval(path string) {
-	name, asking := filepath.Base(path), os.Getenv("GOFILE")
+	name := filepath.Base(path)
+	asking := os.Getenv("GOFILE")
 	dir, _ := os.Getwd() // without one, it speaks up
 	opened := filepath.Dir(path) == dir && name < asking && !strings.HasSuffix(name, "_test.go")
 	if underGoGenerate() && filepath.Ext(name) == ".go" && !opened {

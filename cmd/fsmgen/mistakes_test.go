@@ -152,7 +152,8 @@ func TestMistakes(t *testing.T) {
 	messages := make([]string, len(mistakes))
 	at := 0
 	for line := range strings.Lines(string(out)) {
-		if folder, rest, _ := strings.Cut(line, string(filepath.Separator)); len(folder) == 2 {
+		folder, rest, _ := strings.Cut(line, string(filepath.Separator))
+		if len(folder) == 2 {
 			fmt.Sscanf(folder, "%d", &at)
 			line = rest
 		}

@@ -86,7 +86,8 @@ func BenchmarkEdit(b *testing.B) {
 					b.Fatal("there are no completions")
 				}
 				c.diagnostics("f0.go")
-				if times = append(times, time.Since(start)); i == 2*len(edits) {
+				times = append(times, time.Since(start))
+				if i == 2*len(edits) {
 					early = heap()
 				}
 			}

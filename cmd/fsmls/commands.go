@@ -138,7 +138,8 @@ func (r *request) generate(dir string, g *generation) error {
 	var onDisk []gen.File
 	var unsaved []string
 	for _, f := range result.Files {
-		buffer, content := r.Buffers[f.Path], string(f.Content)
+		buffer := r.Buffers[f.Path]
+		content := string(f.Content)
 		if !r.documents[f.Path].unsaved || isStored(f.Path, buffer) {
 			onDisk = append(onDisk, f)
 			continue

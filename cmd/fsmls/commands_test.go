@@ -51,7 +51,8 @@ func TestGenerateWithTheOutputOpen(t *testing.T) {
 func TestAFolderThatIsNotThereYet(t *testing.T) {
 	c := newClient(t, map[string]string{"go.mod": "module game\n\ngo 1.22\n"})
 	c.open("new/doors/door.go", strings.Replace(door, "-> Open", "-> Opne", 1))
-	if problems := c.diagnostics("new/doors/door.go"); len(problems) != 1 || !strings.Contains(problems[0].Message, "did you mean Open?") {
+	problems := c.diagnostics("new/doors/door.go")
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, "did you mean Open?") {
 		t.Error(problems)
 	}
 }
@@ -100,12 +101,14 @@ func TestARenameIsFinishedInEveryPackage(t *testing.T) {
 	}
 	c.open("front/door.go", source)
 	action := c.apply("front/door.go", c.at("front/door.go", "keys.Pu‸sh"), "finish the rename in all directives, and generate")
-	if edits := action.Edit.Changes[c.uri("back/door.go")]; len(edits) != 1 || !strings.Contains(edits[0].NewText, "keys.Shove") {
+	edits := action.Edit.Changes[c.uri("back/door.go")]
+	if len(edits) != 1 || !strings.Contains(edits[0].NewText, "keys.Shove") {
 		t.Fatalf("%+v", action.Edit)
 	}
 	c.write("back/door.go", c.texts["front/door.go"])
 	c.call("workspace/executeCommand", action.Command, nil)
-	if told := <-c.shown; !strings.Contains(c.read("back/door_fsm.go"), "// on keys.Shove") {
+	told := <-c.shown
+	if !strings.Contains(c.read("back/door_fsm.go"), "// on keys.Shove") {
 		t.Error(told)
 	}
 }

@@ -130,13 +130,15 @@ func (r *round) replace(dir string, problems diag.List) {
 
 // convert returns the diagnostics by file. A failure to read the package is shown at the first directive of each open file.
 func (r *round) convert(dir string, problems diag.List, failure error) map[string][]diagnostic {
-	l, byFile := r.locator(), map[string][]diagnostic{}
+	l := r.locator()
+	byFile := map[string][]diagnostic{}
 	for path, text := range r.Buffers {
 		at := strings.Index(text, "//fsm:")
 		if filepath.Dir(path) != dir || at < 0 {
 			continue
 		}
-		if byFile[path] = nil; failure != nil {
+		byFile[path] = nil
+		if failure != nil {
 			byFile[path] = []diagnostic{{Range: l.lines(path).span(at, at+len("//fsm:")), Severity: severityError, Source: "fsmgen", Message: failure.Error()}}
 		}
 	}
@@ -162,8 +164,10 @@ func (r *round) publish(dir string, byFile map[string][]diagnostic) {
 	if r.ctx.Err() != nil {
 		return
 	}
-	before, paths := r.published[dir], map[string]bool{}
-	if r.published[dir] = byFile; byFile == nil {
+	before := r.published[dir]
+	paths := map[string]bool{}
+	r.published[dir] = byFile
+	if byFile == nil {
 		delete(r.published, dir)
 	}
 	for _, files := range []map[string][]diagnostic{before, byFile} {

@@ -83,7 +83,8 @@ func (l lines) offset(p position) int {
 	if p.Line >= len(l.starts) {
 		return len(l.text)
 	}
-	start, units := l.starts[max(0, p.Line)], 0
+	start := l.starts[max(0, p.Line)]
+	units := 0
 	for i, r := range l.text[start:] {
 		if units >= p.Character || r == '\n' || r == '\r' {
 			return start + i

@@ -31,7 +31,8 @@ func setUp(t *testing.T, language, configuration string) (run func(name string, 
 	return func(name string, args ...string) string {
 		t.Helper()
 		cmd := exec.Command(name, args...)
-		cmd.Dir, cmd.Env = game.dir, append(os.Environ(), "XDG_CONFIG_HOME="+game.dir+"/.config", "XDG_STATE_HOME="+game.dir+"/.state")
+		cmd.Dir = game.dir
+		cmd.Env = append(os.Environ(), "XDG_CONFIG_HOME="+game.dir+"/.config", "XDG_STATE_HOME="+game.dir+"/.state")
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", name, err, out)
@@ -48,13 +49,15 @@ func TestNeovim(t *testing.T) {
 	run("nvim", "--headless", "-n", "-u", ".config/nvim/init.lua", "-l", script)
 	run("fsmgen", "-check")
 	run("go", "vet", "./...")
-	if directives := run("grep", "fsm:", "hero.go"); !strings.Contains(directives, "-> Leaping\n") {
+	directives := run("grep", "fsm:", "hero.go")
+	if !strings.Contains(directives, "-> Leaping\n") {
 		t.Error(directives)
 	}
 }
 
 func TestHelixFindsTheServer(t *testing.T) {
-	if health := setUp(t, "toml", "helix/languages.toml")("hx", "--health", "go"); !regexp.MustCompile(`(?s)golangci-lint.*✓\S* fsmls`).MatchString(health) {
+	health := setUp(t, "toml", "helix/languages.toml")("hx", "--health", "go")
+	if !regexp.MustCompile(`(?s)golangci-lint.*✓\S* fsmls`).MatchString(health) {
 		t.Error(health)
 	}
 }

@@ -52,7 +52,8 @@ func (r *request) editOfSources(sources []gen.Source) *workspaceEdit {
 // replacement returns the edit of whole lines that turns one text into another.
 func replacement(before, after string) textEdit {
 	l := linesOf(before)
-	start, end := l.starts[0], len(before)
+	start := l.starts[0]
+	end := len(before)
 	old := strings.SplitAfter(before[start:], "\n")
 	fresh := strings.SplitAfter(strings.TrimPrefix(after, "\ufeff"), "\n")
 	for len(old) > 1 && len(fresh) > 1 && old[0] == fresh[0] {
@@ -74,7 +75,8 @@ func (r *request) applyEdit(edit *workspaceEdit) error {
 		return errors.New("this editor takes no edits from a server")
 	}
 	var outcome editOutcome
-	if err := r.conn.Call(r, "workspace/applyEdit", map[string]*workspaceEdit{"edit": edit}, &outcome); err != nil {
+	err := r.conn.Call(r, "workspace/applyEdit", map[string]*workspaceEdit{"edit": edit}, &outcome)
+	if err != nil {
 		return err
 	}
 	if !outcome.Applied {

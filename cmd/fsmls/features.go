@@ -24,7 +24,8 @@ func (r *request) completion() (any, error) {
 	if len(choices) == 0 && !more {
 		return nil, nil
 	}
-	list, replaced := completionList{more, []completionItem{}}, r.locate(word).Range
+	list := completionList{more, []completionItem{}}
+	replaced := r.locate(word).Range
 	for i, c := range choices {
 		item := completionItem{
 			Label:    c.Text,
@@ -58,7 +59,8 @@ func (r *request) definition() (any, error) {
 func (r *request) references() (any, error) {
 	declared, uses := r.References(r, r.path, r.offset())
 	var locations []location
-	if at := r.offset(); r.params.Context.IncludeDeclaration && len(uses) > 0 && (declared.Path != r.path || at < declared.Start || at > declared.End) {
+	at := r.offset()
+	if r.params.Context.IncludeDeclaration && len(uses) > 0 && (declared.Path != r.path || at < declared.Start || at > declared.End) {
 		locations = append(locations, r.locate(declared)) // asked at the declaration, gopls gives that
 	}
 	for _, use := range uses {

@@ -69,7 +69,8 @@ func TestAnEditorThatDeclaresLittle(t *testing.T) {
 		t.Fatalf("%+v", commands)
 	}
 	c.call("workspace/executeCommand", commands[0], nil)
-	if edits := (<-c.asked).Changes[c.uri("hero.go")]; len(edits) != 1 || edits[0].NewText != "Jumping" {
+	edits := (<-c.asked).Changes[c.uri("hero.go")]
+	if len(edits) != 1 || edits[0].NewText != "Jumping" {
 		t.Errorf("%+v", edits)
 	}
 

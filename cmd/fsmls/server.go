@@ -109,7 +109,8 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 		go func() {
 			defer cancel()
 			defer s.cancels.Delete(req.ID)
-			switch result, err := s.answer(r, answers[req.Method]); {
+			result, err := s.answer(r, answers[req.Method])
+			switch {
 			case errors.Is(err, context.Canceled):
 				fail(codeCancelled, "cancelled")
 			case err != nil:

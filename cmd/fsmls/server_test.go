@@ -167,7 +167,8 @@ func TestHover(t *testing.T) {
 		"_ = input.Ju‸mp": "^$",
 	} {
 		var got hover
-		if c.call("textDocument/hover", c.at("hero.go", place), &got); !regexp.MustCompile(want).MatchString(got.Contents.Value) {
+		c.call("textDocument/hover", c.at("hero.go", place), &got)
+		if !regexp.MustCompile(want).MatchString(got.Contents.Value) {
 			t.Errorf("%s gives:\n%s", place, got.Contents.Value)
 		}
 	}
@@ -246,7 +247,8 @@ func TestRenameAndGenerate(t *testing.T) {
 	}
 	action := c.apply("hero.go", c.place("hero.go", problems[0].Range.Start), "finish the rename in all directives, and generate")
 	c.call("workspace/executeCommand", action.Command, nil)
-	if text, _ := os.ReadFile(filepath.Join(c.dir, "hero_fsm.go")); len(c.diagnostics("hero.go")) > 0 || !strings.Contains(string(text), "-> Leaping") {
+	text, _ := os.ReadFile(filepath.Join(c.dir, "hero_fsm.go"))
+	if len(c.diagnostics("hero.go")) > 0 || !strings.Contains(string(text), "-> Leaping") {
 		t.Errorf("%s\n%s", c.texts["hero.go"], text)
 	}
 }
@@ -254,7 +256,8 @@ func TestRenameAndGenerate(t *testing.T) {
 // TestTyping types the file's directives and constants again, and asks everything after each key.
 func TestTyping(t *testing.T) {
 	c := openHero(t)
-	start, end := strings.Index(hero, "//fsm:machine"), strings.Index(hero, "type Body")
+	start := strings.Index(hero, "//fsm:machine")
+	end := strings.Index(hero, "type Body")
 	stride := 7
 	if os.Getenv("FSMGEN_TEST_ALL") != "" {
 		stride = 1
@@ -300,7 +303,8 @@ func TestLifeCycle(t *testing.T) {
 	for i := range uint64(200) {
 		id := jsonrpc2.ID{Num: 1000 + i}
 		wait, err := c.conn.DispatchCall(t.Context(), "textDocument/completion", c.at("hero.go", "p.‸hp"), jsonrpc2.PickID(id))
-		if waits = append(waits, wait); err != nil {
+		waits = append(waits, wait)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -309,7 +313,8 @@ func TestLifeCycle(t *testing.T) {
 	}
 	for _, wait := range waits { // each is answered, one way or the other
 		if err := wait.Wait(t.Context(), nil); err != nil {
-			if failure, ok := errors.AsType[*jsonrpc2.Error](err); !ok || failure.Code != codeCancelled {
+			failure, ok := errors.AsType[*jsonrpc2.Error](err)
+			if !ok || failure.Code != codeCancelled {
 				t.Fatal(err)
 			}
 		}

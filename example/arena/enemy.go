@@ -82,7 +82,8 @@ func (w *World) split() {
 			big.Splitting = false
 			for _, facing := range [...]int{-1, 1} {
 				half := &w.Enemies[len(w.Crowd())]
-				half.X, half.Facing = big.X, facing
+				half.X = big.X
+				half.Facing = facing
 				half.walk(400)
 				half.Brain.StartIn(half, w, Panting)
 				w.Spawned++

@@ -2174,7 +2174,8 @@ func (rule *fsmMark[T]) fits(saved string, sameTime, sameRest bool) bool {
 	if !isKey {
 		return saved == rule.Position
 	}
-	key, earlier := rule.Key, rule.Earlier
+	key := rule.Key
+	earlier := rule.Earlier
 	for key != "" {
 		keyTime, keyRest, _ := strings.Cut(key, "~")
 		if (!sameTime || keyTime == savedTime) && (!sameRest || keyRest == savedRest) {

@@ -15,7 +15,8 @@ type Game struct {
 func (g *Game) Step(pad Pad) {
 	if pad.Rewind {
 		if last := len(g.past) - 1; last >= 0 {
-			g.World, g.past = g.past[last], g.past[:last]
+			g.World = g.past[last]
+			g.past = g.past[:last]
 		}
 		return
 	}

@@ -42,7 +42,8 @@ func TestRewindAndSaveChangeNothing(t *testing.T) {
 		if err := loaded.Load(save); err != nil {
 			t.Fatal(err)
 		}
-		if play(&loaded, pads[cut-60:]); loaded.World != straight.World {
+		play(&loaded, pads[cut-60:])
+		if loaded.World != straight.World {
 			t.Errorf("a rewind and a save at frame %d change the match", cut)
 		}
 	}
@@ -51,7 +52,8 @@ func TestRewindAndSaveChangeNothing(t *testing.T) {
 func TestPauseStopsTheWorld(t *testing.T) {
 	g := Game{World: NewWorld(7)}
 	play(&g, append(randomPads(100), Pad{Pause: true}))
-	hero, enemies := g.Hero, g.Enemies
+	hero := g.Hero
+	enemies := g.Enemies
 	play(&g, randomPads(100))
 	if !g.Match.In(Paused) || g.Hero != hero || g.Enemies != enemies {
 		t.Error("the world moves during a pause")
@@ -61,7 +63,8 @@ func TestPauseStopsTheWorld(t *testing.T) {
 func TestAnIdleHeroLoses(t *testing.T) {
 	g := Game{World: NewWorld(7)}
 	g.Hero.Y = 0
-	if play(&g, make([]Pad, 60*60)); !g.Match.In(Lost) {
+	play(&g, make([]Pad, 60*60))
+	if !g.Match.In(Lost) {
 		t.Errorf("after a minute the match is %v, with health %d", g.Match, g.Hero.Health)
 	}
 }

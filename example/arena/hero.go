@@ -113,7 +113,8 @@ type Hero struct {
 }
 
 func (h *Hero) steer(pad Pad) {
-	if h.VX = pad.Move * runSpeed; pad.Move != 0 {
+	h.VX = pad.Move * runSpeed
+	if pad.Move != 0 {
 		h.Facing = pad.Move
 	}
 }
@@ -122,8 +123,10 @@ func (h *Hero) move() {
 	h.X = min(max(h.X+h.VX, 0), Width)
 	floor := floorBelow(h.X, h.Y)
 	h.VY -= gravity
-	if h.Y += h.VY; h.Y <= floor {
-		h.Y, h.VY = floor, 0
+	h.Y += h.VY
+	if h.Y <= floor {
+		h.Y = floor
+		h.VY = 0
 	}
 }
 
@@ -132,5 +135,6 @@ func (h *Hero) supported() bool { return h.VY <= 0 && h.Y == floorBelow(h.X, h.Y
 // suffer takes a blow from an enemy at that x, and is thrown back by it.
 func (h *Hero) suffer(from int) {
 	h.Health--
-	h.VX, h.VY = toward(from, h.X)*runSpeed, jumpSpeed/2
+	h.VX = toward(from, h.X) * runSpeed
+	h.VY = jumpSpeed / 2
 }

@@ -18,7 +18,9 @@ func agree[Event ~uint8, End comparable](t *testing.T, cycle []Event, generated 
 	for _, pattern := range patterns {
 		events := script(pattern, cycle, 5001)
 		for i, other := range others {
-			if got, want := other(events), generated(events); got != want {
+			got := other(events)
+			want := generated(events)
+			if got != want {
 				t.Errorf("%s: contender %d ends in %v, and fsmgen in %v", pattern, i, got, want)
 			}
 		}

@@ -31,7 +31,9 @@ func fire[Event ~uint8, End comparable](work string, cycle []Event, generated, h
 	for _, pattern := range patterns {
 		events = script(pattern, cycle, scriptLength)
 		times := duel(work, len(events), func() End { return generated(events) }, func() End { return hand(events) })
-		if ours, theirs = append(ours, times[0]), append(theirs, times[1]); *verbose {
+		ours = append(ours, times[0])
+		theirs = append(theirs, times[1])
+		if *verbose {
 			row(work+", "+pattern, times[0], times[1], func() { generated(events) })
 		}
 	}
@@ -39,7 +41,9 @@ func fire[Event ~uint8, End comparable](work string, cycle []Event, generated, h
 }
 
 func duel[End comparable](work string, units int, generated, hand func() End) []float64 {
-	if ours, theirs := generated(), hand(); ours != theirs {
+	ours := generated()
+	theirs := hand()
+	if ours != theirs {
 		log.Fatalf("%s: fsmgen ends in %v, and the hand-written code in %v", work, ours, theirs)
 	}
 	return race(21, contender{units, func() { generated() }}, contender{units, func() { hand() }})

@@ -13,7 +13,9 @@ func (w workshop) show(files map[string]string) {
 	dir := w.module(files)
 	run(dir, nil, w.fsmgen, "./...")
 	cmd := exec.Command("go", "run", ".")
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, os.Stdout, os.Stderr
+	cmd.Dir = dir
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	check(cmd.Run())
 }
 

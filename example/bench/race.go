@@ -53,7 +53,8 @@ func script[Event ~uint8](pattern string, cycle []Event, n int) []Event {
 	random := rand.New(rand.NewPCG(3, 4))
 	var events []Event
 	for len(events) < n {
-		switch e := Event(random.IntN(int(slices.Max(cycle)) + 1)); pattern {
+		e := Event(random.IntN(int(slices.Max(cycle)) + 1))
+		switch pattern {
 		case "cycle":
 			events = append(events, cycle...)
 		case "random":

@@ -46,7 +46,8 @@ func check(err error) {
 
 func run(dir string, env []string, name string, args ...string) *os.ProcessState {
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		log.Fatalf("%s %s: %v\n%s", name, args, err, out)
 	}
@@ -131,7 +132,8 @@ func (w workshop) againstGoList() {
 			files[fmt.Sprintf("p%d/f%d.go", i, j)] = fmt.Sprintf("package game\n\nimport \"strings\"\n\n// F%[1]d shouts.\nfunc F%[1]d(s string) string { return strings.ToUpper(s) }\n", j)
 		}
 		if i%25 == 0 {
-			files[fmt.Sprintf("p%d/ring.go", i)], files[fmt.Sprintf("p%d/net.go", i)] = ring(20), noNet
+			files[fmt.Sprintf("p%d/ring.go", i)] = ring(20)
+			files[fmt.Sprintf("p%d/net.go", i)] = noNet
 		}
 	}
 	dir := w.module(files)

@@ -31,16 +31,19 @@ type Body struct {
 
 // pickAttack draws, by weight, one of the attacks that are ready, and reports whether there is any.
 func (b *Body) pickAttack(phase int, now time.Duration) bool {
-	picked, total := -1, 0
+	picked := -1
+	total := 0
 	for i := range attacks {
 		if weight := attacks[i].weights[phase]; weight > 0 && b.readyAt[i] <= now {
-			if total += weight; b.random(total) < weight {
+			total += weight
+			if b.random(total) < weight {
 				picked = i
 			}
 		}
 	}
 	if picked >= 0 {
-		b.attack, b.readyAt[picked] = attacks[picked], now+attacks[picked].cooldown
+		b.attack = attacks[picked]
+		b.readyAt[picked] = now + attacks[picked].cooldown
 	}
 	return picked >= 0
 }

@@ -106,7 +106,8 @@ func fightGenerated() (dealt int) {
 		} else if e <= Spoke {
 			b.Brain.Fire(b, e)
 		}
-		if b.Brain.Update(b, frame); b.Brain.Done() {
+		b.Brain.Update(b, frame)
+		if b.Brain.Done() {
 			dealt += b.Dealt
 			*b = *NewBoss(uint32(i))
 		}
@@ -120,7 +121,8 @@ func fightByHand() (dealt int) {
 		if e <= Spoke {
 			h.fire(e, 10)
 		}
-		if h.update(frame); h.move == Dead {
+		h.update(frame)
+		if h.move == Dead {
 			dealt += h.Dealt
 			*h = handBoss{Body: NewBoss(uint32(i)).Body, move: Stalking}
 		}
@@ -129,7 +131,9 @@ func fightByHand() (dealt int) {
 }
 
 func TestAgreesWithHandWrittenBoss(t *testing.T) {
-	if got, want := fightGenerated(), fightByHand(); got != want || got == 0 {
+	got := fightGenerated()
+	want := fightByHand()
+	if got != want || got == 0 {
 		t.Errorf("the bosses deal %d, and the hand-written ones %d", got, want)
 	}
 }

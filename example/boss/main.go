@@ -23,7 +23,8 @@ func main() {
 		b.Brain.Update(b, frame)
 
 		if state := b.Brain.State(); state != shown {
-			if shown = state; state == Strike {
+			shown = state
+			if state == Strike {
 				fmt.Printf("%4.1fs %3d HP %v: %s\n", float64(n)/60, b.HP, b.Brain, b.attack.name)
 			} else if state != Stalking && !b.Brain.In(Attacking) {
 				fmt.Printf("%4.1fs %3d HP %v\n", float64(n)/60, b.HP, b.Brain)

@@ -18,7 +18,8 @@ import (
 )
 
 func main() {
-	room, keep := NewRoom(time.Now()), func(*Room) error { return nil }
+	room := NewRoom(time.Now())
+	keep := func(*Room) error { return nil }
 	if len(os.Args) > 1 {
 		file := os.Args[1]
 		keep = func(r *Room) error { return save(file, r) }
@@ -70,7 +71,8 @@ func serve(r *Room, commands <-chan string, out io.Writer, keep func(*Room) erro
 func obey(r *Room, command string) error {
 	var name, verb string
 	var stones int
-	switch n, _ := fmt.Sscan(command, &name, &verb, &stones); {
+	n, _ := fmt.Sscan(command, &name, &verb, &stones)
+	switch {
 	case n == 2 && verb == "join":
 		return r.Join(name)
 	case n == 3 && verb == "take":

@@ -12,7 +12,8 @@ import (
 
 // play serves a room in fake time. Each line of the script is a command, or a time to wait.
 func play(t *testing.T, r *Room, keep func(*Room) error, script ...string) string {
-	commands, served := make(chan string), make(chan error)
+	commands := make(chan string)
+	served := make(chan error)
 	var out strings.Builder
 	go func() { served <- serve(r, commands, &out, keep) }()
 	for _, line := range script {
@@ -66,7 +67,8 @@ func TestDowntimeChangesNothing(t *testing.T) {
 		if err := load(file, &r); err != nil {
 			t.Fatal(err)
 		}
-		if got += play(t, &r, forget); got != want || !strings.HasSuffix(got, "2m15s bob wins\n") {
+		got += play(t, &r, forget)
+		if got != want || !strings.HasSuffix(got, "2m15s bob wins\n") {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	})

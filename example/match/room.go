@@ -75,7 +75,8 @@ func (r *Room) Join(name string) error {
 
 // Take makes a player's move. The machines say which error applies.
 func (r *Room) Take(name string, stones int) error {
-	switch p := r.player(name); {
+	p := r.player(name)
+	switch {
 	case !r.Flow.In(Playing):
 		return ErrNotNow
 	case p == nil || !p.Seat.In(Thinking):
@@ -92,7 +93,8 @@ func (r *Room) Due() (time.Duration, bool) {
 	first, found := r.Flow.Due()
 	for i := range r.Players {
 		if left, ok := r.Players[i].Seat.Due(); ok && (!found || left < first) {
-			first, found = left, true
+			first = left
+			found = true
 		}
 	}
 	return first, found
@@ -128,7 +130,8 @@ func (r *Room) say(format string, args ...any) {
 }
 
 func (r *Room) player(name string) *Player {
-	if i := slices.IndexFunc(r.Players[:r.Joined], func(p Player) bool { return p.Name == name }); i >= 0 {
+	i := slices.IndexFunc(r.Players[:r.Joined], func(p Player) bool { return p.Name == name })
+	if i >= 0 {
 		return &r.Players[i]
 	}
 	return nil

@@ -68,7 +68,8 @@ func (s Snapshot) run(dir string, cache *load.Cache, then func(*pipeline.Unit)) 
 // Problems returns a folder's problems quickly, without the few that only generating finds.
 func (s Snapshot) Problems(ctx context.Context, dir string) (problems diag.List, err error) {
 	units, err := s.run(dir, s.cache(dir), func(u *pipeline.Unit) {
-		if u.Validate(ctx); ctx.Err() == nil {
+		u.Validate(ctx)
+		if ctx.Err() == nil {
 			u.FollowRenames()
 		}
 	})
@@ -111,7 +112,8 @@ type view struct {
 func (s Snapshot) view(path string) *view {
 	units, _ := s.run(filepath.Dir(path), s.cache(filepath.Dir(path)), func(*pipeline.Unit) {}) // Problems reports a failure
 	for _, u := range units {
-		if i := slices.IndexFunc(u.Package.Files, func(f *load.File) bool { return f.Path == path }); i >= 0 && u.Index != nil {
+		i := slices.IndexFunc(u.Package.Files, func(f *load.File) bool { return f.Path == path })
+		if i >= 0 && u.Index != nil {
 			return &view{u, u.Package.Files[i], u.Index.Refs()}
 		}
 	}
@@ -140,7 +142,8 @@ func (v *view) directiveAt(pos token.Pos) (*parse.Directive, *parse.Decl) {
 // member returns the state or event that is declared at pos, and its first machine.
 func (v *view) member(pos token.Pos) (*bind.Outline, *bind.Member) {
 	for i, m := range v.Outlines {
-		if j := slices.IndexFunc(m.Constants, func(c bind.Member) bool { return c.Pos() == pos }); j >= 0 {
+		j := slices.IndexFunc(m.Constants, func(c bind.Member) bool { return c.Pos() == pos })
+		if j >= 0 {
 			return &v.Outlines[i], &m.Constants[j]
 		}
 	}
@@ -149,7 +152,8 @@ func (v *view) member(pos token.Pos) (*bind.Outline, *bind.Member) {
 
 // machineOf returns the machine that a declaration belongs to, or nil.
 func (v *view) machineOf(decl *parse.Decl) *bind.Outline {
-	if i := slices.IndexFunc(v.Outlines, func(m bind.Outline) bool { return m.Decl == decl }); i >= 0 {
+	i := slices.IndexFunc(v.Outlines, func(m bind.Outline) bool { return m.Decl == decl })
+	if i >= 0 {
 		return &v.Outlines[i]
 	}
 	m, _ := v.member(decl.Name.Pos())

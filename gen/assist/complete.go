@@ -40,7 +40,8 @@ func (s Snapshot) Complete(path string, offset int) (choices []Choice, word Span
 	if c, inDirective := commentAt(text, offset); inDirective {
 		choices = s.choices(text, c, word)
 	}
-	if more = len(choices) > maxChoices; more {
+	more = len(choices) > maxChoices
+	if more {
 		typed := strings.ToLower(text[word.Start:offset])
 		choices = slices.DeleteFunc(choices, func(c Choice) bool { return !strings.Contains(strings.ToLower(c.Text), typed) })
 		choices = choices[:min(len(choices), maxChoices)]
@@ -76,7 +77,8 @@ func finish(start string) (string, bool) {
 		for split := 0; split <= len(closing); split++ {
 			for _, end := range []string{"", " -> pop", " do _ = 0", " of _"} {
 				line := start + closing[:split] + header + closing[split:] + end
-				if d := parse.Text(line); d != nil && (!strings.Contains(start, cursor) || slices.ContainsFunc(d.Mentions, isCursor)) {
+				d := parse.Text(line)
+				if d != nil && (!strings.Contains(start, cursor) || slices.ContainsFunc(d.Mentions, isCursor)) {
 					return line, true
 				}
 			}
@@ -102,12 +104,14 @@ func (s Snapshot) probe(path string, c comment, directive string) *view {
 
 // verbsFor returns the verbs that the comment's declaration can have, or all if it has none yet.
 func verbsFor(v *view, c comment) (choices []Choice) {
-	place, decl := parse.OnType|parse.OnState|parse.OnEvent, (*parse.Decl)(nil)
+	place := parse.OnType | parse.OnState | parse.OnEvent
+	decl := (*parse.Decl)(nil)
 	if v != nil {
 		_, decl = v.directiveAt(v.pos(c.start))
 	}
 	if decl != nil {
-		switch _, member := v.member(decl.Name.Pos()); {
+		_, member := v.member(decl.Name.Pos())
+		switch {
 		case decl.IsType:
 			place = parse.OnType
 		case member == nil:
@@ -119,7 +123,8 @@ func verbsFor(v *view, c comment) (choices []Choice) {
 		}
 	}
 	for _, verb := range parse.Verbs() {
-		if d, _ := parse.Verb(verb); d.Fits(place) && (!d.IsSingle() || decl.First(verb) == nil) {
+		d, _ := parse.Verb(verb)
+		if d.Fits(place) && (!d.IsSingle() || decl.First(verb) == nil) {
 			choices = append(choices, Choice{Text: verb, Kind: Keyword, Detail: help[verb].arguments, Help: explainVerb(verb)})
 		}
 	}
@@ -140,7 +145,8 @@ func keywordsAfter(start string) (choices []Choice) {
 		if !parses || modifier.MatchString(start) && (k.word == "do" || k.word == "of") {
 			continue
 		}
-		d, at := parse.Text(line), token.Pos(1+len(start))
+		d := parse.Text(line)
+		at := token.Pos(1 + len(start))
 		if !slices.ContainsFunc(slices.Concat(d.Names, targetsOf(d)), func(n parse.Name) bool { return n.Start() == at }) &&
 			!slices.ContainsFunc([]*parse.Snippet{d.Go, d.Cond, d.Time, d.Picks()}, func(s *parse.Snippet) bool { return s.Holds(at) }) && d.Path == "" && at < d.End {
 			choices = append(choices, Choice{Text: k.word, Kind: Keyword, Detail: k.detail})
@@ -163,7 +169,8 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 		return nil
 	}
 	m := v.machineOf(decl)
-	switch listed := slices.IndexFunc(d.Names, isCursor); {
+	listed := slices.IndexFunc(d.Names, isCursor)
+	switch {
 	case listed < 0 && !slices.ContainsFunc(targetsOf(d), isCursor):
 		return v.goNames(pos, d, m)
 	case m == nil:
@@ -187,7 +194,8 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 func (v *view) canLeadTo(m *bind.Outline, d *parse.Directive) func(*machine.State) bool {
 	if m.Lanes != nil { // the states form a tree
 		for owner := range m.Root.Tree() {
-			if i := slices.IndexFunc(owner.Rules, func(r *machine.Rule) bool { return r.Pos == v.Program.Fset.PositionFor(d.Pos, false) }); i >= 0 {
+			i := slices.IndexFunc(owner.Rules, func(r *machine.Rule) bool { return r.Pos == v.Program.Fset.PositionFor(d.Pos, false) })
+			if i >= 0 {
 				return func(s *machine.State) bool { return tree.TargetFault(owner.Rules[i], s) == nil }
 			}
 		}

@@ -18,12 +18,14 @@ func (v *view) goNames(pos token.Pos, d *parse.Directive, m *bind.Outline) (choi
 	seen := map[string]bool{"_": true}
 	add := func(c Choice) {
 		if !seen[c.Text] && token.IsIdentifier(c.Text) && !strings.HasPrefix(c.Text, "_fsmgen") && (!d.SpellsTypes() || c.Kind == Type || c.Kind == Package) {
-			choices, seen[c.Text] = append(choices, c), true
+			choices = append(choices, c)
+			seen[c.Text] = true
 		}
 	}
 	addScope := func(scope *types.Scope) {
 		for _, name := range scope.Names() {
-			if obj := scope.Lookup(name); obj.Exported() || obj.Pkg() == nil || obj.Pkg() == v.Index.Types() {
+			obj := scope.Lookup(name)
+			if obj.Exported() || obj.Pkg() == nil || obj.Pkg() == v.Index.Types() {
 				add(v.choiceOf(bind.Ref{Object: obj}))
 			}
 		}
@@ -61,7 +63,8 @@ func (v *view) goNames(pos token.Pos, d *parse.Directive, m *bind.Outline) (choi
 func (v *view) choiceOf(ref bind.Ref) Choice {
 	c := Choice{Text: ref.Name(), Kind: kindOf(ref), Help: givenHelp[ref.Given]}
 	c.describe = func() string {
-		if typ := v.writtenType(ref.Declared); typ != nil && (c.Kind == Field || c.Kind == Method) {
+		typ := v.writtenType(ref.Declared)
+		if typ != nil && (c.Kind == Field || c.Kind == Method) {
 			return types.ExprString(typ)
 		} else if c.Kind == Type || ref.Type() == types.Typ[types.Invalid] {
 			return ""

@@ -31,7 +31,8 @@ func (s Snapshot) Hover(path string, offset int) (string, Span) {
 	if inDirective {
 		ref = v.refs[v.pos(word.Start)]
 	}
-	switch m, member := v.member(ref.Declared); {
+	m, member := v.member(ref.Declared)
+	switch {
 	case member != nil && member.State != nil:
 		return describeState(m, member.State), word
 	case member != nil && member.Event != nil:
@@ -51,7 +52,8 @@ func (v *view) qualifier(pkg *types.Package) string {
 
 // fenced returns lines as a block of code that no text in them can end.
 func fenced(language string, lines ...string) string {
-	code, fence := strings.TrimSpace(strings.Join(lines, "\n")), "```"
+	code := strings.TrimSpace(strings.Join(lines, "\n"))
+	fence := "```"
 	for strings.Contains(code, fence) {
 		fence += "`"
 	}
@@ -83,7 +85,8 @@ func describeState(m *bind.Outline, s *machine.State) string {
 	}
 	written := func(owner *machine.State, verbs ...string) (lines []string) {
 		for i := 0; decls[owner] != nil && i < len(decls[owner].Directives); i++ {
-			if d := decls[owner].Directives[i]; slices.Contains(verbs, d.Verb) || d.IsRule() && (owner == s || d.Verb != "done") {
+			d := decls[owner].Directives[i]
+			if slices.Contains(verbs, d.Verb) || d.IsRule() && (owner == s || d.Verb != "done") {
 				lines = append(lines, d.Source)
 			}
 		}
@@ -107,7 +110,8 @@ func describeState(m *bind.Outline, s *machine.State) string {
 }
 
 func waysInto(m *machine.Machine, s *machine.State) (ways []string) {
-	switch parent := s.Parent; {
+	parent := s.Parent
+	switch {
 	case parent == nil || !parent.Parallel && parent.Initial != s:
 	case parent == m.Root:
 		ways = []string{"the start"}

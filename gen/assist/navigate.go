@@ -56,7 +56,8 @@ func (s Snapshot) References(ctx context.Context, path string, offset int) (decl
 	if declared.Start == declared.End {
 		return declared, nil
 	}
-	name, dirs := s.Text(declared.Path)[declared.Start:declared.End], []string{filepath.Dir(path)}
+	name := s.Text(declared.Path)[declared.Start:declared.End]
+	dirs := []string{filepath.Dir(path)}
 	if token.IsExported(name) {
 		for file, text := range load.Overlay(s.Buffers).Annotated(moduleOf(dirs[0])) {
 			if strings.Contains(text, name) && !slices.Contains(dirs, filepath.Dir(file)) {
@@ -75,7 +76,8 @@ func (s Snapshot) References(ctx context.Context, path string, offset int) (decl
 		units, _ := s.run(dir, cache, func(*pipeline.Unit) {}) // a package that cannot be read has no uses
 		for _, u := range units {
 			for pos, ref := range u.Index.Refs() {
-				if use := spanOf(u.Program, pos, len(name)); use != declared && spanOf(u.Program, ref.Declared, len(name)) == declared {
+				use := spanOf(u.Program, pos, len(name))
+				if use != declared && spanOf(u.Program, ref.Declared, len(name)) == declared {
 					uses = append(uses, use)
 				}
 			}

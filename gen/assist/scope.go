@@ -38,7 +38,8 @@ func (v *view) localsAt(id *ast.Ident) []bind.Ref {
 	scope := top.Innermost(id.Pos())
 	for scope != nil && scope != top && scope.Parent() != top {
 		for _, name := range scope.Names() {
-			if _, visible := scope.LookupParent(name, id.Pos()); visible == scope.Lookup(name) {
+			_, visible := scope.LookupParent(name, id.Pos())
+			if visible == scope.Lookup(name) {
 				locals = append(locals, v.Index.Ref(visible))
 			}
 		}

@@ -25,7 +25,8 @@ func commentsIn(text string) (comments []comment) {
 	var s scanner.Scanner
 	s.Init(file, []byte(text), nil, scanner.ScanComments)
 	for pos, kind, literal := s.Scan(); kind != token.EOF; pos, kind, literal = s.Scan() {
-		if rest, found := strings.CutPrefix(literal, parse.Prefix); found && kind == token.COMMENT {
+		rest, found := strings.CutPrefix(literal, parse.Prefix)
+		if found && kind == token.COMMENT {
 			arguments := strings.TrimLeftFunc(rest, isInName)
 			comments = append(comments, comment{file.Offset(pos), rest[:len(rest)-len(arguments)], arguments})
 		}
@@ -35,11 +36,13 @@ func commentsIn(text string) (comments []comment) {
 
 // commentAt returns the one that the offset is in, after its prefix.
 func commentAt(text string, offset int) (comment, bool) {
-	if line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]; !strings.Contains(line, parse.Prefix) {
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
+	if !strings.Contains(line, parse.Prefix) {
 		return comment{}, false
 	}
 	comments := commentsIn(text[:lineEnd(text, offset)])
-	if n := len(comments); n > 0 && comments[n-1].start+len(parse.Prefix) <= offset && offset <= comments[n-1].end() {
+	n := len(comments)
+	if n > 0 && comments[n-1].start+len(parse.Prefix) <= offset && offset <= comments[n-1].end() {
 		return comments[n-1], true
 	}
 	return comment{}, false

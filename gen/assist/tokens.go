@@ -42,10 +42,12 @@ func (s Snapshot) Tokens(path string) (tokens []Token) {
 	if len(comments) == 0 {
 		return nil
 	}
-	v, members := s.view(path), map[token.Pos]Kind{}
+	v := s.view(path)
+	members := map[token.Pos]Kind{}
 	for i := 0; v != nil && i < len(v.Outlines); i++ {
 		for _, c := range v.Outlines[i].Constants {
-			if members[c.Pos()] = State; c.Event != nil {
+			members[c.Pos()] = State
+			if c.Event != nil {
 				members[c.Pos()] = Event
 			}
 		}
@@ -62,7 +64,8 @@ func (s Snapshot) Tokens(path string) (tokens []Token) {
 			if v != nil {
 				ref = v.refs[v.pos(t.Start)]
 			}
-			switch kind, isMember := members[ref.Declared]; {
+			kind, isMember := members[ref.Declared]
+			switch {
 			case x.Kind == token.STRING || x.Kind == token.CHAR:
 				t.Kind = String
 			case x.Kind != token.IDENT && x.Kind.IsLiteral():

@@ -84,7 +84,8 @@ func (at instant) scene() *scene {
 		if !at.IsActive(s) {
 			continue
 		}
-		if sc.Active[s.Index] = ""; at.Clock != nil && (s != at.Root || at.RootTimer) {
+		sc.Active[s.Index] = ""
+		if at.Clock != nil && (s != at.Root || at.RootTimer) {
 			sc.Active[s.Index] = at.SpellRoughly(at.timer(s))
 		}
 		for _, r := range at.Of(s).All() {
@@ -94,7 +95,8 @@ func (at instant) scene() *scene {
 	for _, m := range at.moves {
 		a := arrow{From: cmp.Or(m.from, at.Root).Index, To: m.to.Index}
 		if m.rule != nil {
-			if a.Rule = &m.rule.ID; !at.IsActive(m.rule.Owner) {
+			a.Rule = &m.rule.ID
+			if !at.IsActive(m.rule.Owner) {
 				sc.Rules[m.rule.ID] = standing{Tone: taken, Text: "taken"}
 			}
 		}
@@ -115,9 +117,12 @@ func (at instant) scene() *scene {
 
 // standing tells about a rule of an active state.
 func (at instant) standing(r *plan.Rule) standing {
-	last, ago := result{}, ""
-	if i := slices.IndexFunc(at.results, func(x result) bool { return x.rule == r }); i >= 0 {
-		if last = at.results[i]; at.now > last.clock {
+	last := result{}
+	ago := ""
+	i := slices.IndexFunc(at.results, func(x result) bool { return x.rule == r })
+	if i >= 0 {
+		last = at.results[i]
+		if at.now > last.clock {
 			ago = " " + at.SpellRoughly(at.now-last.clock) + " ago"
 		}
 	}
@@ -153,7 +158,8 @@ func (at instant) untried(r *plan.Rule) standing {
 		if len(r.Events) > 1 || !r.Owner.Contains(leaf) {
 			continue
 		}
-		if rules := slices.Collect(at.Search(leaf, r.Events[0])); len(rules) > 0 && !slices.Contains(rules, r) {
+		rules := slices.Collect(at.Search(leaf, r.Events[0]))
+		if len(rules) > 0 && !slices.Contains(rules, r) {
 			return standing{Tone: refused, Text: rules[len(rules)-1].Owner.Name + " decides it first"}
 		}
 	}
@@ -177,19 +183,24 @@ func (at instant) timed(r *plan.Rule, isFalse bool) standing {
 	s := standing{waiting, "in " + at.SpellRoughly(wait-passed), new(1.0)}
 	switch {
 	case at.SlotValue(r.Spent, at.Snapshot.Slots) != 0:
-		s.Tone, s.Text = taken, "spent"
+		s.Tone = taken
+		s.Text = "spent"
 	case !known:
-		s.Text, *s.Fill = "its time is still to be evaluated", 0
+		s.Text = "its time is still to be evaluated"
+		*s.Fill = 0
 	case isFalse && r.Kind == machine.After:
-		s.Tone, s.Text = refused, "due, but false"
+		s.Tone = refused
+		s.Text = "due, but false"
 	case !(passed < wait):
 		s.Text = "due"
 	default:
-		if *s.Fill = 0; passed > 0 {
+		*s.Fill = 0
+		if passed > 0 {
 			*s.Fill = passed / wait
 		}
 		if isFalse {
-			s.Tone, s.Text = refused, "false, and again "+s.Text
+			s.Tone = refused
+			s.Text = "false, and again " + s.Text
 		}
 	}
 	return s

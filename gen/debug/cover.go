@@ -30,7 +30,8 @@ func NewCoverage(machines []*model.Machine) *Coverage {
 // Add takes what a Log has read.
 func (c *Coverage) Add(records []byte) error {
 	return eachRecord(records, func(r *probe.Record) bool {
-		switch i := slices.IndexFunc(c.machines, func(m *model.Machine) bool { return m.ID == r.Machine }); {
+		i := slices.IndexFunc(c.machines, func(m *model.Machine) bool { return m.ID == r.Machine })
+		switch {
 		case i < 0:
 		case !fits(c.machines[i], r):
 			return false
@@ -60,7 +61,8 @@ func counts(m *model.Machine, r *plan.Rule) bool {
 type share struct{ some, all int }
 
 func (s *share) count(covered bool) {
-	if s.all++; covered {
+	s.all++
+	if covered {
 		s.some++
 	}
 }
@@ -88,18 +90,21 @@ func (c *Coverage) Report(w io.Writer) float64 {
 				if !counts(m, r) {
 					continue
 				}
-				if ownRules.count(c.taken[r]); !c.taken[r] {
+				ownRules.count(c.taken[r])
+				if !c.taken[r] {
 					fmt.Fprintf(w, "%s: never taken: %s: %s\n", model.Place(r.Pos), s.Name, model.Printable(r.Source))
 				}
 			}
 			if s == m.Root {
 				continue
 			}
-			if ownStates.count(c.entered[s]); !c.entered[s] {
+			ownStates.count(c.entered[s])
+			if !c.entered[s] {
 				fmt.Fprintf(w, "%s: never entered: %s\n", model.Place(s.Pos), s.Name)
 			}
 		}
-		states, rules = share{states.some + ownStates.some, states.all + ownStates.all}, share{rules.some + ownRules.some, rules.all + ownRules.all}
+		states = share{states.some + ownStates.some, states.all + ownStates.all}
+		rules = share{rules.some + ownRules.some, rules.all + ownRules.all}
 		table = append(table, fmt.Sprintf("%s.%s\tstates %v\trules %v\n", m.Package, m.Name, ownStates, ownRules))
 	}
 	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

@@ -39,7 +39,8 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 	defer log.Close()
 	var traced, covered []*model.Machine
 	harness.Agree(t, *firstSeed, *machines, func(validated pipeline.Machine) *emit.Probe {
-		m, covers := model.NewMachine("game", validated), (len(traced)+len(covered))%4 == 2
+		m := model.NewMachine("game", validated)
+		covers := (len(traced)+len(covered))%4 == 2
 		if covers {
 			covered = append(covered, m)
 		} else {
@@ -48,11 +49,12 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 		return &emit.Probe{Package: "game/probe", ID: m.ID, Cover: covers}
 	}, []string{probe.FolderVar + "=" + log.Folder, probe.TickVar + "=1s"})
 
-	story, coverage := NewStory(traced, true, func(line string, _ bool) {
+	story := NewStory(traced, true, func(line string, _ bool) {
 		if strings.Contains(line, "FAULT") || strings.Contains(line, "not in its list") {
 			t.Error(line)
 		}
-	}), NewCoverage(covered)
+	})
+	coverage := NewCoverage(covered)
 	ended := make(chan struct{})
 	close(ended)
 	if err := log.Follow(ended, func(records []byte) error { return errors.Join(story.Add(records), coverage.Add(records)) }); err != nil {
@@ -70,7 +72,8 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 			if !isNew || followsDropped || wasCutShort {
 				continue
 			}
-			if moves++; !at.IsActive(m.moves[len(m.moves)-1].to) || !isAbout(taken) {
+			moves++
+			if !at.IsActive(m.moves[len(m.moves)-1].to) || !isAbout(taken) {
 				t.Fatalf("%s is in %s after %v", a.Name, a.SpellLeaves(m.Leaves), m.lines)
 			}
 		}
@@ -127,8 +130,11 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 		charts[chart.Name] = chart
 	}
 	for _, validated := range harness.Bind(t, filepath.Join(harness.Module(t, "package main"), "game"), slices.Collect(maps.Values(charts))).Machines {
-		m, chart, d := model.NewMachine("game", validated), charts[validated.Name], new(dice)
-		story, want := NewStory([]*model.Machine{m}, false, nil), oracle.NewInterpreter(chart, d, machine.MaxStackDepth)
+		m := model.NewMachine("game", validated)
+		chart := charts[validated.Name]
+		d := new(dice)
+		story := NewStory([]*model.Machine{m}, false, nil)
+		want := oracle.NewInterpreter(chart, d, machine.MaxStackDepth)
 		p := player.New(m, diceWorld{d}, sinkOf{story})
 		_, d.byLine = chart.Source(false)
 		for d.player = p; d.call < 150; d.call++ {
@@ -158,7 +164,8 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 			a := story.casts[0].actors[0]
 			at := instant{model.Configuration{Machine: m, Active: a.now().Leaves}, a.now(), a.clock}
 			for i, state := range want.View(chart).States {
-				if s := m.States[i]; at.IsActive(s) != state.In || state.In && m.Clock != nil && at.timer(s) != float64(state.Elapsed) {
+				s := m.States[i]
+				if at.IsActive(s) != state.In || state.In && m.Clock != nil && at.timer(s) != float64(state.Elapsed) {
 					source, _ := chart.Source(true)
 					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v", source, d.call, m.SpellLeaves(p.Active), s.Name, state)
 				}
@@ -206,7 +213,8 @@ func (s *recordsSink) Add(r *probe.Record, _ bool) { *s = r.Append(*s) }
 func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 	t.Parallel()
 	m, sound := bossRun(t)
-	random, refused := rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
+	refused := 0
 	for range 1000 {
 		records := slices.Clone(sound)
 		records[random.IntN(len(records))] = byte(random.IntN(1 << random.IntN(9)))
@@ -235,13 +243,16 @@ func TestMemoryIsBounded(t *testing.T) {
 	for i := range maxMoments + 100 {
 		step(min(i/100, 1))
 	}
-	if quiet, busy := story.View(Query{Instance: 1}).Timeline, story.View(Query{Instance: 2}).Timeline; quiet.Lost > 0 || busy.Lost == 0 || story.moments > maxMoments {
+	quiet := story.View(Query{Instance: 1}).Timeline
+	busy := story.View(Query{Instance: 2}).Timeline
+	if quiet.Lost > 0 || busy.Lost == 0 || story.moments > maxMoments {
 		t.Errorf("%d moments are kept; the quiet machine has lost %d, and the busy one %d", story.moments, quiet.Lost, busy.Lost)
 	}
 	for i := range maxActors + 1 {
 		step(i)
 	}
-	if notes := fmt.Sprint(story.View(Query{}).Notes); len(story.actors) > maxActors || !strings.Contains(notes, "dropped") {
+	notes := fmt.Sprint(story.View(Query{}).Notes)
+	if len(story.actors) > maxActors || !strings.Contains(notes, "dropped") {
 		t.Error(len(story.actors), notes)
 	}
 }

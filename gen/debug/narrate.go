@@ -123,7 +123,8 @@ func titleOf(m *model.Machine, r *probe.Record) string {
 
 func (s *Story) begin(a *actor, r *probe.Record) {
 	a.step = &step{cause: r.Cause, title: titleOf(a.Machine, r)}
-	switch before := a.now().Leaves; r.Cause {
+	before := a.now().Leaves
+	switch r.Cause {
 	case probe.Event, probe.Again:
 		if r.Index >= 0 {
 			a.step.event = a.Events[r.Index]
@@ -134,7 +135,8 @@ func (s *Story) begin(a *actor, r *probe.Record) {
 		s.say(a, line{Tone: taken, Text: "starts in " + a.SpellLeaves(leaves)})
 	case probe.Force:
 		target := a.ByIndex[r.Index]
-		a.results, a.step.moves = nil, []move{{from: model.Configuration{Machine: a.Machine, Active: before}.Leaf(target.Lane), to: target}}
+		a.results = nil
+		a.step.moves = []move{{from: model.Configuration{Machine: a.Machine, Active: before}.Leaf(target.Lane), to: target}}
 		s.say(a, line{Tone: taken, Text: a.step.title + ": from " + a.SpellLeaves(before)})
 	case probe.Stop:
 		s.say(a, line{Tone: plain, Text: "stops in " + a.SpellLeaves(before)})
@@ -147,7 +149,8 @@ func (s *Story) tested(a *actor, r *plan.Rule, holds bool) {
 		return
 	}
 	a.setResult(r, wasFalse)
-	if a.step.failed = append(a.step.failed, r); r.IsTimed() {
+	a.step.failed = append(a.step.failed, r)
+	if r.IsTimed() {
 		s.say(a, line{refused, fmt.Sprintf("%s: due in %s, but %s is false", r.Trigger(), r.Owner.Name, r.Cond.Source[0]), model.Place(r.Pos)})
 	}
 }
@@ -157,9 +160,11 @@ func (s *Story) took(a *actor, r *plan.Rule, target int) {
 		a.step.kept = r
 		return
 	}
-	before, title := a.now(), cmp.Or(a.step.title, r.Trigger())
+	before := a.now()
+	title := cmp.Or(a.step.title, r.Trigger())
 	a.step.took = true
-	b, did := a.BranchOf(r, target, before.Stack), ""
+	b := a.BranchOf(r, target, before.Stack)
+	did := ""
 	switch {
 	case b == nil:
 		did = "its target is not in its list"
@@ -168,21 +173,25 @@ func (s *Story) took(a *actor, r *plan.Rule, target int) {
 	default:
 		m := move{r, model.Configuration{Machine: a.Machine, Active: before.Leaves}.Leaf(b.Scope.Part().Lane), b.Target}
 		to := []string{"", "history ", "deep history "}[r.History]
-		if frames := a.StackFrames(before.Stack); r.NeedsStack {
-			m.to, to = a.ByIndex[frames[len(frames)-1][0]], "to "
+		frames := a.StackFrames(before.Stack)
+		if r.NeedsStack {
+			m.to = a.ByIndex[frames[len(frames)-1][0]]
+			to = "to "
 		}
 		if m.from == nil || r.Kind == machine.Finish && r.Owner != a.Root || !r.Owner.Contains(m.from) {
 			m.from = r.Owner
 		}
 		a.results = slices.DeleteFunc(a.results, func(old result) bool { return b.Scope.Covers(old.rule.Owner) })
-		a.step.moves, did = append(a.step.moves, m), m.from.Name+" -> "+strings.TrimSpace(string(r.Stack)+" "+to+m.to.Name)
+		a.step.moves = append(a.step.moves, m)
+		did = m.from.Name + " -> " + strings.TrimSpace(string(r.Stack)+" "+to+m.to.Name)
 	}
 	a.setResult(r, wasTaken)
 	s.say(a, line{taken, title + ": " + did, model.Place(r.Pos)})
 }
 
 func (s *Story) end(a *actor, now *probe.Snapshot) {
-	before, st := a.now(), a.step
+	before := a.now()
+	st := a.step
 	switch {
 	case st.cause == probe.Replaced && !slices.Equal(before.Leaves, now.Leaves):
 		a.results = nil
@@ -204,7 +213,8 @@ func (s *Story) end(a *actor, now *probe.Snapshot) {
 
 // whyNot returns why no rule has taken the step's event.
 func (a *actor) whyNot(now *probe.Snapshot) line {
-	st, l := a.step, line{Tone: refused}
+	st := a.step
+	l := line{Tone: refused}
 	var reasons []string
 	var said []*plan.Rule
 	for _, leaf := range a.LeavesAmong(now.Leaves) {
@@ -217,7 +227,9 @@ func (a *actor) whyNot(now *probe.Snapshot) line {
 			case r.NeedsStack && len(now.Stack) == 0:
 				reason = r.Owner.Name + " finds the stack empty"
 			case r == st.kept && slices.Contains(now.Buffer, st.event.Index):
-				if l.Tone, reason = waiting, "buffered by "+r.Owner.Name; r.Time != nil {
+				l.Tone = waiting
+				reason = "buffered by " + r.Owner.Name
+				if r.Time != nil {
 					reason += " for " + a.SpellTime(now.Left[slices.Index(now.Buffer, st.event.Index)])
 				}
 			case r.Kind == machine.Ignore:
@@ -226,13 +238,15 @@ func (a *actor) whyNot(now *probe.Snapshot) line {
 			if reason == "" {
 				continue
 			}
-			if said = append(said, r); r.Kind != machine.On {
+			said = append(said, r)
+			if r.Kind != machine.On {
 				a.setResult(r, wasTaken)
 			}
 			if l.Place != "" {
 				reasons[len(reasons)-1] += " (" + l.Place + ")"
 			}
-			reasons, l.Place = append(reasons, reason), model.Place(r.Pos)
+			reasons = append(reasons, reason)
+			l.Place = model.Place(r.Pos)
 		}
 	}
 	if len(reasons) == 0 {

@@ -112,7 +112,8 @@ func Open(source model.Source, path string) (*Story, error) {
 
 	var h heading
 	text, err := nextChunk(from)
-	if err = cmp.Or(err, json.Unmarshal(text, &h)); err != nil {
+	err = cmp.Or(err, json.Unmarshal(text, &h))
+	if err != nil {
 		return nil, damaged(err)
 	}
 	machines, err := h.load(source)
@@ -124,8 +125,11 @@ func Open(source model.Source, path string) (*Story, error) {
 		records, err := nextChunk(from)
 		if err == io.EOF {
 			story.Note("The recording has no end, as when fsmdebug is killed. This is all that it has.")
-		} else if err = cmp.Or(err, story.Add(records)); err != nil {
-			return nil, damaged(err)
+		} else {
+			err = cmp.Or(err, story.Add(records))
+			if err != nil {
+				return nil, damaged(err)
+			}
 		}
 		if len(records) == 0 {
 			story.End("A recording")
@@ -144,14 +148,17 @@ func (h heading) load(source model.Source) ([]*model.Machine, error) {
 		paths = append(paths, strings.TrimSuffix(r.Package, "_test"))
 	}
 	only := source.Only
-	source.Tags, source.Target, source.Only = h.Tags, h.Target, nil
+	source.Tags = h.Tags
+	source.Target = h.Target
+	source.Only = nil
 	units, all, err := source.Load(false, slices.Compact(paths))
 	if err != nil {
 		return nil, err
 	}
 	var machines []*model.Machine
 	for _, r := range h.Machines {
-		switch i := slices.IndexFunc(all, func(m *model.Machine) bool { return m.PackagePath == r.Package && m.Name == r.Name }); {
+		i := slices.IndexFunc(all, func(m *model.Machine) bool { return m.PackagePath == r.Package && m.Name == r.Name })
+		switch {
 		case only != nil && !slices.Contains(only, r.Name):
 		case i < 0:
 			return nil, fmt.Errorf("%s has no sound machine %s", r.Package, r.Name)

@@ -15,7 +15,8 @@ var errDamaged = errors.New("a record is damaged")
 func eachRecord(data []byte, take func(*probe.Record) bool) error {
 	for len(data) > 0 {
 		r, rest, ok := probe.Read(data)
-		if data = rest; !ok || !take(&r) {
+		data = rest
+		if !ok || !take(&r) {
 			return errDamaged
 		}
 	}

@@ -130,7 +130,8 @@ func (s *Story) Begin(status string, edition int) {
 func (s *Story) End(status string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.status, s.ended = status, true
+	s.status = status
+	s.ended = true
 	for _, c := range s.casts {
 		for _, a := range c.actors {
 			if a.step != nil {
@@ -143,7 +144,8 @@ func (s *Story) End(status string) {
 
 func (s *Story) add(r *probe.Record) bool {
 	if r.Kind == probe.Dropped {
-		if s.dropped += r.Index; s.print != nil {
+		s.dropped += r.Index
+		if s.print != nil {
 			s.print(fmt.Sprintf("fsmdebug: %d records were dropped here, because the game was too far ahead", r.Index), true)
 		}
 		for _, a := range s.actors {
@@ -164,9 +166,12 @@ func (s *Story) add(r *probe.Record) bool {
 		}
 		s.casts[i].count++
 		a = &actor{cast: s.casts[i], identity: key, number: s.casts[i].count}
-		s.actors[key], a.actors = a, append(a.actors, a)
+		s.actors[key] = a
+		a.actors = append(a.actors, a)
 	}
-	a.clock, a.wall, a.latest = r.Clock, r.Wall, max(a.latest, r.Wall)
+	a.clock = r.Clock
+	a.wall = r.Wall
+	a.latest = max(a.latest, r.Wall)
 	s.narrate(a, r)
 	return true
 }
@@ -176,18 +181,23 @@ func (s *Story) commit(a *actor, snapshot *probe.Snapshot) {
 	s.steps++
 	m := &moment{Snapshot: a.now().Snapshot, order: s.steps, clock: a.clock, read: a.now().read, moves: a.now().moves}
 	if snapshot != nil {
-		m.Snapshot, m.read = *snapshot, a.clock
+		m.Snapshot = *snapshot
+		m.read = a.clock
 	}
 	if a.step != nil && (a.step.moves != nil || !slices.Equal(m.Leaves, a.now().Leaves)) {
 		m.moves = a.step.moves
 	}
 	if s.keeps {
-		m.lines, m.results = a.lines, slices.Clone(a.results)
+		m.lines = a.lines
+		m.results = slices.Clone(a.results)
 		s.moments++
 	} else {
 		a.past = a.past[:0]
 	}
-	if a.past, a.step, a.lines = append(a.past, m), nil, nil; s.moments > maxMoments {
+	a.past = append(a.past, m)
+	a.step = nil
+	a.lines = nil
+	if s.moments > maxMoments {
 		s.trim()
 	}
 }
@@ -197,7 +207,9 @@ func (s *Story) trim() {
 	for allowed := maxMoments; s.moments > maxMoments*3/4; allowed = max(1, allowed*3/4) {
 		for _, a := range s.actors {
 			if extra := len(a.past) - allowed; extra > 0 {
-				a.past, a.first, s.moments = slices.Clone(a.past[extra:]), a.first+extra, s.moments-extra
+				a.past = slices.Clone(a.past[extra:])
+				a.first = a.first + extra
+				s.moments = s.moments - extra
 			}
 		}
 	}
@@ -207,7 +219,8 @@ func (s *Story) trim() {
 func (s *Story) evict() {
 	oldest := slices.SortedFunc(maps.Values(s.actors), func(a, b *actor) int { return cmp.Or(min(b.goneAt, 1)-min(a.goneAt, 1), cmp.Compare(a.wall, b.wall)) })
 	for _, a := range oldest[:len(oldest)/4] {
-		if delete(s.actors, a.identity); s.keeps {
+		delete(s.actors, a.identity)
+		if s.keeps {
 			s.moments -= len(a.past)
 		}
 		s.evicted++

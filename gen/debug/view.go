@@ -97,8 +97,11 @@ func (s *Story) View(q Query) *View {
 	if i < 0 {
 		i = max(0, slices.IndexFunc(s.casts, func(c *cast) bool { return len(c.actors) > 0 }))
 	}
-	c, order := s.casts[i], s.steps
-	if v.Machine, v.Version = c.Key(), fmt.Sprint(c.ID, s.edition); v.Version != q.Chart {
+	c := s.casts[i]
+	order := s.steps
+	v.Machine = c.Key()
+	v.Version = fmt.Sprint(c.ID, s.edition)
+	if v.Version != q.Chart {
 		v.Chart = new(chartOf(c.Machine, c.Root))
 	}
 	if a := c.choose(q); a != nil {
@@ -107,8 +110,10 @@ func (s *Story) View(q Query) *View {
 			order = cmp.Or(q.Order, a.order(at, now, s.steps))
 		}
 		m := a.past[at]
-		v.Instance, v.Scene = a.number, instant{model.Configuration{Machine: c.Machine, Active: m.Leaves}, m, now}.scene()
-		v.Timeline, v.Steps = a.timeline(q, at, now, s.ended), a.stepsAround(at)
+		v.Instance = a.number
+		v.Scene = instant{model.Configuration{Machine: c.Machine, Active: m.Leaves}, m, now}.scene()
+		v.Timeline = a.timeline(q, at, now, s.ended)
+		v.Steps = a.stepsAround(at)
 	}
 	for _, other := range s.casts {
 		v.Machines = append(v.Machines, other.census(order))
@@ -120,12 +125,14 @@ func (s *Story) View(q Query) *View {
 
 // choose returns the machine that is asked for, or else the first that is live, or else the last.
 func (c *cast) choose(q Query) (chosen *actor) {
-	if i, found := slices.BinarySearchFunc(c.actors, q.Instance, func(a *actor, number int) int { return a.number - number }); found && len(c.actors[i].past) > 0 {
+	i, found := slices.BinarySearchFunc(c.actors, q.Instance, func(a *actor, number int) int { return a.number - number })
+	if found && len(c.actors[i].past) > 0 {
 		return c.actors[i]
 	}
 	for _, a := range c.actors {
 		if len(a.past) > 0 {
-			if chosen = a; a.goneAt == 0 && !a.isIdle() {
+			chosen = a
+			if a.goneAt == 0 && !a.isIdle() {
 				break
 			}
 		}
@@ -150,7 +157,8 @@ func (a *actor) at(order int) (m *moment, absent string) {
 }
 
 func (c *cast) census(order int) castView {
-	v, counts := castView{Key: c.Key(), Name: c.Name}, map[int]int{}
+	v := castView{Key: c.Key(), Name: c.Name}
+	counts := map[int]int{}
 	for _, a := range c.actors {
 		if m, absent := a.at(order); m != nil && absent == "" {
 			v.Live++
@@ -243,7 +251,8 @@ func (a *actor) locate(q Query) (at int, clock float64) {
 		at = max(0, min(*q.Step-a.first, len(a.past)-1))
 		return at, a.past[at].clock
 	case q.Time != nil && a.Clock != nil:
-		if clock = max(a.past[0].clock, min(*q.Time, a.clock)); a.Clock.Kind != machine.Float {
+		clock = max(a.past[0].clock, min(*q.Time, a.clock))
+		if a.Clock.Kind != machine.Float {
 			clock = math.Floor(clock)
 		}
 		return a.before(clock), clock
@@ -267,14 +276,19 @@ func (a *actor) order(at int, clock float64, all int) int {
 
 func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {
 	t := &timeline{First: a.position(0), Last: a.position(len(a.past)), At: clock, Step: a.first + at, Lost: a.first}
-	label, span := a.SpellTime, 900*a.UsualFrame()
+	label := a.SpellTime
+	span := 900 * a.UsualFrame()
 	if a.Clock == nil {
-		t.At, span, label = a.position(at)+0.5, 30, func(step float64) string { return fmt.Sprintf("step %d", int(step)) }
+		t.At = a.position(at) + 0.5
+		span = 30
+		label = func(step float64) string { return fmt.Sprintf("step %d", int(step)) }
 	}
 	if ended || t.Last-t.First < span {
 		span = max(t.Last-t.First, a.UsualFrame())
 	}
-	if span, t.To = max(cmp.Or(q.Span, span), a.UsualFrame()), t.Last; q.End != nil {
+	span = max(cmp.Or(q.Span, span), a.UsualFrame())
+	t.To = t.Last
+	if q.End != nil {
 		t.To = *q.End
 	}
 	if t.At > t.To || t.At < t.To-span {
@@ -292,13 +306,17 @@ func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {
 // lane returns the stays in a window. Those that are too short to see are passed over.
 func (a *actor) lane(lane *machine.Lane, from, to float64) laneView {
 	v := laneView{Name: lane.Region.Name}
-	if i := slices.IndexFunc(a.ByIndex, (*machine.State).IsRegion); lane.Index == 0 && i >= 0 { // the first lane goes on through the first region
+	i := slices.IndexFunc(a.ByIndex, (*machine.State).IsRegion)
+	if lane.Index == 0 && i >= 0 { // the first lane goes on through the first region
 		v.Name = a.ByIndex[i].Name
 	}
 	for i := a.before(from); i < len(a.past) && a.position(i) <= to; {
 		next := max(i+1, a.before(a.position(i)+(to-from)/600))
-		leaf, start, end := model.Configuration{Machine: a.Machine, Active: a.past[i].Leaves}.Leaf(lane), max(from, a.position(i)), min(to, a.position(next))
-		switch n := len(v.Stays); {
+		leaf := model.Configuration{Machine: a.Machine, Active: a.past[i].Leaves}.Leaf(lane)
+		start := max(from, a.position(i))
+		end := min(to, a.position(next))
+		n := len(v.Stays)
+		switch {
 		case leaf == nil || end <= start:
 		case n > 0 && v.Stays[n-1].State == leaf.Index && v.Stays[n-1].To == start:
 			v.Stays[n-1].To = end

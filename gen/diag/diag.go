@@ -81,7 +81,9 @@ func (l List) Clone() List {
 	clone := make(List, len(l))
 	for i, d := range l {
 		clone[i] = new(*d)
-		clone[i].Details, clone[i].Related, clone[i].Mends = slices.Clone(d.Details), slices.Clone(d.Related), slices.Clone(d.Mends)
+		clone[i].Details = slices.Clone(d.Details)
+		clone[i].Related = slices.Clone(d.Related)
+		clone[i].Mends = slices.Clone(d.Mends)
 		for j, m := range d.Mends {
 			clone[i].Mends[j].Edits = slices.Clone(m.Edits)
 		}

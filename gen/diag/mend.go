@@ -24,7 +24,8 @@ type Edit struct {
 
 // Shift returns the position that is some bytes further along the line.
 func Shift(pos token.Position, bytes int) token.Position {
-	pos.Offset, pos.Column = pos.Offset+bytes, pos.Column+bytes
+	pos.Offset = pos.Offset + bytes
+	pos.Column = pos.Column + bytes
 	return pos
 }
 
@@ -73,7 +74,8 @@ var (
 // Place completes what depends on the text of the files: where each problem ends, and how added lines are indented and ended.
 func (l List) Place(source func(path string) string) {
 	for _, d := range l {
-		if text := source(d.Pos.Filename); !d.End.IsValid() {
+		text := source(d.Pos.Filename)
+		if !d.End.IsValid() {
 			d.End = Shift(d.Pos, len(extent.FindString(text[min(d.Pos.Offset, len(text)):])))
 		}
 		d.Mends = slices.DeleteFunc(d.Mends, func(m Mend) (unplaced bool) {

@@ -29,7 +29,8 @@ func TestQueueKeepsItsOrderAndLeavesNothing(t *testing.T) {
 	var queue [3]int
 	var queued uint8
 	var spill *Spill[int]
-	added, taken := 0, 0
+	added := 0
+	taken := 0
 	for _, burst := range []struct{ add, take int }{{2, 1}, {40, 10}, {100, 131}} {
 		for i := 0; i < burst.add; i++ {
 			added++
@@ -96,7 +97,9 @@ func TestSumsStopAtTheEndsOfTheRange(t *testing.T) {
 }
 
 func TestShift(t *testing.T) {
-	since, a, b := int32(10), int32(0), int32(25)
+	since := int32(10)
+	a := int32(0)
+	b := int32(25)
 	offsets := []*int32{&a, &b}
 	Shift(&since, offsets, 5, 100)
 	equal(t, [3]int32{since, a, b}, [3]int32{15, 0, 25})
@@ -138,7 +141,8 @@ func TestSlack(t *testing.T) {
 }
 
 func TestPeriodsGoInTimeOrder(t *testing.T) {
-	older, younger := PeriodOf(1, 90, 100), PeriodOf(2, 5, 20)
+	older := PeriodOf(1, 90, 100)
+	younger := PeriodOf(2, 5, 20)
 	equal(t, older.OrEarlier(younger).Rule, 2)
 	equal(t, older.OrEarlier(PeriodOf(3, 10, 20)).Rule, 1)
 	equal(t, older.UnlessAfter(190, 200).Found(), true)
@@ -149,7 +153,8 @@ func TestPeriodsGoInTimeOrder(t *testing.T) {
 	equal(t, third.OrEarlier(PeriodOf(2, 0.3, 0.35)).Rule, 1)
 	equal(t, third.UnlessAfter(0.3, 0.35).Found(), true)
 
-	start, length := 3, -2
+	start := 3
+	length := -2
 	equal(t, Postpone(&start, &length, 9), true)
 	equal(t, [2]int{start, length}, [2]int{9, 0})
 }
@@ -169,8 +174,10 @@ func TestTimesOfAnotherWidth(t *testing.T) {
 }
 
 func TestMarksFollowTheirRules(t *testing.T) {
-	spent, drawn := true, true
-	wait, start := 4, 6
+	spent := true
+	drawn := true
+	wait := 4
+	start := 6
 	saved := []Mark[int]{{Key: "1~a", Spent: &spent}, {Key: "every:_x~b", Drawn: &drawn, Wait: &wait, Start: &start}}
 	text := string(AppendWord(nil, "S", 9, saved, "integer"))
 	equal(t, text, "S=9#1~a=spent#every:_x~b=from:6,4")

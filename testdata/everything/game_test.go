@@ -14,15 +14,37 @@ import (
 var moments = []func(*Player){
 	func(p *Player) {},
 	func(p *Player) { p.Game.Start(p) },
-	func(p *Player) { p.Game.Fire(p, Next); p.Game.Update(p, time.Second/60) },
-	func(p *Player) { p.Game.Update(p, 2*time.Second); p.Game.Update(p, 60*time.Millisecond) },
-	func(p *Player) { p.Game.FireHit(p, 2); p.Game.Fire(p, Jump); p.Game.Update(p, time.Microsecond) },
-	func(p *Player) { p.Game.Fire(p, Back); p.Game.Fire(p, Jump) },
-	func(p *Player) { p.Game.Fire(p, Quit); p.Game.Update(p, time.Hour) },
-	func(p *Player) { p.Game.Fire(p, Back); p.Game.Fire(p, Back) },
+	func(p *Player) {
+		p.Game.Fire(p, Next)
+		p.Game.Update(p, time.Second/60)
+	},
+	func(p *Player) {
+		p.Game.Update(p, 2*time.Second)
+		p.Game.Update(p, 60*time.Millisecond)
+	},
+	func(p *Player) {
+		p.Game.FireHit(p, 2)
+		p.Game.Fire(p, Jump)
+		p.Game.Update(p, time.Microsecond)
+	},
+	func(p *Player) {
+		p.Game.Fire(p, Back)
+		p.Game.Fire(p, Jump)
+	},
+	func(p *Player) {
+		p.Game.Fire(p, Quit)
+		p.Game.Update(p, time.Hour)
+	},
+	func(p *Player) {
+		p.Game.Fire(p, Back)
+		p.Game.Fire(p, Back)
+	},
 	func(p *Player) { p.Game.Force(p, Cutscene) },
 	// Since format 2:
-	func(p *Player) { p.Game.Force(p, Shop); p.Game.Update(p, 2550*time.Millisecond) },
+	func(p *Player) {
+		p.Game.Force(p, Shop)
+		p.Game.Update(p, 2550*time.Millisecond)
+	},
 	func(p *Player) { p.Game.Fire(p, Next) },
 }
 
@@ -43,7 +65,8 @@ func TestOldSaves(t *testing.T) {
 		for i, save := range savesOf(t, format) {
 			moments[i](p)
 			var loaded Game
-			if err := loaded.UnmarshalText([]byte(save + "\r\n")); err != nil || loaded != p.Game {
+			err := loaded.UnmarshalText([]byte(save + "\r\n"))
+			if err != nil || loaded != p.Game {
 				t.Errorf("%s loads as %#v, with error %v", save, loaded, err)
 			}
 		}
@@ -52,7 +75,8 @@ func TestOldSaves(t *testing.T) {
 
 // TestNewestFormat fails when what is saved changes, which then needs a new format.
 func TestNewestFormat(t *testing.T) {
-	saves, p := savesOf(t, formats[len(formats)-1]), new(Player)
+	saves := savesOf(t, formats[len(formats)-1])
+	p := new(Player)
 	for i, moment := range moments {
 		moment(p)
 		if save, err := p.Game.MarshalText(); err != nil || string(save) != saves[i] {
@@ -94,7 +118,8 @@ func TestBadSaves(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := g
-		if err := g.UnmarshalText([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) || g != before {
+		err := g.UnmarshalText([]byte(text))
+		if err == nil || !strings.Contains(err.Error(), cause) || g != before {
 			t.Errorf("%q gives %v and leaves %v; want %q and no change", text, err, g, cause)
 		}
 	}
@@ -123,7 +148,9 @@ func TestNoAllocation(t *testing.T) {
 		p := &crowd[0]
 		for _, moment := range moments {
 			moment(p)
-			_, _, _ = p.Game.Can(p, Jump), p.Game.CanHit(p, 2), p.Game.Suspended(p.Game.Leaf(Body))
+			_ = p.Game.Can(p, Jump)
+			_ = p.Game.CanHit(p, 2)
+			_ = p.Game.Suspended(p.Game.Leaf(Body))
 			UpdateAll(crowd, time.Millisecond)
 		}
 		p.Game.Stop(p)
@@ -148,10 +175,12 @@ func FuzzUnmarshalText(f *testing.F) {
 		}
 		for _, call := range append(calls, 0) {
 			var loaded Game
-			if saved, _ := p.Game.MarshalText(); loaded.UnmarshalText(saved) != nil || loaded != p.Game {
+			saved, _ := p.Game.MarshalText()
+			if loaded.UnmarshalText(saved) != nil || loaded != p.Game {
 				t.Fatalf("%s does not load as it was saved", saved)
 			}
-			switch e := Event(call % 8); {
+			e := Event(call % 8)
+			switch {
 			case e == Hit:
 				p.Game.FireHit(p, 2)
 			case e > Hit:

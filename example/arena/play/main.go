@@ -23,16 +23,19 @@ type app struct {
 }
 
 func (a *app) Update() error {
-	held, pressed := ebiten.IsKeyPressed, inpututil.IsKeyJustPressed
+	held := ebiten.IsKeyPressed
+	pressed := inpututil.IsKeyJustPressed
 	var err error
 	switch {
 	case pressed(ebiten.KeyN):
-		a.game, a.notice = arena.Game{World: arena.NewWorld(a.game.Seed)}, ""
+		a.game = arena.Game{World: arena.NewWorld(a.game.Seed)}
+		a.notice = ""
 	case pressed(ebiten.KeyS):
 		a.save, err = a.game.Save()
 		a.notice = "saved"
 	case pressed(ebiten.KeyL) && a.save != nil:
-		a.notice, err = "loaded", a.game.Load(a.save)
+		a.notice = "loaded"
+		err = a.game.Load(a.save)
 	}
 	pad := arena.Pad{Jump: pressed(ebiten.KeySpace), Slash: pressed(ebiten.KeyX), Pause: pressed(ebiten.KeyP), Rewind: held(ebiten.KeyR)}
 	if held(ebiten.KeyArrowLeft) {

@@ -11,29 +11,41 @@ func (e *HandEnemy) update(dt int32) {
 	e.elapsed += dt
 	switch e.state {
 	case Idle:
-		if e.heal(1); e.elapsed >= 90 {
-			e.state, e.elapsed = Patrol, 0
+		e.heal(1)
+		if e.elapsed >= 90 {
+			e.state = Patrol
+			e.elapsed = 0
 		}
 	case Patrol:
-		if e.walk(dt); e.sees() {
-			e.state, e.elapsed = Chase, 0
+		e.walk(dt)
+		if e.sees() {
+			e.state = Chase
+			e.elapsed = 0
 		}
 	case Chase:
-		if e.walk(3 * dt); e.elapsed >= 70 {
-			e.state, e.elapsed = Attack, 0
+		e.walk(3 * dt)
+		if e.elapsed >= 70 {
+			e.state = Attack
+			e.elapsed = 0
 			e.swings++
 		}
 	case Attack:
-		if e.hp -= 2; e.elapsed >= 50 {
-			e.state, e.elapsed = Flee, 0
+		e.hp -= 2
+		if e.elapsed >= 50 {
+			e.state = Flee
+			e.elapsed = 0
 		}
 	case Flee:
-		if e.walk(-2 * dt); e.elapsed >= 110 {
-			e.state, e.elapsed = Hide, 0
+		e.walk(-2 * dt)
+		if e.elapsed >= 110 {
+			e.state = Hide
+			e.elapsed = 0
 		}
 	case Hide:
-		if e.heal(2); e.elapsed >= 60 {
-			e.state, e.elapsed = Idle, 0
+		e.heal(2)
+		if e.elapsed >= 60 {
+			e.state = Idle
+			e.elapsed = 0
 		}
 	}
 }

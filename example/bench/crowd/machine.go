@@ -53,9 +53,11 @@ type Enemy struct {
 // New returns two equal crowds. Each enemy has lived for a random time, which mixes their states.
 func New(n int) ([]Enemy, []HandEnemy) {
 	random := rand.New(rand.NewPCG(1, 2))
-	generated, hand := make([]Enemy, n), make([]HandEnemy, n)
+	generated := make([]Enemy, n)
+	hand := make([]HandEnemy, n)
 	for i := range n {
-		e, h := &generated[i], &hand[i]
+		e := &generated[i]
+		h := &hand[i]
 		e.sight = random.Int32N(128)
 		h.sight = e.sight
 		for range 1 + random.IntN(450) {

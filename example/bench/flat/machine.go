@@ -78,12 +78,15 @@ type Player struct {
 	clips, fatigue, wounds, puffs int
 }
 
-func (p *Player) play(clip State) { p.clip = clip; p.clips++ }
-func (p *Player) fit() bool       { return p.fatigue < 3 }
-func (p *Player) tire()           { p.fatigue += 2 }
-func (p *Player) rest()           { p.fatigue /= 2 }
-func (p *Player) bleed()          { p.wounds++ }
-func (p *Player) dust()           { p.puffs++ }
+func (p *Player) play(clip State) {
+	p.clip = clip
+	p.clips++
+}
+func (p *Player) fit() bool { return p.fatigue < 3 }
+func (p *Player) tire()     { p.fatigue += 2 }
+func (p *Player) rest()     { p.fatigue /= 2 }
+func (p *Player) bleed()    { p.wounds++ }
+func (p *Player) dust()     { p.puffs++ }
 
 // An End is where a run has left a contender.
 type End struct {

@@ -70,7 +70,8 @@ func (m *hand) land(p *Player) bool {
 }
 
 func (m *hand) set(s State) bool {
-	m.state, m.elapsed = s, 0
+	m.state = s
+	m.elapsed = 0
 	return true
 }
 

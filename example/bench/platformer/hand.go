@@ -20,8 +20,10 @@ const ms = time.Millisecond
 
 func (m *hand) fire(p *Player, e Input, damage int) bool {
 	taken, keep := m.offer(p, e, damage)
-	if i := m.find(e); keep > 0 {
-		m.buffer[i], m.waiting = waiting{keep, e}, max(m.waiting, i+1)
+	i := m.find(e)
+	if keep > 0 {
+		m.buffer[i] = waiting{keep, e}
+		m.waiting = max(m.waiting, i+1)
 	} else if i < m.waiting {
 		m.drop(i)
 	}
@@ -82,16 +84,20 @@ func (m *hand) update(p *Player, dt time.Duration) {
 	m.coolTime += dt
 	m.skinTime += dt
 	for i := m.waiting - 1; i >= 0; i-- {
-		if m.buffer[i].left -= dt; m.buffer[i].left < 0 {
+		m.buffer[i].left -= dt
+		if m.buffer[i].left < 0 {
 			m.drop(i)
 		}
 	}
-	switch slack := dt / 1000; {
+	slack := dt / 1000
+	switch {
 	case m.move == Dead:
 		if m.moveTime+slack >= 500*ms {
 			p.respawn()
 			m.setMove(p, Ground)
-			m.arms, m.cool, m.skin = Idle, DashReady, Vulnerable
+			m.arms = Idle
+			m.cool = DashReady
+			m.skin = Vulnerable
 		}
 	case p.HP <= 0:
 		m.setMove(p, Dead)
@@ -121,17 +127,20 @@ func (m *hand) updateMove(p *Player, dt, elapsed time.Duration) {
 			m.setMove(p, Coyote)
 		}
 	case Dashing:
-		if p.DashFrames++; elapsed >= 150*ms && p.grounded() {
+		p.DashFrames++
+		if elapsed >= 150*ms && p.grounded() {
 			m.setMove(p, Ground)
 		} else if elapsed >= 150*ms {
 			m.setMove(p, Falling)
 		}
 	case Stunned:
-		if p.fall(dt); elapsed >= 300*ms {
+		p.fall(dt)
+		if elapsed >= 300*ms {
 			m.setMove(p, Falling)
 		}
 	default:
-		switch p.fall(dt); {
+		p.fall(dt)
+		switch {
 		case p.grounded() && p.VY <= 0:
 			m.setMove(p, Ground)
 		case m.move == Coyote && elapsed >= 100*ms, m.move == Rising && p.VY <= 0:
@@ -139,7 +148,8 @@ func (m *hand) updateMove(p *Player, dt, elapsed time.Duration) {
 		case m.move == Falling && p.Wall:
 			m.setMove(p, WallSlide)
 		case m.move == WallSlide:
-			if p.VY = max(p.VY, -1); !p.Wall {
+			p.VY = max(p.VY, -1)
+			if !p.Wall {
 				m.setMove(p, Falling)
 			}
 		}
@@ -147,12 +157,15 @@ func (m *hand) updateMove(p *Player, dt, elapsed time.Duration) {
 }
 
 func (m *hand) updateSwing(p *Player, elapsed time.Duration) {
-	strike, end := 50*ms, 350*ms
+	strike := 50 * ms
+	end := 350 * ms
 	switch m.arms {
 	case Slash3:
-		strike, end = 80*ms, 500*ms
+		strike = 80 * ms
+		end = 500 * ms
 	case AirSlash:
-		strike, end = time.Hour, 300*ms
+		strike = time.Hour
+		end = 300 * ms
 	}
 	if m.inControl() && !m.struck && elapsed >= strike {
 		m.struck = true
@@ -168,8 +181,12 @@ func (m *hand) retry(p *Player) {
 	for i := 0; i < m.waiting; {
 		if _, keep := m.offer(p, m.buffer[i].event, 0); keep > 0 {
 			i++
-		} else if m.drop(i); m.moved {
-			m.moved, i = false, 0
+		} else {
+			m.drop(i)
+			if m.moved {
+				m.moved = false
+				i = 0
+			}
 		}
 	}
 }
@@ -198,7 +215,9 @@ func (m *hand) setArms(p *Player, s State) bool {
 
 func (m *hand) set(p *Player, region *State, timer *time.Duration, s State) bool {
 	p.log(*region, s)
-	*region, *timer, m.moved = s, 0, true
+	*region = s
+	*timer = 0
+	m.moved = true
 	return true
 }
 

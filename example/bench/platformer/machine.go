@@ -165,14 +165,19 @@ type Player struct {
 	Wall                  bool
 }
 
-func (p *Player) grounded() bool     { return p.Y <= 0 }
-func (p *Player) respawn()           { p.HP, p.Y, p.VY = fullHealth, 0, 0 }
+func (p *Player) grounded() bool { return p.Y <= 0 }
+func (p *Player) respawn() {
+	p.HP = fullHealth
+	p.Y = 0
+	p.VY = 0
+}
 func (p *Player) log(from, to State) { p.Trace = 31*p.Trace + int(from) + 7*int(to) }
 func (p *Player) say(word string)    { p.Trace += len(word) }
 
 func (p *Player) fall(dt time.Duration) {
 	p.VY -= 40 * dt.Seconds()
-	if p.Y += p.VY * dt.Seconds(); p.Y < 0 {
+	p.Y += p.VY * dt.Seconds()
+	if p.Y < 0 {
 		p.Y = 0
 	}
 }
@@ -188,7 +193,8 @@ func Generated(events []Input, frames int) Player {
 	p := Player{HP: fullHealth}
 	var m Hero
 	for i, e := range events {
-		if p.Wall = i&7 == 0; e == Hit {
+		p.Wall = i&7 == 0
+		if e == Hit {
 			m.FireHit(&p, 1)
 		} else {
 			m.Fire(&p, e)

@@ -13,44 +13,62 @@ func (m *hand) fire(p *Player, e Event) (taken bool) {
 	case Standing:
 		switch e {
 		case Move:
-			m.legs, m.legsTime, taken = Running, 0, true
+			m.legs = Running
+			m.legsTime = 0
+			taken = true
 		case Jump:
-			m.legs, m.legsTime, taken = Leaping, 0, true
+			m.legs = Leaping
+			m.legsTime = 0
+			taken = true
 			p.count(&p.leaps)
 		}
 	case Running:
 		switch e {
 		case Stop, Hit:
-			m.legs, m.legsTime, taken = Standing, 0, true
+			m.legs = Standing
+			m.legsTime = 0
+			taken = true
 		case Jump:
-			m.legs, m.legsTime, taken = Leaping, 0, true
+			m.legs = Leaping
+			m.legsTime = 0
+			taken = true
 			p.count(&p.leaps)
 		}
 	case Leaping:
 		if e == Stop {
-			m.legs, m.legsTime, taken = Standing, 0, true
+			m.legs = Standing
+			m.legsTime = 0
+			taken = true
 		}
 	}
 	switch m.arms {
 	case Ready:
 		if e == Shoot && m.legs != Leaping {
-			m.arms, m.armsTime, taken = Firing, 0, true
+			m.arms = Firing
+			m.armsTime = 0
+			taken = true
 			p.count(&p.shots)
 		}
 	case Firing:
 		if e == Reload || e == Hit {
-			m.arms, m.armsTime, taken = Ready, 0, true
+			m.arms = Ready
+			m.armsTime = 0
+			taken = true
 		}
 	}
 	switch m.skin {
 	case Exposed:
 		if e == Hit {
 			p.count(&p.wounds)
-			m.skin, m.skinTime, taken = Blinking, 0, true
+			m.skin = Blinking
+			m.skinTime = 0
+			taken = true
 		}
 	case Blinking:
 		if e == Reload {
-			m.skin, m.skinTime, taken = Exposed, 0, true
+			m.skin = Exposed
+			m.skinTime = 0
+			taken = true
 		}
 	}
 	return taken
@@ -65,14 +83,17 @@ func (m *hand) update(p *Player, dt time.Duration) {
 		p.travel(dt)
 	case Leaping:
 		if m.legsTime+dt/1000 >= 300*time.Millisecond {
-			m.legs, m.legsTime = Standing, 0
+			m.legs = Standing
+			m.legsTime = 0
 		}
 	}
 	if m.arms == Firing && m.armsTime+dt/1000 >= 100*time.Millisecond {
-		m.arms, m.armsTime = Ready, 0
+		m.arms = Ready
+		m.armsTime = 0
 	}
 	if m.skin == Blinking && m.skinTime+dt/1000 >= 500*time.Millisecond {
-		m.skin, m.skinTime = Exposed, 0
+		m.skin = Exposed
+		m.skinTime = 0
 	}
 }
 

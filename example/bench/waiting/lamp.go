@@ -32,18 +32,22 @@ type handLamp struct {
 }
 
 func (l *handLamp) update(dt float32) {
-	switch l.elapsed += dt; {
+	l.elapsed += dt
+	switch {
 	case !l.on && l.elapsed >= 2:
 		l.count(1)
-		l.on, l.elapsed = true, 0
+		l.on = true
+		l.elapsed = 0
 	case l.on && l.elapsed >= 0.5:
-		l.on, l.elapsed = false, 0
+		l.on = false
+		l.elapsed = 0
 	}
 }
 
 func lamps(n int) World {
 	random := rand.New(rand.NewPCG(1, 2))
-	generated, hand := make([]Lamp, n), make([]handLamp, n)
+	generated := make([]Lamp, n)
+	hand := make([]handLamp, n)
 	for i := range n {
 		for range 1 + random.IntN(160) {
 			generated[i].blinker.Update(&generated[i], tick)

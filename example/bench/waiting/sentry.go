@@ -41,19 +41,24 @@ func (s *handSentry) update(dt int32) {
 	switch s.duty {
 	case Standing:
 		if s.elapsed >= 200 {
-			s.duty, s.elapsed = Looking, 0
+			s.duty = Looking
+			s.elapsed = 0
 		}
 	case Looking:
 		if s.elapsed >= 100 {
-			s.duty, s.elapsed = Resting, 0
+			s.duty = Resting
+			s.elapsed = 0
 		}
 	case Resting:
 		if s.elapsed >= 240 {
-			s.duty, s.elapsed = Pacing, 0
+			s.duty = Pacing
+			s.elapsed = 0
 		}
 	case Pacing:
-		if s.count(1); s.elapsed >= 60 {
-			s.duty, s.elapsed = Standing, 0
+		s.count(1)
+		if s.elapsed >= 60 {
+			s.duty = Standing
+			s.elapsed = 0
 		}
 	}
 }
@@ -67,7 +72,8 @@ func sentryLoop(all []Sentry) {
 func sentries(update func([]Sentry)) func(int) World {
 	return func(n int) World {
 		random := rand.New(rand.NewPCG(1, 2))
-		generated, hand := make([]Sentry, n), make([]handSentry, n)
+		generated := make([]Sentry, n)
+		hand := make([]handSentry, n)
 		for i := range n {
 			for range 1 + random.IntN(600) {
 				generated[i].watch.Update(&generated[i], 1)

@@ -67,28 +67,37 @@ type handTower struct {
 func (t *handTower) shoot() {
 	if !t.reloading {
 		t.count(1)
-		t.reloading, t.inGun = true, 0
+		t.reloading = true
+		t.inGun = 0
 	}
 }
 
 func (t *handTower) update(dt time.Duration) {
 	slack := dt / 1000
-	if t.inGun += dt; t.reloading && t.inGun+slack >= 1500*time.Millisecond {
-		t.reloading, t.inGun = false, 0
+	t.inGun += dt
+	if t.reloading && t.inGun+slack >= 1500*time.Millisecond {
+		t.reloading = false
+		t.inGun = 0
 	}
-	switch t.inShield += dt; {
+	t.inShield += dt
+	switch {
 	case !t.down && t.inShield+slack >= 5*time.Second:
-		t.down, t.inShield = true, 0
+		t.down = true
+		t.inShield = 0
 	case t.down && t.inShield+slack >= 3*time.Second:
 		t.count(2)
-		t.down, t.inShield = false, 0
+		t.down = false
+		t.inShield = 0
 	}
-	switch t.inBeacon += dt; {
+	t.inBeacon += dt
+	switch {
 	case !t.lit && t.inBeacon+slack >= 4*time.Second:
 		t.count(3)
-		t.lit, t.inBeacon = true, 0
+		t.lit = true
+		t.inBeacon = 0
 	case t.lit && t.inBeacon+slack >= 2*time.Second:
-		t.lit, t.inBeacon = false, 0
+		t.lit = false
+		t.inBeacon = 0
 	}
 }
 
@@ -101,7 +110,8 @@ func towerLoop(all []Tower) {
 func towers(update func([]Tower)) func(int) World {
 	return func(n int) World {
 		random := rand.New(rand.NewPCG(1, 2))
-		generated, hand := make([]Tower, n), make([]handTower, n)
+		generated := make([]Tower, n)
+		hand := make([]handTower, n)
 		for i := range n {
 			for range 1 + random.IntN(1440) {
 				generated[i].works.Update(&generated[i], frame)
@@ -111,7 +121,8 @@ func towers(update func([]Tower)) func(int) World {
 		var ours, theirs int // the first tower to shoot in this frame
 		return World{
 			Generated: func() {
-				if ours++; ours == 60 {
+				ours++
+				if ours == 60 {
 					ours = 0
 				}
 				for i := ours; i < n; i += 60 {
@@ -120,7 +131,8 @@ func towers(update func([]Tower)) func(int) World {
 				update(generated)
 			},
 			Hand: func() {
-				if theirs++; theirs == 60 {
+				theirs++
+				if theirs == 60 {
 					theirs = 0
 				}
 				for i := theirs; i < n; i += 60 {
@@ -137,7 +149,8 @@ func towers(update func([]Tower)) func(int) World {
 
 // oneTower plays many frames of a single tower at once, since a call for each would take longer than the frame.
 func oneTower(frames int) World {
-	g, h := new(Tower), new(handTower)
+	g := new(Tower)
+	h := new(handTower)
 	return World{
 		Generated: func() {
 			for range frames / 60 {

@@ -62,7 +62,8 @@ func Instrument(source model.Source, command []string, mode Mode) (b *Build, err
 	if err != nil {
 		return nil, err
 	}
-	source.Dir, source.Tags = call.dir, call.tags
+	source.Dir = call.dir
+	source.Tags = call.tags
 	var units []*pipeline.Unit
 	b = &Build{Source: source, overlay: map[string]string{}}
 	if len(linked) > 0 {
@@ -77,11 +78,13 @@ func Instrument(source model.Source, command []string, mode Mode) (b *Build, err
 		return nil, err
 	}
 	b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return m.Builds.Test && !call.tests })
-	if isNamed := func(m *model.Machine) bool { return slices.Contains(named, strings.TrimSuffix(m.PackagePath, "_test")) }; mode.Cover && source.Only == nil && slices.ContainsFunc(b.Machines, isNamed) {
+	isNamed := func(m *model.Machine) bool { return slices.Contains(named, strings.TrimSuffix(m.PackagePath, "_test")) }
+	if mode.Cover && source.Only == nil && slices.ContainsFunc(b.Machines, isNamed) {
 		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return !isNamed(m) }) // as go test -cover does
 	}
 
-	if b.folder, err = os.MkdirTemp("", "fsmdebug"); err != nil {
+	b.folder, err = os.MkdirTemp("", "fsmdebug")
+	if err != nil {
 		return nil, err
 	}
 	for _, u := range units {
@@ -89,7 +92,8 @@ func Instrument(source model.Source, command []string, mode Mode) (b *Build, err
 	}
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": b.overlay})
 	overlayPath := filepath.Join(b.folder, "overlay.json")
-	if err = errors.Join(err, os.WriteFile(overlayPath, overlay, 0o666)); err == nil {
+	err = errors.Join(err, os.WriteFile(overlayPath, overlay, 0o666))
+	if err == nil {
 		b.Log, err = NewLog(filepath.Join(b.folder, "log"))
 	}
 	if err != nil {
@@ -114,11 +118,13 @@ func (b *Build) Close() {
 
 // add puts one package's instrumented files into the overlay.
 func (b *Build) add(u *pipeline.Unit, mode Mode) error {
-	if u.Emit(); len(u.Problems) > 0 {
+	u.Emit()
+	if len(u.Problems) > 0 {
 		for _, problem := range u.Problems {
 			b.Warnings = append(b.Warnings, model.Describe(problem))
 		}
-		b.Faulty, b.Warnings = true, append(b.Warnings, "fsmdebug: the machines of "+u.Package.Path+" cannot be followed until that is mended")
+		b.Faulty = true
+		b.Warnings = append(b.Warnings, "fsmdebug: the machines of "+u.Package.Path+" cannot be followed until that is mended")
 		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return m.PackagePath == u.Package.Path })
 	}
 	if !slices.ContainsFunc(b.Machines, func(m *model.Machine) bool { return m.PackagePath == u.Package.Path }) {
@@ -133,7 +139,8 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 
 	module := u.Package.Module
 	files, err := u.Print(func(validated pipeline.Machine) *emit.Probe {
-		if i := slices.IndexFunc(b.Machines, func(m *model.Machine) bool { return m.Plan == validated.Plan }); i >= 0 {
+		i := slices.IndexFunc(b.Machines, func(m *model.Machine) bool { return m.Plan == validated.Plan })
+		if i >= 0 {
 			return &emit.Probe{Package: path.Join(module.Path, probeFolder), ID: b.Machines[i].ID, Cover: mode.Cover}
 		}
 		return nil

@@ -24,7 +24,8 @@ var errOverlay = errors.New("fsmdebug needs -overlay for itself, and the go comm
 
 // readCall reads a command line. Of any other than go run, test, build or install, it assumes that it builds all that is below the folder.
 func readCall(dir string, command []string) (goCall, error) {
-	call, verb := goCall{dir: dir}, ""
+	call := goCall{dir: dir}
+	verb := ""
 	args := command[1:]
 	if strings.TrimSuffix(filepath.Base(command[0]), ".exe") != "go" {
 		args = nil
@@ -47,7 +48,8 @@ func readCall(dir string, command []string) (goCall, error) {
 		}
 		switch name {
 		case "C":
-			if call.dir = filepath.Join(dir, value); filepath.IsAbs(value) {
+			call.dir = filepath.Join(dir, value)
+			if filepath.IsAbs(value) {
 				call.dir = value
 			}
 		case "tags":
@@ -56,7 +58,8 @@ func readCall(dir string, command []string) (goCall, error) {
 			return call, errOverlay
 		}
 	}
-	if call.tests = verb != "run" && verb != "build" && verb != "install"; call.tests && verb != "test" {
+	call.tests = verb != "run" && verb != "build" && verb != "install"
+	if call.tests && verb != "test" {
 		call.patterns = []string{"./..."}
 	}
 	return call, nil
@@ -74,8 +77,10 @@ func (c goCall) packages() (named, linked []string, err error) {
 	}
 	listed, err := goCommand(c.dir, append(args, c.patterns...)...)
 	for line := range strings.Lines(listed) {
-		if words := strings.Fields(line); len(words) >= 2 && !slices.Contains(linked, words[1]) && !strings.HasSuffix(words[1], ".test") && (len(words) == 2 || !strings.HasSuffix(words[1], "_test")) {
-			if linked = append(linked, words[1]); words[0] == "false" {
+		words := strings.Fields(line)
+		if len(words) >= 2 && !slices.Contains(linked, words[1]) && !strings.HasSuffix(words[1], ".test") && (len(words) == 2 || !strings.HasSuffix(words[1], "_test")) {
+			linked = append(linked, words[1])
+			if words[0] == "false" {
 				named = append(named, words[1])
 			}
 		}

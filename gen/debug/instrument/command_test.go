@@ -16,7 +16,8 @@ func TestReadCall(t *testing.T) {
 		"go test --tags=x":                           "{d x [] true}",
 		"make test":                                  "{d  [./...] true}",
 	} {
-		if call, err := readCall("d", strings.Fields(line)); err != nil || filepath.ToSlash(fmt.Sprint(call)) != want {
+		call, err := readCall("d", strings.Fields(line))
+		if err != nil || filepath.ToSlash(fmt.Sprint(call)) != want {
 			t.Error(line, call, err)
 		}
 	}

@@ -74,9 +74,12 @@ func (l *Log) read() (records []byte, err error) {
 		rest := l.unread[:len(l.unread)+n]
 		for l.offset < probe.SegmentSize && len(rest) >= 4 && len(rest)-4 >= int(binary.LittleEndian.Uint32(rest)) {
 			size := 4 + int(binary.LittleEndian.Uint32(rest))
-			records, rest, l.offset = append(records, rest[4:size]...), rest[size:], l.offset+size
+			records = append(records, rest[4:size]...)
+			rest = rest[size:]
+			l.offset = l.offset + size
 		}
-		if l.unread = append(l.unread[:0], rest...); l.offset >= probe.SegmentSize {
+		l.unread = append(l.unread[:0], rest...)
+		if l.offset >= probe.SegmentSize {
 			return records, l.next()
 		}
 	}
@@ -86,7 +89,9 @@ func (l *Log) read() (records []byte, err error) {
 func (l *Log) next() (err error) {
 	l.file.Close()
 	os.Remove(l.path(l.segment)) // on Windows it stays if an idle process has it open
-	l.segment, l.offset, l.unread = l.segment+1, 0, l.unread[:0]
+	l.segment = l.segment + 1
+	l.offset = 0
+	l.unread = l.unread[:0]
 	l.file, err = os.Open(l.path(l.segment))
 	return errors.Join(err, os.WriteFile(l.path(l.segment+segmentsAhead-1), nil, 0o600))
 }

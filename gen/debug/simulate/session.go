@@ -40,7 +40,9 @@ var negation = regexp.MustCompile(`^!([\pL\pN_.]+(?:\([^()]*\))?)$`)
 func (s *session) condition(r *plan.Rule) debug.Setting {
 	c := debug.Setting{Kind: "condition", Name: r.Cond.Source[0], Value: strconv.FormatBool(constant.Sign(r.NotBefore) > 0)} // a wait is over once its time has come
 	if match := negation.FindStringSubmatch(c.Name); match != nil {
-		c.Name, c.Negated, c.Value = match[1], true, "false"
+		c.Name = match[1]
+		c.Negated = true
+		c.Value = "false"
 		if !slices.ContainsFunc(s.Rules, func(other *plan.Rule) bool { return other.Cond != nil && other.Cond.Source[0] == c.Name }) {
 			c.Value = "true" // so that at first no such rule is taken
 		}

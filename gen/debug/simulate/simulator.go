@@ -53,7 +53,8 @@ func (s *Simulator) read() error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.problems = nil; err != nil {
+	s.problems = nil
+	if err != nil {
 		s.problems = []string{err.Error()}
 	}
 	for _, u := range units {
@@ -68,10 +69,12 @@ func (s *Simulator) read() error {
 	}
 	for _, old := range s.machines { // half an edit should not take a machine away
 		if len(s.problems) > 0 && !slices.ContainsFunc(machines, func(m *model.Machine) bool { return m.Key() == old.Key() }) {
-			machines, s.problems = append(machines, old), append(s.problems, old.Name+" is shown as it was before this edit.")
+			machines = append(machines, old)
+			s.problems = append(s.problems, old.Name+" is shown as it was before this edit.")
 		}
 	}
-	s.machines, s.edition = machines, s.edition+1
+	s.machines = machines
+	s.edition = s.edition + 1
 	s.replay()
 	return err
 }
@@ -101,11 +104,14 @@ func (s *Simulator) Add(r *probe.Record, _ bool) {
 
 // replay plays all machines again from their start.
 func (s *Simulator) replay() {
-	s.story, s.sessions, s.skipped = debug.NewStory(s.machines, true, nil), map[string]*session{}, 0
+	s.story = debug.NewStory(s.machines, true, nil)
+	s.sessions = map[string]*session{}
+	s.skipped = 0
 	s.story.Begin("Simulating", s.edition)
 	for _, m := range s.machines {
 		now := &session{settings: map[string]string{}}
-		now.Player, s.sessions[m.Key()] = player.New(m, now, s), now
+		now.Player = player.New(m, now, s)
+		s.sessions[m.Key()] = now
 		actions := slices.DeleteFunc(slices.Clone(s.actions), func(a Action) bool { return a.Machine != m.Key() })
 		begin := now.Start
 		for i, a := range slices.Backward(actions) {
@@ -173,7 +179,8 @@ func (s *Simulator) View(q debug.Query) *debug.View {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v := s.story.View(q)
-	if v.Notes = append(v.Notes, s.problems...); s.skipped > 0 {
+	v.Notes = append(v.Notes, s.problems...)
+	if s.skipped > 0 {
 		v.Notes = append(v.Notes, fmt.Sprintf("%d of your actions no longer apply since the source changed, and were passed over.", s.skipped))
 	}
 	now := s.sessions[v.Machine]

@@ -25,7 +25,8 @@ var (
 // TestReplayEndsWhereTheClaimFails plays the path of each false never claim among random machines.
 func TestReplayEndsWhereTheClaimFails(t *testing.T) {
 	t.Parallel()
-	dir, files := t.TempDir(), map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
+	dir := t.TempDir()
+	files := map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
 	for seed := *firstSeed; seed < *firstSeed+10**machines; seed++ {
 		chart := oracle.Random(seed, 12)
 		files[chart.Name+".go"], _ = chart.Source(true) // and no World, so most of its Go does not exist
@@ -43,7 +44,8 @@ func TestReplayEndsWhereTheClaimFails(t *testing.T) {
 			}
 			s.machines = []*model.Machine{m} // the others need not be played again
 			s.replay()
-			if err := s.Do(Action{Machine: m.Key(), Verb: "replay", Name: problem.Message}); err != nil {
+			err := s.Do(Action{Machine: m.Key(), Verb: "replay", Name: problem.Message})
+			if err != nil {
 				t.Fatal(err)
 			}
 			scene := s.View(debug.Query{Machine: m.Key()}).Scene
@@ -91,7 +93,8 @@ const Cut Event = 0
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, cut := s.machines[0], Action{Verb: "fire", Name: "Cut"}
+	m := s.machines[0]
+	cut := Action{Verb: "fire", Name: "Cut"}
 	if len(m.Problems) > 0 {
 		t.Error(m.Problems)
 	}
@@ -100,7 +103,9 @@ const Cut Event = 0
 		want string
 	}{{cut, "Armed"}, {Action{Verb: "frames", Value: "61"}, "Armed"}, {cut, "Safe"}} {
 		step.Machine = m.Key()
-		if err, now := s.Do(step.Action), s.sessions[m.Key()]; err != nil || m.SpellLeaves(now.Active) != step.want {
+		err := s.Do(step.Action)
+		now := s.sessions[m.Key()]
+		if err != nil || m.SpellLeaves(now.Active) != step.want {
 			t.Fatal(step, m.SpellLeaves(now.Active), err)
 		}
 	}
@@ -109,8 +114,10 @@ const Cut Event = 0
 // TestAnySketchCanBePlayed clicks at random on machines that have a slip in them, and half of which lack their Go.
 func TestAnySketchCanBePlayed(t *testing.T) {
 	t.Parallel()
-	samples, goCode := harness.Samples(t), regexp.MustCompile(`(?m)^(func|type \w+ struct) .*(\{\n(.*\n)*?\}|\})$`)
-	dir, files := t.TempDir(), map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
+	samples := harness.Samples(t)
+	goCode := regexp.MustCompile(`(?m)^(func|type \w+ struct) .*(\{\n(.*\n)*?\}|\})$`)
+	dir := t.TempDir()
+	files := map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
 	random := rand.New(rand.NewPCG(uint64(*firstSeed), 2))
 	for i := range 8 * *machines {
 		source := harness.Mutate(samples[i%len(samples)], random)
@@ -125,7 +132,8 @@ func TestAnySketchCanBePlayed(t *testing.T) {
 		t.Fatal(len(s.machines), err)
 	}
 	for _, m := range slices.Clone(s.machines) {
-		s.machines, s.actions = []*model.Machine{m}, nil // the others need not be played again
+		s.machines = []*model.Machine{m}
+		s.actions = nil // the others need not be played again
 		s.replay()
 		for range 30 {
 			view := s.View(debug.Query{Machine: m.Key()})

@@ -36,11 +36,14 @@ const (
 
 // api lists the exported methods that a machine can have.
 func (m *machineBinder) api() []method {
-	state, event := vars(m.states.typ), vars()
+	state := vars(m.states.typ)
+	event := vars()
 	if m.events != nil {
 		event = vars(m.events.typ)
 	}
-	clock, flag, timed := vars(m.clock), vars(boolType), m.Clock != nil
+	clock := vars(m.clock)
+	flag := vars(boolType)
+	timed := m.Clock != nil
 	withContext := func(params []*types.Var) []*types.Var { return slices.Concat(m.context, params) }
 	var loading trait
 	if !m.Save {
@@ -71,7 +74,8 @@ func (m *machineBinder) api() []method {
 		{"UnmarshalBinary", true, vars(bytesType), vars(errorType), loading},
 	}
 	for _, e := range m.Events {
-		name, params := words.Upper(e.Name), withContext(m.eventParams[e])
+		name := words.Upper(e.Name)
+		params := withContext(m.eventParams[e])
 		all = append(all, method{"Fire" + name, len(e.Params) > 0, params, flag, queued}, method{"Can" + name, len(e.Params) > 0, params, flag, 0})
 	}
 	return all
@@ -89,7 +93,8 @@ func (m *machineBinder) declareAPI() {
 	m.pointer = types.NewPointer(m.typ)
 	written := m.usersMethods()
 	for _, generated := range m.api() {
-		switch pos := written[generated.name]; {
+		pos := written[generated.name]
+		switch {
 		case !generated.needed || pos.IsValid() && generated.traits&optional != 0:
 		case pos.IsValid():
 			m.fail(pos, diag.Name, "fsmgen generates %s.%s, so this method needs another name", m.Name, generated.name)
@@ -100,11 +105,13 @@ func (m *machineBinder) declareAPI() {
 			}
 			f := m.function(receiver, generated.name, generated.params, generated.results)
 			m.typ.AddMethod(f)
-			m.generators[f], m.API[generated.name] = generatedMethod{m, generated}, true
+			m.generators[f] = generatedMethod{m, generated}
+			m.API[generated.name] = true
 		}
 	}
 	for _, d := range m.decl.All("crowd") {
-		if slice := m.spelt[d].typ(); slice != nil && !m.prog.Sketch && m.claimName(d.Names[0]) && m.addCrowd(d, slice) {
+		slice := m.spelt[d].typ()
+		if slice != nil && !m.prog.Sketch && m.claimName(d.Names[0]) && m.addCrowd(d, slice) {
 			m.types.Scope().Insert(m.function(nil, d.Names[0].Name, slices.Concat(vars(slice), m.context[1:], vars(m.clock)), nil))
 		}
 	}

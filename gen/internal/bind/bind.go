@@ -149,10 +149,12 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{}, listed: map[token.Pos]types.Object{},
 		generated: map[string]token.Pos{}, earlierMachines: map[string]string{}, said: map[string]bool{}, checked: map[*parse.Directive]bool{}, echoes: map[*diag.Diagnostic]bool{},
 	}
-	b.packages[pkg], b.byTypes[p.types] = p, p
+	b.packages[pkg] = p
+	b.byTypes[p.types] = p
 	for _, f := range pkg.Files {
 		b.cgo = b.cgo || f.Cgo
-		if p.problems = append(p.problems, f.Directives.Problems...); pkg.HasDirectives() {
+		p.problems = append(p.problems, f.Directives.Problems...)
+		if pkg.HasDirectives() {
 			p.problems = append(p.problems, f.Directives.Suspects...)
 		}
 		p.collect(f)
@@ -177,7 +179,8 @@ func (p *pkgBinder) collect(f *load.File) {
 	var params *scratchFile
 	for _, decl := range f.Directives.Decls {
 		if decl.Name.Name == "_" {
-			if d := slices.IndexFunc(decl.Directives, func(d *parse.Directive) bool { return d.Verb != "skip" }); d >= 0 {
+			d := slices.IndexFunc(decl.Directives, func(d *parse.Directive) bool { return d.Verb != "skip" })
+			if d >= 0 {
 				p.report(decl.Directives[d].Pos, diag.Syntax, "_ is no state and no event, so it takes no directives")
 			}
 			continue
@@ -223,7 +226,8 @@ func (p *pkgBinder) report(pos token.Pos, code diag.Code, format string, args ..
 // withSyntaxErrors returns the package's problems. Broken Go is the compiler's business,
 // unless it may have hidden a declaration or a directive: then it is the one thing to report.
 func (p *pkgBinder) withSyntaxErrors() diag.List {
-	if causes := p.pkg.SyntaxErrors(); len(causes) > 0 && (len(p.problems) > 0 || slices.ContainsFunc(p.pkg.Files, p.mayHaveLost)) {
+	causes := p.pkg.SyntaxErrors()
+	if len(causes) > 0 && (len(p.problems) > 0 || slices.ContainsFunc(p.pkg.Files, p.mayHaveLost)) {
 		return causes
 	}
 	return slices.DeleteFunc(p.problems, func(d *diag.Diagnostic) bool { return p.echoes[d] })

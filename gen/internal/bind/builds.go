@@ -94,7 +94,8 @@ func (m *machineBinder) isHidden(obj types.Object) bool {
 func (f *fragment) checkVisible(root ast.Node) {
 	for n := range ast.Preorder(root) {
 		id, _ := n.(*ast.Ident)
-		if obj := f.scratch.binder.info.Uses[id]; obj != nil && f.owner != nil && f.owner.isHidden(obj) {
+		obj := f.scratch.binder.info.Uses[id]
+		if obj != nil && f.owner != nil && f.owner.isHidden(obj) {
 			f.Fail(id.Pos(), "%s is declared in a test file, but %s is built without the tests too", id.Name, f.owner.Name)
 		}
 	}
@@ -104,7 +105,8 @@ func (f *fragment) checkVisible(root ast.Node) {
 func (m *machineBinder) checkMemberBuilds(e *enum) {
 	needed := m.Builds
 	if e.source != m.pkgBinder { // where the type itself is missing, so is the machine's own import
-		if declared := e.source.pkg.Folder().Declarations(e.named.Name()); len(declared) == 1 {
+		declared := e.source.pkg.Folder().Declarations(e.named.Name())
+		if len(declared) == 1 {
 			needed = needed.And(declared[0].File.Builds())
 		}
 	}
@@ -140,7 +142,10 @@ func (m *machineBinder) checkMemberBuilds(e *enum) {
 
 // evidentConstants yields the constants of a file whose lines name their type, and that are no other name for a constant.
 func evidentConstants(f *load.File, typeName string) func(func(*ast.Ident) bool) {
-	isType := func(x ast.Expr) bool { id, ok := x.(*ast.Ident); return ok && id.Name == typeName }
+	isType := func(x ast.Expr) bool {
+		id, ok := x.(*ast.Ident)
+		return ok && id.Name == typeName
+	}
 	return func(yield func(*ast.Ident) bool) {
 		for c := range constantsIn(f) {
 			conversion, _ := c.repeated.(*ast.CallExpr)
@@ -154,7 +159,8 @@ func evidentConstants(f *load.File, typeName string) func(func(*ast.Ident) bool)
 
 // packageNames returns the names that generated code must keep clear of, in any build.
 func (p *pkgBinder) packageNames() *machine.PackageNames {
-	folder, declared := p.pkg.Folder(), setOf(p.types.Scope().Names())
+	folder := p.pkg.Folder()
+	declared := setOf(p.types.Scope().Names())
 	for _, decl := range p.folderTypes() {
 		for _, d := range slices.Concat(decl.All("machine"), decl.All("crowd")) {
 			declared[d.Names[0].Name] = true

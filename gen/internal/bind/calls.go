@@ -22,7 +22,8 @@ type machineCall struct {
 func (c pendingCode) machineCall(call *ast.CallExpr) machineCall {
 	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
 	callee, _ := typeutil.Callee(c.owner.info, call).(*types.Func)
-	if generated, ok := c.owner.generators[callee]; ok && selector != nil && c.owner.info.Selections[selector].Kind() == types.MethodVal {
+	generated, ok := c.owner.generators[callee]
+	if ok && selector != nil && c.owner.info.Selections[selector].Kind() == types.MethodVal {
 		return machineCall{generated, selector.X}
 	}
 	return machineCall{}
@@ -53,14 +54,16 @@ func (c pendingCode) isSelf(call machineCall) bool {
 
 // noteMoves records a call by which the code fires at its machine, or forces one to a constant state.
 func (c pendingCode) noteMoves(x *ast.CallExpr, around []ast.Node) {
-	m, call := c.owner, c.machineCall(x)
+	m := c.owner
+	call := c.machineCall(x)
 	if call.machine == m && strings.HasPrefix(call.name, "Fire") {
 		c.code.Fires = true
 	}
 	if call.name != "Force" || len(x.Args) != len(call.params) || call.machine.pkgBinder != m.pkgBinder {
 		return
 	}
-	switch target := call.machine.constantState(m.info, x.Args[len(x.Args)-1]); {
+	target := call.machine.constantState(m.info, x.Args[len(x.Args)-1])
+	switch {
 	case target == nil:
 	case c.isSelf(call):
 		c.code.Forces = append(c.code.Forces, &machine.Force{Target: target, When: c.conditionAt(x, around)})
@@ -85,7 +88,8 @@ func (c pendingCode) conditionAt(n ast.Node, around []ast.Node) *machine.Formula
 		default:
 			test = eitherWay
 		}
-		if n = outer; test != nil {
+		n = outer
+		if test != nil {
 			when = &machine.Formula{Op: machine.And, X: test, Y: when}
 		}
 	}

@@ -136,7 +136,8 @@ func (c pendingCode) expression() ast.Expr {
 func (c pendingCode) variable(x ast.Expr) variable {
 	id, _ := ast.Unparen(x).(*ast.Ident)
 	params := c.decl.(*ast.FuncDecl).Type.Params
-	if obj := c.owner.info.Uses[id]; obj != nil && params.Pos() < obj.Pos() && obj.Pos() < params.End() {
+	obj := c.owner.info.Uses[id]
+	if obj != nil && params.Pos() < obj.Pos() && obj.Pos() < params.End() {
 		return c.scope[slices.IndexFunc(c.scope, func(v variable) bool { return v.name == id.Name })]
 	}
 	return variable{}

@@ -66,9 +66,12 @@ func (p *pkgBinder) addMachine(decl annotated) {
 			API: map[string]bool{}, Names: machine.Names{Used: map[string]bool{}, InCode: map[string]bool{}, Methods: map[string]bool{}, Imports: map[string]machine.Import{}},
 		},
 	}
-	m.Source, m.File, m.Builds = filepath.Base(decl.file.Path), header.MachineFile(m.Name, decl.file.Builds()), decl.file.Builds()
+	m.Source = filepath.Base(decl.file.Path)
+	m.File = header.MachineFile(m.Name, decl.file.Builds())
+	m.Builds = decl.file.Builds()
 	m.Names.Prefix = m.helperPrefix()
-	m.unsound, m.unreadable = decl.Broken, decl.Broken
+	m.unsound = decl.Broken
+	m.unreadable = decl.Broken
 	s := p.newScratch(decl.file, decl.file, []*parse.Decl{decl.Decl})
 	if m.claimName(d.Names[0]) {
 		s.add(m, fmt.Sprintf("type %s struct{ _ bool }", m.Name), "")
@@ -153,13 +156,15 @@ func (m *machineBinder) declareStates() {
 	case m.states == nil || m.states.home != m.pkgBinder:
 		m.fail(name.Pos(), diag.Type, "%s cannot hold states: a machine goes on an integer or string type that this package defines", name.Name).
 			Detail("for example: type State uint8")
-		m.states, m.unreadable = nil, true
+		m.states = nil
+		m.unreadable = true
 		return
 	case len(m.states.members) > machine.MaxStates:
 		m.fail(name.Pos(), diag.Limit, "%s has %d states, and the limit is %d", m.Name, len(m.states.members), machine.MaxStates)
 		m.unreadable = true
 	}
-	if i := slices.IndexFunc(m.machines, func(other *machineBinder) bool { return other.states != nil && other.states.typ == m.states.typ }); m.machines[i] != m {
+	i := slices.IndexFunc(m.machines, func(other *machineBinder) bool { return other.states != nil && other.states.typ == m.states.typ })
+	if m.machines[i] != m {
 		m.fail(name.Pos(), diag.Structure, "%s is the state type of %s already", name.Name, m.machines[i].Name)
 		m.unreadable = true
 	}
@@ -189,17 +194,20 @@ func (m *machineBinder) declareEvents(d *parse.Directive) {
 		m.unreadable = m.unreadable || m.events.unsound
 		return
 	}
-	m.events, m.unreadable = nil, true
+	m.events = nil
+	m.unreadable = true
 }
 
 func (m *machineBinder) addEvents(d *parse.Directive) {
-	m.eventOf, m.eventParams = map[*types.Const]*machine.Event{}, map[*machine.Event][]*types.Var{}
+	m.eventOf = map[*types.Const]*machine.Event{}
+	m.eventParams = map[*machine.Event][]*types.Var{}
 	for i, c := range m.events.members {
 		e := &machine.Event{Name: c.Name(), Source: c.Name(), Go: m.qualified(c.Pkg(), c.Name()), Index: i, Value: c.Val()}
 		if m.events.source != m.pkgBinder {
 			e.Source = m.spelling(m.decl.file, c)
 		}
-		m.Events, m.eventOf[c] = append(m.Events, e), e
+		m.Events = append(m.Events, e)
+		m.eventOf[c] = e
 		m.Names.Used[c.Name()] = true
 		decl, home := m.events.declOf(c)
 		if decl == nil {
@@ -226,7 +234,8 @@ func (m *machineBinder) declareClock(d *parse.Directive) {
 		m.unreadable = true
 		return
 	}
-	if kind, ok := kindOf(typ); !ok || kind == machine.String || bitsOf(typ) == 8 || bitsOf(typ) == 16 {
+	kind, ok := kindOf(typ)
+	if !ok || kind == machine.String || bitsOf(typ) == 8 || bitsOf(typ) == 16 {
 		m.fail(d.Go.Pos, diag.Type, "%s cannot be a clock: use time.Duration, or an integer or float type of 32 bits or more", d.Go.Text)
 		m.unreadable = true
 	}
@@ -253,7 +262,8 @@ func (m *machineBinder) paramsOf(vars []*types.Var) []machine.Param {
 	for i, v := range vars {
 		slot := slices.IndexFunc(m.slots[v.Name()], func(typ types.Type) bool { return types.Identical(typ, v.Type()) })
 		if slot < 0 {
-			slot, m.slots[v.Name()] = len(m.slots[v.Name()]), append(m.slots[v.Name()], v.Type())
+			slot = len(m.slots[v.Name()])
+			m.slots[v.Name()] = append(m.slots[v.Name()], v.Type())
 		}
 		params[i] = machine.Param{Name: v.Name(), Type: m.typeString(v.Type()), Variant: slot}
 	}

@@ -22,7 +22,8 @@ type edit struct {
 
 // describe fills in the model's view of checked code.
 func (c pendingCode) describe() {
-	m, code := c.owner, c.code
+	m := c.owner
+	code := c.code
 	for n := range ast.Preorder(c.body()) {
 		_, labelled := n.(*ast.LabeledStmt)
 		code.Reenters = code.Reenters || c.reenters(n)
@@ -43,10 +44,13 @@ func (c pendingCode) describe() {
 	x := c.expression()
 	code.Value = m.info.Types[x].Value
 	if binary, ok := x.(*ast.BinaryExpr); ok {
-		code.Loose, code.Sum = binary.Op == token.LOR, binary.Op.Precedence() < token.MUL.Precedence()
+		code.Loose = binary.Op == token.LOR
+		code.Sum = binary.Op.Precedence() < token.MUL.Precedence()
 	}
 	enclose := func(opening string) {
-		code.Go, code.Loose, code.Sum = slices.Concat(machine.Go{{Text: opening}}, code.Go, machine.Go{{Text: ")"}}), false, false
+		code.Go = slices.Concat(machine.Go{{Text: opening}}, code.Go, machine.Go{{Text: ")"}})
+		code.Loose = false
+		code.Sum = false
 	}
 	_, defined := types.Unalias(m.info.TypeOf(x)).(*types.Named)
 	if c.role == condition && defined {
@@ -60,8 +64,12 @@ func (c pendingCode) describe() {
 func (c pendingCode) sketch() {
 	if c.decl != nil {
 		c.noteEvident()
-	} else if c.rewrite(nil); c.role == condition {
-		c.rule.Formula, c.rule.NotBefore = eitherWay, machine.AtOnce
+	} else {
+		c.rewrite(nil)
+		if c.role == condition {
+			c.rule.Formula = eitherWay
+			c.rule.NotBefore = machine.AtOnce
+		}
 	}
 }
 
@@ -78,8 +86,10 @@ func (c pendingCode) noteEvident() {
 		}
 		return true
 	})
-	if c.rewrite(edits); c.role == condition {
-		c.rule.Formula, c.rule.NotBefore = c.formula(c.expression()), c.earliest(c.expression(), true)
+	c.rewrite(edits)
+	if c.role == condition {
+		c.rule.Formula = c.formula(c.expression())
+		c.rule.NotBefore = c.earliest(c.expression(), true)
 	}
 }
 
@@ -116,7 +126,8 @@ func (c pendingCode) stateTest(x *ast.CallExpr, around []ast.Node) []edit {
 	var node ast.Node = x
 	parent := around[len(around)-1]
 	if not, ok := parent.(*ast.UnaryExpr); ok && not.Op == token.NOT {
-		node, parent = not, around[len(around)-2]
+		node = not
+		parent = around[len(around)-2]
 	}
 	switch parent := parent.(type) {
 	case *ast.BinaryExpr:
@@ -161,20 +172,23 @@ func (c pendingCode) reference(id *ast.Ident, around []ast.Node) []edit {
 
 // durationText spells a duration in the largest unit that divides it.
 func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, around []ast.Node) machine.Go {
-	unit, name := time.Hour, "Hour"
+	unit := time.Hour
+	name := "Hour"
 	for _, smaller := range []struct {
 		unit time.Duration
 		name string
 	}{{time.Minute, "Minute"}, {time.Second, "Second"}, {time.Millisecond, "Millisecond"}, {time.Microsecond, "Microsecond"}, {1, "Nanosecond"}} {
 		if value%unit != 0 || value == 0 && unit > time.Second {
-			unit, name = smaller.unit, smaller.name
+			unit = smaller.unit
+			name = smaller.name
 		}
 	}
 	text := m.qualified(m.duration().(*types.Named).Obj().Pkg(), name)
 	if value == unit {
 		return text
 	}
-	if text = slices.Insert(text, 0, machine.Part{Text: fmt.Sprintf("%d*", value/unit)}); !fitsProduct(id, around) {
+	text = slices.Insert(text, 0, machine.Part{Text: fmt.Sprintf("%d*", value/unit)})
+	if !fitsProduct(id, around) {
 		return slices.Concat(machine.Go{{Text: "("}}, text, machine.Go{{Text: ")"}})
 	}
 	return text
@@ -209,6 +223,7 @@ func (c pendingCode) rewrite(edits []edit) {
 				done = offset(edits[0].node.End())
 			}
 		}
-		code.Go, code.Source = append(code.Go, machine.Part{Text: piece.Text[done:]}), append(code.Source, piece.Text)
+		code.Go = append(code.Go, machine.Part{Text: piece.Text[done:]})
+		code.Source = append(code.Source, piece.Text)
 	}
 }

@@ -103,7 +103,9 @@ func (m *machineBinder) findMembers(e *enum) {
 		}
 	}
 	for _, c := range synonyms {
-		switch member, decl := e.byValue[c.Val().ExactString()], e.source.decls[c.Name()].Decl; {
+		member := e.byValue[c.Val().ExactString()]
+		decl := e.source.decls[c.Name()].Decl
+		switch {
 		case member == nil && e.source != m.pkgBinder: // the only exported name of its value
 			m.addMember(e, c)
 		case member != nil && decl != nil && len(decl.Directives) > 0:
@@ -119,7 +121,8 @@ func (e *enum) declOf(c *types.Const) (*parse.Decl, *pkgBinder) {
 		return decl, e.source
 	}
 	for _, original := range e.home.constantsOf(e.typ) {
-		if decl := e.home.decls[original.Name()].Decl; decl != nil && original.Val().ExactString() == c.Val().ExactString() {
+		decl := e.home.decls[original.Name()].Decl
+		if decl != nil && original.Val().ExactString() == c.Val().ExactString() {
 			return decl, e.home
 		}
 	}
@@ -133,7 +136,8 @@ func (e *enum) skips(c *types.Const) bool {
 
 // member returns the member of the enum that obj is, or is another name for.
 func (e *enum) member(obj types.Object) *types.Const {
-	if c, ok := obj.(*types.Const); ok && e != nil && types.Identical(c.Type(), e.typ) && !e.skips(c) {
+	c, ok := obj.(*types.Const)
+	if ok && e != nil && types.Identical(c.Type(), e.typ) && !e.skips(c) {
 		return e.byValue[c.Val().ExactString()]
 	}
 	return nil
@@ -141,7 +145,8 @@ func (e *enum) member(obj types.Object) *types.Const {
 
 func (p *pkgBinder) addMember(e *enum, c *types.Const) {
 	value := c.Val().ExactString()
-	switch twin := e.byValue[value]; {
+	twin := e.byValue[value]
+	switch {
 	case c.Val().Kind() == constant.Unknown:
 		p.report(c.Pos(), diag.Type, "the value of %s is unknown: its declaration has an error, or depends on C", c.Name())
 		e.unsound = true
@@ -186,7 +191,8 @@ func (p *pkgBinder) constantsOf(typ *types.Named) []typedConstant {
 	if p.byType == nil {
 		p.byType = map[types.Type][]typedConstant{}
 		for spec := range p.constants {
-			if c, ok := p.types.Scope().Lookup(spec.name.Name).(*types.Const); ok && c.Pos() == spec.name.Pos() {
+			c, ok := p.types.Scope().Lookup(spec.name.Name).(*types.Const)
+			if ok && c.Pos() == spec.name.Pos() {
 				of := types.Unalias(c.Type())
 				p.byType[of] = append(p.byType[of], typedConstant{spec, c})
 			}

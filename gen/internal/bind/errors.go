@@ -17,7 +17,8 @@ import (
 
 // Fail reports a type error at a place in the fragment.
 func (f *fragment) Fail(pos token.Pos, format string, args ...any) *diag.Diagnostic {
-	if f.failed = true; f.scratch.binder.prog.Sketch && !f.essential {
+	f.failed = true
+	if f.scratch.binder.prog.Sketch && !f.essential {
 		return new(diag.Diagnostic)
 	}
 	if f.owner != nil {
@@ -70,7 +71,8 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 	for n := range ast.Preorder(f.decl) {
 		switch n := n.(type) {
 		case *ast.ExprStmt:
-			if _, isFunc := info.TypeOf(n.X).(*types.Signature); isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, phraseUnused) {
+			_, isFunc := info.TypeOf(n.X).(*types.Signature)
+			if isFunc && n.Pos() == pos && strings.HasSuffix(problem.Message, phraseUnused) {
 				f.Offer(problem.Detail("to call it, write %s()", f.Source(n.X)), n.X, f.Source(n.X)+"()")
 			}
 		case *ast.BasicLit:
@@ -94,7 +96,8 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 
 func (f *fragment) hintUndefined(problem *diag.Diagnostic, id *ast.Ident, qualifies bool) {
 	p := f.scratch.binder
-	switch carrier := f.owner.eventWith(id.Name); {
+	carrier := f.owner.eventWith(id.Name)
+	switch {
 	case carrier != "":
 		problem.Detail("%s is a parameter of %s: only a rule all of whose events have it, with one type, sees it", id.Name, carrier)
 	case whereGiven(id.Name) != "":
@@ -148,10 +151,12 @@ func (f *fragment) selectable(x ast.Expr) []string {
 // A method that no directive selects has not been type-checked, and has a stand-in with no parameters.
 func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
 	var members []types.Object
-	seen, visited := map[string]bool{"_": true}, map[types.Type]bool{}
+	seen := map[string]bool{"_": true}
+	visited := map[types.Type]bool{}
 	add := func(obj types.Object) {
 		if !seen[obj.Name()] && (obj.Exported() || obj.Pkg() == p.types) {
-			members, seen[obj.Name()] = append(members, obj), true
+			members = append(members, obj)
+			seen[obj.Name()] = true
 		}
 	}
 	for parts := []types.Type{typ}; len(parts) > 0; parts = parts[1:] {
@@ -167,7 +172,8 @@ func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
 			}
 		case *types.Struct:
 			for field := range under.Fields() {
-				if add(field); field.Embedded() {
+				add(field)
+				if field.Embedded() {
 					parts = append(parts, field.Type())
 				}
 			}
@@ -176,7 +182,8 @@ func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
 			for method := range named.Methods() {
 				add(method)
 			}
-			home, blank := p.homeOf(named.Obj()), types.NewSignatureType(vars(named)[0], nil, nil, nil, nil, false)
+			home := p.homeOf(named.Obj())
+			blank := types.NewSignatureType(vars(named)[0], nil, nil, nil, nil, false)
 			for _, name := range home.pkg.MethodsOf(named.Obj().Name()) {
 				add(types.NewFunc(name.Pos(), home.types, name.Name, blank))
 			}
@@ -193,7 +200,8 @@ const maxSuggestions = 100
 
 // suggest adds the candidate that is nearest to the typo, and reports whether there is one.
 func (p *pkgBinder) suggest(problem *diag.Diagnostic, typo string, candidates func() []string) bool {
-	if p.suggestions++; p.suggestions > maxSuggestions {
+	p.suggestions++
+	if p.suggestions > maxSuggestions {
 		return false
 	}
 	nearest := words.Nearest(typo, candidates())

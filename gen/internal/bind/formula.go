@@ -19,7 +19,8 @@ func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 	m := c.owner
 	switch x := ast.Unparen(x).(type) {
 	case *ast.Ident:
-		if literal, ok := m.info.Uses[x].(*types.Const); ok && literal.Pkg() == nil && literal.Val().Kind() == constant.Bool {
+		literal, ok := m.info.Uses[x].(*types.Const)
+		if ok && literal.Pkg() == nil && literal.Val().Kind() == constant.Bool {
 			return &machine.Formula{Truth: machine.Known(constant.BoolVal(literal.Val()))}
 		}
 	case *ast.UnaryExpr:
@@ -38,7 +39,8 @@ func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 			return f
 		}
 	case *ast.CallExpr:
-		switch call := c.machineCall(x); {
+		call := c.machineCall(x)
+		switch {
 		case call.receiver == nil || c.given(call.receiver) != "fsm":
 		case call.name == "Done":
 			return &machine.Formula{Op: machine.Done, State: m.Root}
@@ -73,12 +75,16 @@ func (c pendingCode) earliest(x ast.Expr, want bool) constant.Value {
 			}
 			return machine.Earlier(c.earliest(x.X, want), c.earliest(x.Y, want))
 		}
-		timer, op, limit := x.X, x.Op, x.Y
+		timer := x.X
+		op := x.Op
+		limit := x.Y
 		if c.variable(limit).role == machine.Elapsed {
 			timer, op, limit = limit, mirrored[op], timer
 		}
-		above, below := op == token.GTR || op == token.GEQ || op == token.EQL, op == token.LSS || op == token.LEQ || op == token.NEQ
-		if value := c.owner.info.Types[limit].Value; c.variable(timer).role == machine.Elapsed && value != nil && (want && above || !want && below) {
+		above := op == token.GTR || op == token.GEQ || op == token.EQL
+		below := op == token.LSS || op == token.LEQ || op == token.NEQ
+		value := c.owner.info.Types[limit].Value
+		if c.variable(timer).role == machine.Elapsed && value != nil && (want && above || !want && below) {
 			return machine.Later(value, machine.AtOnce)
 		}
 	}

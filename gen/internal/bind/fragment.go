@@ -47,7 +47,8 @@ func (f *fragment) origin(pos token.Pos) token.Pos {
 
 // Source returns the text of a node as the directive has it.
 func (f *fragment) Source(n ast.Node) string {
-	start, end := f.scratch.file.Offset(n.Pos()), f.scratch.file.Offset(n.End())
+	start := f.scratch.file.Offset(n.Pos())
+	end := f.scratch.file.Offset(n.End())
 	for _, piece := range f.pieces {
 		if piece.offset <= start && end <= piece.offset+len(piece.Text) {
 			return piece.Text[start-piece.offset : end-piece.offset]
@@ -76,7 +77,8 @@ func (f *fragment) typ() types.Type {
 // variables returns the parameters that a fragment lists, placed in their directive. In a sketch, those of unknown types can hold anything.
 func (f *fragment) variables(d *parse.Directive) (vars []*types.Var, ok bool) {
 	signature, ok := f.typ().(*types.Signature)
-	if p := f.scratch.binder; !ok {
+	p := f.scratch.binder
+	if !ok {
 		for _, name := range d.Names {
 			vars = append(vars, types.NewParam(name.Pos, p.types, name.Name, types.NewInterfaceType(nil, nil)))
 		}

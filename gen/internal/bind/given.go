@@ -74,7 +74,8 @@ func (m *machineBinder) needsName(name string, ofEvent bool) bool {
 
 // whereGiven says which directives see a name, or returns "".
 func whereGiven(name string) string {
-	switch i := slices.IndexFunc(givens, func(g given) bool { return g.name == name }); {
+	i := slices.IndexFunc(givens, func(g given) bool { return g.name == name })
+	switch {
 	case i < 0:
 		return ""
 	case slices.Contains(givens[i].verbs, "on"):

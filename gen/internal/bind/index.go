@@ -68,17 +68,20 @@ func (f *fragment) isWritten(pos token.Pos) bool {
 // Ref returns an object with the place where the user declared it.
 func (x *Index) Ref(obj types.Object) Ref {
 	home := x.p.homeOf(obj)
-	switch f, inScratch := home.fragmentAt(obj.Pos()); {
+	f, inScratch := home.fragmentAt(obj.Pos())
+	switch {
 	case !inScratch:
 		return Ref{Object: obj, Declared: obj.Pos()}
 	case f == nil: // an import, or a machine's type
-		if i := slices.IndexFunc(home.machines, func(m *machineBinder) bool { return m.Name == obj.Name() }); i >= 0 {
+		i := slices.IndexFunc(home.machines, func(m *machineBinder) bool { return m.Name == obj.Name() })
+		if i >= 0 {
 			return Ref{Object: obj, Declared: home.generated[obj.Name()]}
 		}
 	case f.isWritten(obj.Pos()):
 		return Ref{Object: obj, Declared: f.origin(obj.Pos())}
 	default:
-		if i := slices.IndexFunc(f.scope, func(v variable) bool { return v.name == obj.Name() }); i >= 0 {
+		i := slices.IndexFunc(f.scope, func(v variable) bool { return v.name == obj.Name() })
+		if i >= 0 {
 			return Ref{obj, f.scope[i].pos, f.scope[i].role}
 		}
 	}

@@ -70,7 +70,9 @@ func (m *machineBinder) checkNames() {
 		}
 	}
 	check := func(v *types.Var, ofEvent bool) {
-		switch name, pos := v.Name(), v.Pos(); {
+		name := v.Name()
+		pos := v.Pos()
+		switch {
 		case members[name]:
 			m.fail(pos, diag.Name, "the parameter %s hides the constant %s: rename it", name, name)
 		case m.needsName(name, ofEvent):

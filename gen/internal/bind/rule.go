@@ -23,7 +23,8 @@ func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 	}
 	resolved := true
 	for _, name := range d.Names {
-		switch e := m.event(file, name); {
+		e := m.event(file, name)
+		switch {
 		case e == nil:
 			resolved = false
 		case slices.Contains(r.Events, e):
@@ -43,9 +44,11 @@ func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 }
 
 func (m *machineBinder) addTargets(r *machine.Rule, t *parse.Target) {
-	r.Stack, r.History = machine.StackOp(t.Stack), histories[t.History]
+	r.Stack = machine.StackOp(t.Stack)
+	r.History = histories[t.History]
 	for _, name := range t.States {
-		switch s := m.state(name); {
+		s := m.state(name)
+		switch {
 		case s == nil:
 		case slices.Contains(r.Targets, s):
 			m.fail(name.Pos, diag.Syntax, "%s is listed twice", name)
@@ -147,8 +150,10 @@ func (m *machineBinder) lookup(file *load.File, name parse.Name) types.Object {
 		qualifier = "."
 	}
 	for _, i := range file.DirectiveImports([]*parse.Decl{m.decl.Decl}) {
-		if pkg := m.pkg.Import(i.Path); pkg != nil && pkg.IsReached() && m.pkg.NameOf(i) == qualifier {
-			if obj := m.pkgBinder.declare(pkg).types.Scope().Lookup(name.Name); obj != nil && obj.Exported() && !m.isHidden(obj) {
+		pkg := m.pkg.Import(i.Path)
+		if pkg != nil && pkg.IsReached() && m.pkg.NameOf(i) == qualifier {
+			obj := m.pkgBinder.declare(pkg).types.Scope().Lookup(name.Name)
+			if obj != nil && obj.Exported() && !m.isHidden(obj) {
 				return obj
 			}
 		}

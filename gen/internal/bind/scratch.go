@@ -76,7 +76,8 @@ func (s *scratchFile) typeName(name *parse.Snippet, owner *machineBinder) *fragm
 
 func (s *scratchFile) parse() *ast.File {
 	file, err := s.binder.prog.Parse("", s.text.String(), 0)
-	s.file, file.GoVersion = s.binder.prog.Fset.File(file.FileStart), s.version
+	s.file = s.binder.prog.Fset.File(file.FileStart)
+	file.GoVersion = s.version
 	if err != nil {
 		// Each snippet parses alone, so one is the wrong kind of thing here, such as a value for a type.
 		return s.withoutBadFragments()
@@ -101,7 +102,8 @@ func (s *scratchFile) withoutBadFragments() *ast.File {
 			end = s.fragments[i+1].offset
 		}
 		source := text[f.offset:end]
-		if _, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+source, parser.SkipObjectResolution); err != nil {
+		_, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+source, parser.SkipObjectResolution)
+		if err != nil {
 			f.Fail(s.file.Pos(f.offset), "%s is not valid here", f.pieces[0].Text)
 			source = fmt.Sprintf("%-*s\n", len(source)-1, "var _ int")
 		}
@@ -125,7 +127,8 @@ func (f *fragment) unmaskDurations() {
 		return
 	}
 	astutil.Apply(f.decl, func(c *astutil.Cursor) bool {
-		if lit, ok := c.Node().(*ast.BasicLit); ok && spellings[lit.Pos()] != "" && c.Name() != "Tag" {
+		lit, ok := c.Node().(*ast.BasicLit)
+		if ok && spellings[lit.Pos()] != "" && c.Name() != "Tag" {
 			c.Replace(&ast.Ident{NamePos: lit.Pos(), Name: spellings[lit.Pos()]})
 		}
 		return true

@@ -62,7 +62,8 @@ func (m *machineBinder) nameable(typ types.Type) types.Type {
 			return m.events.spelt
 		}
 		for _, name := range m.events.source.types.Scope().Names() { // an exported alias beside the events
-			if alias, ok := m.events.source.types.Scope().Lookup(name).(*types.TypeName); ok && alias.Exported() && alias.IsAlias() && types.Identical(alias.Type(), typ) {
+			alias, ok := m.events.source.types.Scope().Lookup(name).(*types.TypeName)
+			if ok && alias.Exported() && alias.IsAlias() && types.Identical(alias.Type(), typ) {
 				return alias.Type()
 			}
 		}

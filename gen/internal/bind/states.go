@@ -29,7 +29,9 @@ func (m *machineBinder) addStates() {
 	m.declOf = map[*machine.State]annotated{m.Root: m.decl}
 	for _, c := range m.states.members {
 		s := &machine.State{Name: c.Name(), Pos: m.position(c.Pos()), Value: c.Val()}
-		m.States, m.stateOf[c], m.declOf[s] = append(m.States, s), s, m.decls[c.Name()]
+		m.States = append(m.States, s)
+		m.stateOf[c] = s
+		m.declOf[s] = m.decls[c.Name()]
 		m.Names.Used[s.Name] = true
 	}
 	decls := map[*machine.State]*parse.Decl{}
@@ -68,7 +70,9 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 		}
 	}
 	if !decl.Broken { // a missing line would leave the names that it declares undefined
-		s.Enter, s.Exit, s.Update = m.hook(decl, "enter"), m.hook(decl, "exit"), m.hook(decl, "update")
+		s.Enter = m.hook(decl, "enter")
+		s.Exit = m.hook(decl, "exit")
+		s.Update = m.hook(decl, "update")
 	}
 	if s == m.Root {
 		m.Observe = m.hook(decl, "observe")

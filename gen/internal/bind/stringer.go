@@ -17,7 +17,8 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 		return
 	}
 	// Of the machines that share the enum, each build needs exactly one to provide them: the first that it has.
-	first, provides := m.decl, true
+	first := m.decl
+	provides := true
 	model.Builds = m.Builds
 	for _, other := range m.usersOf(e) {
 		theirs := other.file.Builds()
@@ -30,7 +31,8 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 		if first == m.decl {
 			first = other
 		}
-		if provides = !model.Builds.Within(theirs); provides {
+		provides = !model.Builds.Within(theirs)
+		if provides {
 			model.Builds = model.Builds.Without(theirs)
 		}
 	}
@@ -54,7 +56,8 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 	switch {
 	case len(written) == 0 && (method == nil || !method.Pos().IsValid()):
 		e.typ.AddMethod(m.function(e.typ, "String", nil, vars(stringType)))
-		if model.Stringer = machine.SharedStringer; provides {
+		model.Stringer = machine.SharedStringer
+		if provides {
 			model.Stringer = machine.OwnStringer
 		}
 	case method != nil && (len(written) == 0 || m.Builds.Within(written...)) && types.NewMethodSet(e.typ).Lookup(nil, "String") != nil &&
@@ -79,7 +82,8 @@ func (m *machineBinder) usersOf(e *enum) []annotated {
 	rank := func(u annotated) (rank int) {
 		set := u.file.Builds()
 		for _, drawback := range []bool{set.Test, set.Tags != nil || set.System != nil, !token.IsExported(u.machineName())} {
-			if rank *= 2; drawback {
+			rank *= 2
+			if drawback {
 				rank++
 			}
 		}

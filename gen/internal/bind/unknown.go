@@ -69,7 +69,8 @@ func (p *pkgBinder) causeOf(x ast.Expr) (cause types.Error, near bool) {
 	if obj := p.info.Uses[id]; obj != nil {
 		for _, e := range p.broken {
 			if p.prog.Fset.File(e.Pos) == p.prog.Fset.File(obj.Pos()) && (!near || cause.Pos < obj.Pos()) {
-				cause, near = e, true
+				cause = e
+				near = true
 			}
 		}
 	}
@@ -81,7 +82,8 @@ func (b *Binder) tooNew() []string {
 	var reasons []string
 	for pkg := range b.packages {
 		for _, f := range pkg.Files {
-			if reason := f.TooNew(); reason != "" && (len(f.SyntaxErrs) > 0 || slices.ContainsFunc(b.broken, func(e types.Error) bool {
+			reason := f.TooNew()
+			if reason != "" && (len(f.SyntaxErrs) > 0 || slices.ContainsFunc(b.broken, func(e types.Error) bool {
 				return f.AST.FileStart <= e.Pos && e.Pos <= f.AST.FileEnd
 			})) {
 				reasons = append(reasons, reason)

@@ -41,7 +41,8 @@ func (c pendingCode) MachineMethod(x *ast.CallExpr) (name string, waits bool) {
 
 func (c pendingCode) AskForPointer(problem *diag.Diagnostic, name string) {
 	problem.Detail("declare %s as a pointer", name)
-	if i := slices.IndexFunc(c.scope, func(v variable) bool { return v.name == name }); c.scope[i].pos.IsValid() {
+	i := slices.IndexFunc(c.scope, func(v variable) bool { return v.name == name })
+	if c.scope[i].pos.IsValid() {
 		c.owner.offerPointer(problem, name, c.scope[i].pos)
 	}
 }
@@ -49,7 +50,8 @@ func (c pendingCode) AskForPointer(problem *diag.Diagnostic, name string) {
 // offerPointer offers to make a pointer of the parameter that is declared at pos, if it has a type to itself.
 func (p *pkgBinder) offerPointer(problem *diag.Diagnostic, name string, pos token.Pos) {
 	at := p.position(pos)
-	if rest := p.prog.Source(at.Filename)[at.Offset+len(name):]; strings.HasPrefix(rest, " ") {
+	rest := p.prog.Source(at.Filename)[at.Offset+len(name):]
+	if strings.HasPrefix(rest, " ") {
 		problem.Offer("declare "+name+" as a pointer", diag.Replace(diag.Shift(at, len(name)+1), 0, "*"))
 	}
 }

@@ -23,7 +23,8 @@ func (m *machineBinder) earlierNames(decl *parse.Decl, owner string, claimed map
 			case claimed[name.Name] != "":
 				m.fail(name.Pos, diag.Name, "%s is an earlier name of %s already", name, claimed[name.Name])
 			default:
-				claimed[name.Name], names = owner, append(names, name.Name)
+				claimed[name.Name] = owner
+				names = append(names, name.Name)
 			}
 		}
 	}
@@ -32,7 +33,8 @@ func (m *machineBinder) earlierNames(decl *parse.Decl, owner string, claimed map
 
 // bindEarlierNames reads the was directives of the machine, its states and its events.
 func (m *machineBinder) bindEarlierNames() {
-	ofStates, ofEvents := map[string]string{}, map[string]string{}
+	ofStates := map[string]string{}
+	ofEvents := map[string]string{}
 	namesOther := func(e *enum, c *types.Const) func(string) bool { // another name for the constant itself may stay
 		return func(name string) bool {
 			member := e.member(e.source.types.Scope().Lookup(name))

@@ -27,7 +27,8 @@ func OfName(path string) Set {
 	set := Set{Test: strings.HasSuffix(name, "_test.go")}
 	stem, _, _ := strings.Cut(name, ".")
 	parts := strings.Split(strings.TrimSuffix(stem, "_test"), "_")[1:]
-	switch n := len(parts); {
+	n := len(parts)
+	switch {
 	case n >= 2 && isOS(parts[n-2]) && isArch(parts[n-1]):
 		set.System = parts[n-2:]
 	case n >= 1 && isSystem(parts[n-1]):
@@ -46,7 +47,8 @@ func Of(fset *token.FileSet, path string, file *ast.File) Set {
 		}
 		touchesPackage := fset.PositionFor(group.End(), false).Line+1 >= fset.PositionFor(file.Package, false).Line
 		for _, comment := range group.List {
-			switch x, err := constraint.Parse(comment.Text); {
+			x, err := constraint.Parse(comment.Text)
+			switch {
 			case err != nil:
 			case constraint.IsGoBuild(comment.Text):
 				set.Tags = x
@@ -92,7 +94,8 @@ func (s Set) With(tag string) Set {
 
 // And returns the builds that are in other too.
 func (s Set) And(other Set) Set {
-	s.Tags, s.Test = and(s.Tags, other.expression()), s.Test || other.Test
+	s.Tags = and(s.Tags, other.expression())
+	s.Test = s.Test || other.Test
 	return s
 }
 

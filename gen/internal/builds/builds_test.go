@@ -51,7 +51,8 @@ func TestComparisons(t *testing.T) {
 		{"a.go", "b_test.go", false, true},
 		{"a_test.go", "b.go", true, true},
 	} {
-		a, b := set(t, c.a), set(t, c.b)
+		a := set(t, c.a)
+		b := set(t, c.b)
 		if a.Within(b) != c.within || a.Overlaps(b) != c.overlaps {
 			t.Errorf("%s and %s: within is %v, and overlaps %v", c.a, c.b, a.Within(b), a.Overlaps(b))
 		}

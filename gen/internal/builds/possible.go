@@ -18,7 +18,9 @@ func (s Set) possible() bool {
 	if x == nil {
 		return true
 	}
-	systems, archs, releases := slices.Clone(standIns), []string{""}, []string{s.Since}
+	systems := slices.Clone(standIns)
+	archs := []string{""}
+	releases := []string{s.Since}
 	var free []string
 	x.Eval(func(tag string) bool { // it visits every tag
 		switch {
@@ -39,7 +41,8 @@ func (s Set) possible() bool {
 	}
 	for _, system := range systems {
 		for _, arch := range archs {
-			context, has := build.Context{GOOS: system, GOARCH: arch, Compiler: "gc"}, map[string]bool{}
+			context := build.Context{GOOS: system, GOARCH: arch, Compiler: "gc"}
+			has := map[string]bool{}
 			x.Eval(func(tag string) bool {
 				has[tag] = matches(context, "x.go", "//go:build "+tag)
 				return false

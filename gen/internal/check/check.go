@@ -34,7 +34,8 @@ type facts struct {
 }
 
 func newFacts(m *plan.Plan) facts {
-	states, rules := len(m.States)+1, len(m.Rules)
+	states := len(m.States) + 1
+	rules := len(m.Rules)
 	return facts{
 		entered: make([]bool, states), left: make([]bool, states),
 		taken: make([]bool, rules), enabled: make([]bool, rules), stacked: make([]bool, rules),
@@ -56,7 +57,9 @@ func Machine(ctx context.Context, m *plan.Plan) Report {
 
 func validate(ctx context.Context, m *plan.Plan, quick int) Report {
 	c := &checker{ctx: ctx, m: m, index: indexRules(m)}
-	c.Unreachable, c.DeadEnd, c.Missing = map[*machine.State]bool{}, map[*machine.State]bool{}, map[*machine.State][]*machine.Event{}
+	c.Unreachable = map[*machine.State]bool{}
+	c.DeadEnd = map[*machine.State]bool{}
+	c.Missing = map[*machine.State][]*machine.Event{}
 	c.Paths = map[*diag.Diagnostic][]Step{}
 	if c.reportEndlessJoins() {
 		return c.Report
@@ -66,18 +69,22 @@ func validate(ctx context.Context, m *plan.Plan, quick int) Report {
 		limit = fullBudget
 	}
 	x := c.explore(search{budget: limit, shortcuts: true})
-	found, stack := *x.facts, x
+	found := *x.facts
+	stack := x
 	var unbounded *plan.Rule
 	if !x.complete {
 		forced := forceTargets(m)
 		s := c.survey(func(s *machine.State) bool { return forced[s] })
-		found, unbounded = s.facts, s.overflow
+		found = s.facts
+		unbounded = s.overflow
 	}
 	// The survey cannot tell whether an overflow is real. Look for one near the stack first, and then everywhere.
 	for _, closer := range []search{{quickBudget(m), true, m.StackRegion}, {fullBudget, true, nil}} {
 		if unbounded != nil && len(stack.leaks) == 0 && closer != x.search {
-			if stack = c.explore(closer); stack.complete {
-				found, unbounded = *stack.facts, nil
+			stack = c.explore(closer)
+			if stack.complete {
+				found = *stack.facts
+				unbounded = nil
 			}
 		}
 	}

@@ -29,7 +29,8 @@ func bindFiles(t testing.TB, files map[string]string) []*machine.Machine {
 	dir := t.TempDir()
 	files["go.mod"] = "module game\n\ngo 1.26\n"
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+		err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -55,13 +56,15 @@ func (*World) Pick(int, int) int
 `
 
 func TestAgainstBruteForce(t *testing.T) {
-	files, charts := map[string]string{"world.go": world}, map[string]*oracle.Chart{}
+	files := map[string]string{"world.go": world}
+	charts := map[string]*oracle.Chart{}
 	for seed := *firstSeed; seed < *firstSeed+*machines; seed++ {
 		chart := oracle.Random(seed, 10)
 		charts[chart.Name] = chart
 		files[chart.Name+".go"], _ = chart.Source(true)
 	}
-	seen, ruledOut := map[diag.Code]int{}, 0
+	seen := map[diag.Code]int{}
+	ruledOut := 0
 	for _, m := range bindFiles(t, files) {
 		chart := charts[m.Name]
 		lowered := plan.New(m)
@@ -103,7 +106,8 @@ func TestAgainstBruteForce(t *testing.T) {
 		// Without claims the explorer may stop early, and with no budget it leaves all to the survey.
 		m.Claims = nil
 		maps.DeleteFunc(want, func(fault string, _ bool) bool { return strings.HasPrefix(fault, "claim") })
-		if report = Machine(t.Context(), lowered); !maps.Equal(found(chart, report), want) {
+		report = Machine(t.Context(), lowered)
+		if !maps.Equal(found(chart, report), want) {
 			fail("without claims, found %v\nwant %v", found(chart, report), want)
 		}
 		report = validate(t.Context(), lowered, 0)
@@ -214,7 +218,8 @@ func BenchmarkClaim(b *testing.B) {
 			m := bindFiles(b, map[string]string{"m.go": source.String()})[0]
 			b.ReportAllocs()
 			for b.Loop() {
-				if problems := Machine(b.Context(), plan.New(m)).Problems; slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != diag.Home }) {
+				problems := Machine(b.Context(), plan.New(m)).Problems
+				if slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return d.Code != diag.Home }) {
 					b.Fatal(problems)
 				}
 			}

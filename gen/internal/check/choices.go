@@ -79,14 +79,16 @@ func (x *ruleIndex) repeat(n *plan.Node, k knowledge, take func(*plan.Rule)) {
 
 // poll calls take for each rule of n that the walk of an Update may take. It reports whether n may make no transition.
 func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stays bool) {
-	open, held := true, false // the walk may get this far with no when having held, and with one
+	open := true
+	held := false             // the walk may get this far with no when having held, and with one
 	var notDue constant.Value // elapsed is below this, or an earlier after would have been taken
 	for _, r := range n.Polls {
 		holds := x.truth(r, k)
 		switch {
 		case holds == machine.False || !open && !held:
 		case !r.YieldsToRest():
-			time, spent := r.Time.Value, k.spent(r)
+			time := r.Time.Value
+			spent := k.spent(r)
 			if spent == machine.True || time != nil && notDue != nil && !machine.Before(time, notDue) {
 				continue
 			}

@@ -84,14 +84,16 @@ func (x *explorer) leadingTo(s *machine.State) []bool {
 			ends[to]--
 			sources[ends[to]] = from
 		}
-		if leads[from] = x.active(x.configs.at(int(from)), s); leads[from] {
+		leads[from] = x.active(x.configs.at(int(from)), s)
+		if leads[from] {
 			queue = append(queue, from)
 		}
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, from := range sources[ends[queue[i]]:ends[queue[i]+1]] {
 			if !leads[from] {
-				leads[from], queue = true, append(queue, from)
+				leads[from] = true
+				queue = append(queue, from)
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func (c *checker) reportEndlessJoins() bool {
 	for _, n := range c.m.Joins {
 		var path []*plan.Node
 		for ; next[n] != nil && !reported[n]; n = next[n][0] {
-			path, reported[n] = append(path, n), true
+			path = append(path, n)
+			reported[n] = true
 		}
 		if i := slices.Index(path, n); i >= 0 {
 			problem := c.Problems.Add(n.Joins[0].Pos, diag.Structure, "the done rules of %s follow each other without end: each leads to a state that has finished already", n.Name)
@@ -58,7 +59,9 @@ func (c *checker) joinAfter(b *plan.Branch) *plan.Node {
 	if b.Target == nil {
 		return nil
 	}
-	owner, scope, top := b.Rule.Owner, b.Scope, b.Top()
+	owner := b.Rule.Owner
+	scope := b.Scope
+	top := b.Top()
 	var finished func(s *machine.State) bool
 	finished = func(s *machine.State) bool {
 		switch {

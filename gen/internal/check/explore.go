@@ -64,7 +64,8 @@ func (c *checker) explore(how search) *explorer {
 	for ; x.from < x.configs.len(); x.from++ {
 		open = slices.DeleteFunc(open, func(claim machine.Claim) bool { return !claim.Home && x.allActive(x.configs.at(x.from), claim.States) })
 		if len(open) == 0 {
-			if x.complete = c.m.StackRegion == nil && x.unknown == 0; x.complete {
+			x.complete = c.m.StackRegion == nil && x.unknown == 0
+			if x.complete {
 				return x
 			}
 			if len(c.m.Claims) > 0 {
@@ -79,7 +80,8 @@ func (c *checker) explore(how search) *explorer {
 	}
 	x.starts = append(x.starts, int32(len(x.edges)))
 	x.whole = len(x.leaks) == 0 && how.focus == nil
-	if x.complete = x.whole; x.complete {
+	x.complete = x.whole
+	if x.complete {
 		x.explainUntaken()
 	}
 	return x
@@ -88,10 +90,15 @@ func (c *checker) explore(how search) *explorer {
 func (c *checker) newExplorer(how search) *explorer {
 	m := c.m
 	x := &explorer{search: how, seenEvent: make([]int, len(m.Events)), parents: []int32{-1}}
-	x.layout, x.facts, x.index = newLayout(m), new(newFacts(m)), c.index
-	x.maxWork, x.focus = how.budget, how.focus
-	x.configs.words, x.stacks.frames.words = x.words, x.words
-	x.moves, x.hearers = make([]move, len(m.Branches)), map[*machine.State][][]*machine.State{}
+	x.layout = newLayout(m)
+	x.facts = new(newFacts(m))
+	x.index = c.index
+	x.maxWork = how.budget
+	x.focus = how.focus
+	x.configs.words = x.words
+	x.stacks.frames.words = x.words
+	x.moves = make([]move, len(m.Branches))
+	x.hearers = map[*machine.State][][]*machine.State{}
 	x.keepEdges = slices.ContainsFunc(m.Claims, func(claim machine.Claim) bool { return claim.Home })
 	for s := range m.Root.Tree() {
 		x.unknown++

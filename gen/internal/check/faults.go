@@ -12,7 +12,8 @@ func (c *checker) reportUnreachable(f facts) {
 	leadsInto := map[*machine.State]*plan.Rule{}
 	for _, b := range slices.Backward(c.m.Branches) {
 		for r, s := b.Rule, b.Target; s != nil && !s.Contains(r.Owner); s = s.Parent {
-			if old := leadsInto[s]; old == nil || f.entered[r.Owner.Index] || !f.entered[old.Owner.Index] {
+			old := leadsInto[s]
+			if old == nil || f.entered[r.Owner.Index] || !f.entered[old.Owner.Index] {
 				leadsInto[s] = r
 			}
 		}
@@ -26,7 +27,8 @@ func (c *checker) reportUnreachable(f facts) {
 			continue // its parent's message covers it
 		}
 		problem := c.Problems.Add(s.Pos, diag.Unreachable, "%s is unreachable: no run enters it", s.Name)
-		switch r := leadsInto[s]; {
+		r := leadsInto[s]
+		switch {
 		case r == nil:
 			problem.Detail("add a rule with -> %s; or mark it //fsm:external if Force enters it, or //fsm:skip if it is no state", s.Name).OfferAbove(s.Name, s.Pos, "external")
 			if len(s.Rules) == 0 && s.IsLeaf() && s.Parent == c.m.Root {
@@ -112,7 +114,8 @@ func (c *checker) reportDeadEnds(f facts, faultyOwners map[*machine.State]bool) 
 		if !s.IsLeaf() || !f.entered[s.Index] || f.left[s.Index] || !needsExit(s) {
 			continue
 		}
-		if c.DeadEnd[s] = true; faultyOwners[s] {
+		c.DeadEnd[s] = true
+		if faultyOwners[s] {
 			continue
 		}
 		problem := c.Problems.Add(s.Pos, diag.DeadEnd, "%s is a dead end: no rule leads out of it", s.Name)

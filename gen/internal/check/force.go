@@ -53,7 +53,8 @@ func (x *stepper) queueFromHooks(scope machine.Scope, hook func(*machine.State) 
 		return
 	}
 	for s := range scope.Part().Tree() {
-		if x.work++; scope.Covers(s) {
+		x.work++
+		if scope.Covers(s) {
 			x.queue(hook(s), x.In(s))
 		}
 	}
@@ -91,7 +92,8 @@ func (x *stepper) runPeriods(n *plan.Node) {
 func (x *stepper) nextForces() []*machine.Force {
 	var next []*machine.Force
 	for _, code := range x.forcing {
-		if i := slices.IndexFunc(code.Forces, func(f *machine.Force) bool { return x.now.get(x.waiting[f]) != 0 }); i >= 0 {
+		i := slices.IndexFunc(code.Forces, func(f *machine.Force) bool { return x.now.get(x.waiting[f]) != 0 })
+		if i >= 0 {
 			next = append(next, code.Forces[i])
 		}
 	}

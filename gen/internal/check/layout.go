@@ -78,7 +78,8 @@ func newLayout(m *plan.Plan) *layout {
 			l.spends[r] = l.allocate(1)
 		}
 	}
-	l.forcing, l.waiting = forcing(m), map[*machine.Force]field{}
+	l.forcing = forcing(m)
+	l.waiting = map[*machine.Force]field{}
 	for _, code := range l.forcing {
 		for _, f := range code.Forces {
 			l.waiting[f] = l.allocate(int(machine.True))
@@ -93,7 +94,8 @@ func newLayout(m *plan.Plan) *layout {
 func (l *layout) allocate(most int) field {
 	size := uint(bits.Len(uint(most)))
 	if l.used+size > 64 {
-		l.words, l.used = l.words+1, 0
+		l.words = l.words + 1
+		l.used = 0
 	}
 	l.used += size
 	return field{l.words - 1, l.used - size, 1<<size - 1}
@@ -156,7 +158,8 @@ func (l *layout) entering(scope machine.Scope, target *machine.State) config {
 func (l *layout) leaves(top, target *machine.State) config {
 	c := make(config, l.words)
 	machine.Entered(top, target, func(s *machine.State) {
-		if _, n := s.Span(); s.IsLeaf() {
+		_, n := s.Span()
+		if s.IsLeaf() {
 			c.set(l.lanes[s.Lane.Index], n)
 		}
 	})

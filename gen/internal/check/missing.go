@@ -12,7 +12,8 @@ import (
 func (c *checker) reportMissing(f facts) {
 	open := map[*machine.State][]*machine.Event{} // the events that no leaf in a state decides
 	for leaf, events := range undecided(c.m) {
-		if open[leaf] = events; f.entered[leaf.Index] {
+		open[leaf] = events
+		if f.entered[leaf.Index] {
 			c.Missing[leaf] = events
 		}
 	}
@@ -23,10 +24,12 @@ func (c *checker) reportMissing(f facts) {
 	gather = func(s *machine.State) []*machine.Event {
 		first := true
 		for _, child := range s.Children {
-			switch events := gather(child); {
+			events := gather(child)
+			switch {
 			case !child.Any(func(s *machine.State) bool { return s.IsLeaf() && !s.Final }):
 			case first:
-				open[s], first = events, false
+				open[s] = events
+				first = false
 			default:
 				open[s] = filter(open[s], events, true)
 			}

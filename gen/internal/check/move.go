@@ -69,7 +69,8 @@ func (x *stepper) force(target *machine.State) {
 	for !x.active(x.now, top.Parent) {
 		top = top.Parent
 	}
-	t, before := x.m.Forcing(top, target), x.save()
+	t := x.m.Forcing(top, target)
+	before := x.save()
 	x.apply(&t, nil, x.moveOf(&t), before)
 	x.arrive()
 	x.restore(before)
@@ -90,7 +91,8 @@ func (x *stepper) replace(a *area, with config) {
 
 func (x *stepper) recall(t *plan.Transition, history machine.History, mv move) {
 	s := t.Target
-	switch last := x.now.get(x.history[s][0]); {
+	last := x.now.get(x.history[s][0])
+	switch {
 	case last == 0: // never left
 	case history == machine.Deep:
 		for i, lane := range x.m.HistoryLanes(s) {
@@ -112,7 +114,8 @@ func (x *stepper) settle(a *area, before config, byDirective bool) {
 		}
 	}
 	for _, lane := range a.lanes {
-		old, now := x.leaf(before, lane), x.leaf(x.now, lane)
+		old := x.leaf(before, lane)
+		now := x.leaf(x.now, lane)
 		if old != nil && old != now && byDirective && needsExit(old) {
 			x.note(x.left, old.Index)
 		}
@@ -127,7 +130,8 @@ func (x *stepper) noteEntered(s *machine.State) {
 }
 
 func (x *stepper) push() {
-	frame, below := slices.Clone(x.area(x.m.StackScope()).mask), x.now.get(x.stack)
+	frame := slices.Clone(x.area(x.m.StackScope()).mask)
+	below := x.now.get(x.stack)
 	for i := range frame {
 		frame[i] &= x.now[i]
 	}

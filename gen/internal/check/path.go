@@ -31,14 +31,20 @@ type hop struct {
 // pathTo returns the steps from the start to a config, by running each of them again.
 func (x *explorer) pathTo(id int) []hop {
 	replay := *x
-	replay.now, replay.trace, replay.undo = slices.Clone(x.now), nil, nil
-	replay.seenEvent, replay.maxWork = make([]int, len(x.seenEvent)), math.MaxInt
+	replay.now = slices.Clone(x.now)
+	replay.trace = nil
+	replay.undo = nil
+	replay.seenEvent = make([]int, len(x.seenEvent))
+	replay.maxWork = math.MaxInt
 	var path []hop
 	for ; x.parents[id] >= 0; id = int(x.parents[id]) {
-		from, found := int(x.parents[id]), false
+		from := int(x.parents[id])
+		found := false
 		replay.arrive = func() {
 			if !found && slices.Equal(replay.now, x.configs.at(id)) {
-				path, found, replay.maxWork = append(path, replay.hop(x.configs.at(from))), true, 0
+				path = append(path, replay.hop(x.configs.at(from)))
+				found = true
+				replay.maxWork = 0
 			}
 		}
 		replay.expand(from)
@@ -55,7 +61,8 @@ func (x *stepper) hop(before config) hop {
 		h.rules = append(h.rules, b.Rule)
 	}
 	for _, lane := range x.m.Lanes {
-		old, now := x.leaf(before, lane), x.leaf(x.now, lane)
+		old := x.leaf(before, lane)
+		now := x.leaf(x.now, lane)
 		if old != nil && old != now {
 			h.from = append(h.from, old)
 		}
@@ -80,12 +87,14 @@ func (h hop) String() string {
 			causes = append(causes, r.Trigger())
 		}
 	}
-	from, to := joinLeaves(h.from), joinLeaves(h.to)
+	from := joinLeaves(h.from)
+	to := joinLeaves(h.to)
 	if from == "" && len(h.rules) == 0 { // it only calls Force
 		return cmp.Or(strings.Join(causes, ""), "Update")
 	}
 	if from == "" && len(h.rules) > 0 { // the same leaves were entered again
-		from, to = h.rules[0].Owner.Name, h.rules[0].Owner.Name
+		from = h.rules[0].Owner.Name
+		to = h.rules[0].Owner.Name
 	}
 	for _, r := range h.rules {
 		if r.Stack != machine.Plain {

@@ -49,7 +49,8 @@ func (s *configSet) grow() {
 	for _, moved := range old {
 		for i := int(moved.hash); moved.id != 0; i++ {
 			if at := &s.slots[i&(len(s.slots)-1)]; at.id == 0 {
-				*at, moved = moved, slot{}
+				*at = moved
+				moved = slot{}
 			}
 		}
 	}

@@ -35,9 +35,10 @@ func (x *explorer) isLeak(depth int) bool {
 	for _, h := range l.path[len(l.path)-loop:] {
 		l.blamed = append(l.blamed, slices.DeleteFunc(slices.Clone(h.rules), func(r *plan.Rule) bool { return !isPush(r) })...)
 	}
-	if i := slices.IndexFunc(x.leaks, func(old leak) bool {
+	i := slices.IndexFunc(x.leaks, func(old leak) bool {
 		return slices.ContainsFunc(l.blamed, func(r *plan.Rule) bool { return slices.Contains(old.blamed, r) })
-	}); i >= 0 {
+	})
+	if i >= 0 {
 		x.leaks[i].blamed = append(x.leaks[i].blamed, push)
 	} else {
 		x.leaks = append(x.leaks, l)
@@ -58,9 +59,11 @@ func (x *explorer) loopLength(depth int) int {
 	lowest := depth
 	for id, steps := x.from, 1; id >= 0 && x.depthOf(id) > 0; id, steps = int(x.parents[id]), steps+1 {
 		x.work++
-		if earlier := x.configs.at(id); x.depthOf(id) <= lowest {
+		earlier := x.configs.at(id)
+		if x.depthOf(id) <= lowest {
 			lowest = x.depthOf(id)
-			if same.set(x.stack, earlier.get(x.stack)); lowest < depth && slices.Equal(same, earlier) {
+			same.set(x.stack, earlier.get(x.stack))
+			if lowest < depth && slices.Equal(same, earlier) {
 				return steps
 			}
 		}

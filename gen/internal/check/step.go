@@ -91,7 +91,8 @@ func (x *stepper) offer(s *machine.State, then func(outcome)) {
 		passes, ends := x.index.offer(x.m.Of(s), x.step.event, x, func(r *plan.Rule) {
 			x.choose(r, func(b *plan.Branch) { x.take(b, then) })
 		})
-		if ends = ends || inner.ends; passes || ends {
+		ends = ends || inner.ends
+		if passes || ends {
 			then(outcome{passes: passes, ends: ends})
 		}
 	}
@@ -174,7 +175,8 @@ func (x *stepper) note(fact []bool, i int) {
 // join takes each done rule that can be taken now. It reports whether one must be.
 func (x *stepper) join(take func(*plan.Rule)) (must bool) {
 	for _, n := range x.m.Joins {
-		if x.work++; x.active(x.now, n.State) && n.Finished(x) == machine.True && !x.index.join(n, x, take) {
+		x.work++
+		if x.active(x.now, n.State) && n.Finished(x) == machine.True && !x.index.join(n, x, take) {
 			return true
 		}
 	}

@@ -86,7 +86,8 @@ func (s *survey) reach(state *machine.State, depth int) {
 		depth = 0
 	}
 	if at := (spot{state, depth}); state.IsLeaf() && !s.seen[at] {
-		s.seen[at], s.queue = true, append(s.queue, at)
+		s.seen[at] = true
+		s.queue = append(s.queue, at)
 		s.depth = max(s.depth, depth)
 	}
 }

@@ -42,7 +42,8 @@ func findOverruns(p *plan.Plan) []overrun {
 			}
 			for _, r := range p.Of(inner).All() {
 				var late bool
-				switch wait := waitOf(r); {
+				wait := waitOf(r)
+				switch {
 				case r.Kind == machine.On:
 					late = !outlasted && constant.Sign(wait) > 0 && !machine.Before(sum(withSlack(way), wait), limit)
 				case !r.IsTimed() || r.Time.Value == nil:
@@ -155,10 +156,12 @@ func quickestWays(p *plan.Plan, s *machine.State, shortcuts []shortcut) map[*mac
 	enter := func(top *machine.State, to shortcut, at constant.Value) {
 		reach := func(inner *machine.State) {
 			if ways[inner] == nil || machine.Before(at, ways[inner]) {
-				ways[inner], improved = at, append(improved, inner)
+				ways[inner] = at
+				improved = append(improved, inner)
 			}
 		}
-		if machine.Entered(top, to.target, reach); to.history {
+		machine.Entered(top, to.target, reach)
+		if to.history {
 			for inner := range to.target.Tree() {
 				reach(inner)
 			}

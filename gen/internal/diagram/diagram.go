@@ -58,7 +58,8 @@ var parsed = sync.OnceValue(func() *template.Template {
 func fromTemplate(name string) func(Drawing) []byte {
 	return func(d Drawing) []byte {
 		var out bytes.Buffer
-		if err := parsed().ExecuteTemplate(&out, name, newPicture(d, name != "dot")); err != nil {
+		err := parsed().ExecuteTemplate(&out, name, newPicture(d, name != "dot"))
+		if err != nil {
 			panic(err) // the templates are fixed, so this is a bug
 		}
 		return out.Bytes()

@@ -123,7 +123,8 @@ func (d Drawing) state(s *machine.State) jsonState {
 		if r.All {
 			rule.Events = []string{"*"}
 		}
-		if rule.Pick = line(r.Pick); r.Pick != nil {
+		rule.Pick = line(r.Pick)
+		if r.Pick != nil {
 			rule.Targets = machine.NamesOf(r.Targets)
 		} else if r.Targets != nil {
 			rule.Target = r.Targets[0].Name

@@ -69,7 +69,8 @@ func (p *picture) add(parent *box, kind, title string) *box {
 		b.ID = kind[:1] + "_" + strconv.Itoa(p.madeUp)
 	}
 	if parent != nil {
-		b.Indent, parent.Children = parent.Indent+"    ", append(parent.Children, b)
+		parent.Children = append(parent.Children, b)
+		b.Indent = parent.Indent + "    "
 	}
 	return b
 }
@@ -77,8 +78,12 @@ func (p *picture) add(parent *box, kind, title string) *box {
 func (p *picture) addState(parent *box, s *machine.State) *box {
 	b := p.add(parent, "state", s.Name)
 	p.boxOf[s] = b
-	b.Parallel, b.Region, b.Final, b.Lines = s.Parallel, s.IsRegion(), s.Final, p.describe(s)
-	if b.Faults = p.faults(s); len(b.Faults) > 0 {
+	b.Parallel = s.Parallel
+	b.Region = s.IsRegion()
+	b.Final = s.Final
+	b.Lines = p.describe(s)
+	b.Faults = p.faults(s)
+	if len(b.Faults) > 0 {
 		p.Faulty = append(p.Faulty, b)
 	} else if len(b.Lines) > 0 && !s.IsLeaf() {
 		p.Asides = append(p.Asides, b.ID+"_own")
@@ -135,7 +140,8 @@ func wrapAll(lines []string, width int) []string {
 			if space < width/3 {
 				break
 			}
-			wrapped, line = append(wrapped, line[:space]), line[space+1:]
+			wrapped = append(wrapped, line[:space])
+			line = line[space+1:]
 		}
 		wrapped = append(wrapped, line)
 	}
@@ -175,7 +181,8 @@ func (p *picture) addArrow(b *plan.Branch) {
 	case r.History == machine.Shallow:
 		a.To = p.beside(a.To, "history", "H")
 	case !b.Target.IsLeaf() && b.Target.Contains(r.Owner):
-		a.To, a.Lines = p.boxOf[b.Target.FirstLeaf()], append(a.Lines, "(restarts "+b.Target.Name+")")
+		a.To = p.boxOf[b.Target.FirstLeaf()]
+		a.Lines = append(a.Lines, "(restarts "+b.Target.Name+")")
 	}
 	if r.Stack == machine.Push || r.Stack == machine.Clear {
 		a.Lines = append(a.Lines, "("+string(r.Stack)+")")

@@ -45,7 +45,8 @@ func (d Drawing) Rows() []row {
 	for s := range d.Root.Tree() {
 		r := row{State: s.Name, Depth: max(0, s.Depth-1), Faults: d.faults(s)}
 		if s == d.Root {
-			if r.State = "any state"; len(s.Rules) == 0 {
+			r.State = "any state"
+			if len(s.Rules) == 0 {
 				continue
 			}
 		}
@@ -93,7 +94,8 @@ func outcomes(rules []*plan.Rule) []string {
 		case machine.When, machine.After, machine.Every:
 			parts = append(parts, r.Trigger())
 		case machine.Ignore, machine.Buffer:
-			if parts = append(parts, string(r.Kind)); r.Time != nil {
+			parts = append(parts, string(r.Kind))
+			if r.Time != nil {
 				parts = append(parts, "for", r.Time.Source[0])
 			}
 		}

@@ -40,8 +40,10 @@ func isIn(s *machine.State) *jen.Statement { return fsm().Dot("In").Call(jen.Id(
 
 // stateTest returns the condition that s is active, or that it is not. It can stand beside && and ||.
 func (g *generator) stateTest(s *machine.State, active bool) *jen.Statement {
-	lane, leaves := g.laneField(s.Lane), stateConstants(s.Leaves())
-	switch s = standIn(s); {
+	lane := g.laneField(s.Lane)
+	leaves := stateConstants(s.Leaves())
+	s = standIn(s)
+	switch {
 	case isAlways(s) && active:
 		return isIn(s)
 	case isAlways(s):
@@ -62,7 +64,8 @@ func (g *generator) stateTest(s *machine.State, active bool) *jen.Statement {
 
 // isActive is stateTest for a whole condition. It is nil if s is always active.
 func (g *generator) isActive(s *machine.State) *jen.Statement {
-	switch leaves := s.Leaves(); {
+	leaves := s.Leaves()
+	switch {
 	case isAlways(s):
 		return nil
 	case len(leaves) <= fewLeaves && len(leaves) < len(s.Lane.Leaves):
@@ -107,12 +110,14 @@ func childChoices(s *machine.State, children []*machine.State, isActive func(*ma
 	for _, child := range children {
 		c := choice{constants: stateConstants(child.Leaves()), body: code(child)}
 		if !child.IsLeaf() {
-			c.remark, c.test = "in "+child.Name, isActive(child)
+			c.remark = "in " + child.Name
+			c.test = isActive(child)
 		}
 		switch {
 		case len(c.body) == 0:
 		case child == bulky:
-			c.constants, c.test = nil, cmp.Or(c.test, isIn(child))
+			c.constants = nil
+			c.test = cmp.Or(c.test, isIn(child))
 			last = append(last, c)
 		default:
 			choices = append(choices, c)
@@ -133,7 +138,8 @@ func finished(s *machine.State, leaf func(*machine.Lane) *jen.Statement, beside 
 	}
 	var all block
 	for i, region := range s.Children {
-		if all = append(all, finished(region, leaf, beside || len(s.Children) > 1)); i%3 == 0 && i > 0 {
+		all = append(all, finished(region, leaf, beside || len(s.Children) > 1))
+		if i%3 == 0 && i > 0 {
 			all[i] = jen.Line().Add(all[i])
 		}
 	}

@@ -25,7 +25,9 @@ type eventSwitches struct {
 func (es *eventSwitches) add(r *plan.Rule, events []*machine.Event) {
 	c := es.caseOf[events[0]]
 	if slices.ContainsFunc(events, func(e *machine.Event) bool { return es.caseOf[e] != c }) || c != nil && len(c.events) != len(events) || es.switches == nil {
-		es.switches, es.caseOf, c = append(es.switches, nil), map[*machine.Event]*eventCase{}, nil
+		es.switches = append(es.switches, nil)
+		es.caseOf = map[*machine.Event]*eventCase{}
+		c = nil
 	}
 	if c == nil {
 		c = &eventCase{events: events}
@@ -89,7 +91,8 @@ func (q *search) own(n *plan.Node, last bool) (b block, returns bool) {
 			es.add(r, events)
 		}
 	}
-	switch found := (block{q.result(taken, n.State)}); {
+	found := (block{q.result(taken, n.State)})
+	switch {
 	case len(terms) > 0 && last && q.boundary == nil && !n.IsRegion():
 		return block{jen.Return(or(terms...))}, true
 	case len(terms) == 1 && len(n.Offers[0].Events) == 1 && len(n.Offers) == 1:
@@ -143,7 +146,8 @@ func (q *search) ignoreAll(r *plan.Rule) block {
 }
 
 func (q *search) eventSwitch(cases []*eventCase) block {
-	if only := cases[0]; len(cases) == 1 && len(only.rules) == 1 && len(only.events) <= 3 && (len(only.events) == 1 || !only.rules[0].Certain) {
+	only := cases[0]
+	if len(cases) == 1 && len(only.rules) == 1 && len(only.events) <= 3 && (len(only.events) == 1 || !only.rules[0].Certain) {
 		r := only.rules[0]
 		return block{q.siteOf(r).ifHolds(block{isOneOf(q.variable("e"), eventConstants(only.events))}, r.Source, q.outcome(r, only.events))}
 	}
@@ -151,11 +155,14 @@ func (q *search) eventSwitch(cases []*eventCase) block {
 	for _, c := range cases {
 		ch := choice{constants: eventConstants(c.events)}
 		for _, r := range c.rules {
-			remark, body := r.Source, q.outcome(r, c.events)
+			remark := r.Source
+			body := q.outcome(r, c.events)
 			if len(c.rules) == 1 {
-				ch.remark, remark = remark, ""
+				ch.remark = remark
+				remark = ""
 			}
-			switch test := q.siteOf(r).test(); {
+			test := q.siteOf(r).test()
+			switch {
 			case test != nil:
 				ch.body = append(ch.body, braced(jen.If(test), remark, body))
 			case remark != "":
@@ -182,9 +189,11 @@ func (q *search) outcome(r *plan.Rule, events []*machine.Event) block {
 	}
 	var keep block
 	if r.Kind == machine.Buffer && q.effects {
-		limit, forever := jen.Lit(0), jen.True()
+		limit := jen.Lit(0)
+		forever := jen.True()
 		if r.Time != nil {
-			limit, forever = q.siteOf(r).time(), jen.False()
+			limit = q.siteOf(r).time()
+			forever = jen.False()
 		}
 		keep = append(q.tellTaken(r), q.generic("Keep").Call(q.field("buffer").Index(jen.Op(":")), q.variable("e"), limit, forever))
 	}

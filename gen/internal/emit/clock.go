@@ -71,7 +71,8 @@ func (g *generator) slack() *jen.Statement {
 
 // due returns the condition that an after rule's time has come, or that the period of an every rule has ended.
 func (g *generator) due(r *plan.Rule) *jen.Statement {
-	timer, wait := g.timer(r.Owner), g.wait(r)
+	timer := g.timer(r.Owner)
+	wait := g.wait(r)
 	switch {
 	case r.Kind == machine.Every:
 		return g.generic("Ended").Call(g.slot(r.Start), wait, timer, g.slack())
@@ -135,7 +136,9 @@ func (g *generator) alarmIn(s *machine.State, alreadySet string) block {
 }
 
 func (g *generator) alarmOf(r *plan.Rule) block {
-	next, end, timer := g.variable("next"), g.wait(r), g.timer(r.Owner)
+	next := g.variable("next")
+	end := g.wait(r)
+	timer := g.timer(r.Owner)
 	if r.Kind == machine.Every {
 		end = g.sum(g.slot(r.Start), end)
 	}

@@ -83,7 +83,8 @@ func switchOn(value jen.Code, choices ...choice) block {
 	if len(choices) == 0 {
 		return nil
 	}
-	if only := choices[0]; len(choices) == 1 {
+	only := choices[0]
+	if len(choices) == 1 {
 		switch {
 		case only.test != nil:
 			return block{braced(jen.If(only.test), only.remark, only.body)}

@@ -73,8 +73,14 @@ func (c crowdPrinter) machineOf(slice jen.Code) *jen.Statement {
 }
 
 func (c crowdPrinter) exported() jen.Code {
-	crowd, part, groups, sizes := c.variable("crowd"), c.variable("block"), c.variable("groups"), c.variable("sizes")
-	i, dt, group, size := c.variable("i"), c.variable("dt"), c.variable("group"), c.variable("size")
+	crowd := c.variable("crowd")
+	part := c.variable("block")
+	groups := c.variable("groups")
+	sizes := c.variable("sizes")
+	i := c.variable("i")
+	dt := c.variable("dt")
+	group := c.variable("group")
+	size := c.variable("size")
 	limit := c.variable("blockSize")
 
 	small := jen.Id(c.inOrder).Call(append(block{crowd}, c.restArgs(dt)...)...)
@@ -103,8 +109,13 @@ func (c crowdPrinter) exported() jen.Code {
 
 // sort returns the statements that put each element of a block into its group.
 func (c crowdPrinter) sort() block {
-	part, groups, sizes := c.variable("block"), c.variable("groups"), c.variable("sizes")
-	i, group, awake, count := c.variable("i"), c.variable("group"), c.variable("awake"), c.variable("count")
+	part := c.variable("block")
+	groups := c.variable("groups")
+	sizes := c.variable("sizes")
+	i := c.variable("i")
+	group := c.variable("group")
+	awake := c.variable("awake")
+	count := c.variable("count")
 
 	state := c.machineOf(part).Dot(c.member("state"))
 	mask := jen.Lit(c.Groups() - 1)
@@ -134,8 +145,12 @@ func (c crowdPrinter) sort() block {
 
 // passOverSleeper returns the statements that either add dt to a sleeping machine, or list it as awake.
 func (c crowdPrinter) passOverSleeper() block {
-	part, dt, step, wake := c.variable("block"), c.variable("dt"), c.variable("step"), c.variable("wake")
-	listed, count := c.variable("listed"), c.variable("count")
+	part := c.variable("block")
+	dt := c.variable("dt")
+	step := c.variable("step")
+	wake := c.variable("wake")
+	listed := c.variable("listed")
+	count := c.variable("count")
 	statements := block{define(fsm(), address(c.machineOf(part))), define(wake, c.field("wake"))}
 	if c.Settles {
 		statements = append(statements, ifThen(c.field("busy"), set(wake, jen.Lit(0))))
@@ -166,7 +181,8 @@ func (c crowdPrinter) plainUpdate() block {
 }
 
 func (c crowdPrinter) inOrderFunction() jen.Code {
-	i, part := c.variable("i"), c.variable("block")
+	i := c.variable("i")
+	part := c.variable("block")
 	body := block{forIndex(i, part, c.plainUpdate()...)}
 	if !c.traced() {
 		body = append(c.guard(), forIndex(i, part, c.updateElement(nil, labels{})...))
@@ -176,11 +192,14 @@ func (c crowdPrinter) inOrderFunction() jen.Code {
 }
 
 func (c crowdPrinter) ofGroupFunction() jen.Code {
-	i, group, members := c.variable("i"), c.variable("group"), c.variable("members")
+	i := c.variable("i")
+	group := c.variable("group")
+	members := c.variable("members")
 	body := block{forEach(i, members, c.plainUpdate()...)}
 	if leaves := c.LoopedLeaves(); len(leaves) > 0 && !c.traced() {
 		var cases block
-		taken, groups := labels{}, c.Groups()
+		taken := labels{}
+		groups := c.Groups()
 		for _, leaf := range leaves {
 			loop := forEach(i, members, c.updateElement(leaf, taken)...)
 			cases = append(cases, remarked(jen.Case(jen.Lit(layout.GroupOf(leaf, groups))), leaf.Name, block{loop}))

@@ -97,7 +97,8 @@ func isWanted(r *plan.Rule) bool { return r.Kind != machine.Ignore }
 // isFollowed reports whether, on the way from a rule to the end of the region, there is another for one of the events.
 func (q *search) isFollowed(r *plan.Rule, events []*machine.Event) bool {
 	concerns := func(other *plan.Rule) bool { return isWanted(other) && slices.ContainsFunc(events, other.Covers) }
-	region, own := q.nextTurn(r.Owner, events), q.Of(r.Owner).Offers
+	region := q.nextTurn(r.Owner, events)
+	own := q.Of(r.Owner).Offers
 	if region == nil || !r.Certain && slices.ContainsFunc(own[slices.Index(own, r)+1:], concerns) {
 		return true
 	}

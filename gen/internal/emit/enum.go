@@ -75,7 +75,8 @@ func (e enum) bounds() (low, high member, dense bool) {
 
 // isState returns the condition that s is one of the states.
 func (g *generator) isState() *jen.Statement {
-	states, s := g.stateEnum(), g.variable("s")
+	states := g.stateEnum()
+	s := g.variable("s")
 	low, high, dense := states.bounds()
 	switch {
 	case !dense:
@@ -88,7 +89,8 @@ func (g *generator) isState() *jen.Statement {
 
 // isNoEvent returns the condition that e is none of the events.
 func (g *generator) isNoEvent() *jen.Statement {
-	events, e := g.eventEnum(), g.variable("e")
+	events := g.eventEnum()
+	e := g.variable("e")
 	low, high, dense := events.bounds()
 	switch {
 	case !dense:

@@ -45,7 +45,8 @@ func (g *generator) filter() block {
 	for _, audience := range audiences {
 		choices = append(choices, choice{constants: stateConstants(audience.Leaves), body: block{jen.Return(bitsOf(audience.Events, byName))}})
 	}
-	leaf, name := g.variable("leaf"), g.own.name("Heard")
+	leaf := g.variable("leaf")
+	name := g.own.name("Heard")
 	body := append(switchOn(leaf, choices...), jen.Return(bitsOf(g.AlwaysHeard(), byName)))
 	doc := docOf(name, "returns a bit for each event that can have an effect in %s.", g.local("leaf"))
 	return block{withBody(function(doc, name, typed(leaf, g.stateType())).Add(g.filterType()), body...)}

@@ -72,7 +72,9 @@ func (g *generator) wordsParam() jen.Code {
 }
 
 func (g *generator) load() jen.Code {
-	saved, s, clause := g.variable("saved"), g.variable("s"), g.variable("words")
+	saved := g.variable("saved")
+	s := g.variable("s")
+	clause := g.variable("words")
 	body := block{g.returnIfFailed(g.call("loadStates", dot(saved, "Active")))}
 	if g.RootTimer {
 		body = append(body, g.readWord(jen.Lit(g.Name), dot(saved, "Machine"))...)
@@ -101,7 +103,8 @@ func (g *generator) load() jen.Code {
 }
 
 func (g *generator) loadStates() jen.Code {
-	firstLeaf, restore := jen.Nil(), jen.Nil()
+	firstLeaf := jen.Nil()
+	restore := jen.Nil()
 	if g.Nested {
 		firstLeaf = g.helper("FirstLeaf")
 	}
@@ -123,7 +126,9 @@ func (g *generator) readWord(name, word jen.Code) block {
 }
 
 func (g *generator) loadWord() jen.Code {
-	s, word, timer := g.variable("s"), g.variable("word"), g.variable("timer")
+	s := g.variable("s")
+	word := g.variable("word")
+	timer := g.variable("timer")
 	store := set(g.timerPlace(0), timer)
 	if g.Nested {
 		store = g.call("setTimer", s, timer)
@@ -155,8 +160,12 @@ func (g *generator) setTimer() jen.Code {
 }
 
 func (g *generator) loadHistory() jen.Code {
-	clause, word, owner, s := g.variable("words"), g.variable("word"), g.variable("owner"), g.variable("s")
-	left, memory := g.variable("asLeft"), g.variable("memory")
+	clause := g.variable("words")
+	word := g.variable("word")
+	owner := g.variable("owner")
+	s := g.variable("s")
+	left := g.variable("asLeft")
+	memory := g.variable("memory")
 	remembered := dot(left, g.member("state"))
 	if g.HasRegions {
 		remembered = pointee(dot(left, g.member("lane")).Call(dot(memory, "Region")))
@@ -177,7 +186,10 @@ func (g *generator) loadHistory() jen.Code {
 }
 
 func (g *generator) loadStack() jen.Code {
-	clause, room, pushed, s := g.variable("words"), g.variable("room"), g.variable("pushed"), g.variable("s")
+	clause := g.variable("words")
+	room := g.variable("room")
+	pushed := g.variable("pushed")
+	s := g.variable("s")
 	lane := g.laneFields[g.StackRegion.Lane.Index]
 	depth := jen.Int().Call(g.field("depth"))
 	body := block{
@@ -204,7 +216,9 @@ func (g *generator) loadStack() jen.Code {
 }
 
 func (g *generator) loadBuffer() jen.Code {
-	word, e, left := g.variable("word"), g.variable("e"), g.variable("left")
+	word := g.variable("word")
+	e := g.variable("e")
+	left := g.variable("left")
 	buffer := whole(g.field("buffer"))
 	body := block{
 		g.parseInto(e, g.eventParser(), dot(word, "Name")),

@@ -52,7 +52,8 @@ func (g *generator) moveKeyOf(scope machine.Scope) moveKey {
 }
 
 func (g *generator) moveMethod(scope machine.Scope) jen.Code {
-	name, leaf := g.moveMethods[scope], g.variable("leaf")
+	name := g.moveMethods[scope]
+	leaf := g.variable("leaf")
 	doc := docOf(name, "makes %s active, without hooks.", g.local("leaf"))
 	if scope.Region != nil {
 		doc = docOf(name, "enters the region %s again at %s, without hooks.", scope.Region.Name, g.local("leaf"))
@@ -63,7 +64,8 @@ func (g *generator) moveMethod(scope machine.Scope) jen.Code {
 }
 
 func (g *generator) moveBody(scope machine.Scope) block {
-	lane, leaf := scope.Part().Lane, g.variable("leaf")
+	lane := scope.Part().Lane
+	leaf := g.variable("leaf")
 	inside := machine.Scope{Around: scope.Region}
 	if scope.Region != nil && !scope.Region.Parallel && g.moveMethods[inside] != "" && !layout.HasHistory(scope.Region) {
 		// This is a move inside the region, and a restart of the region's own timer.
@@ -173,9 +175,11 @@ type recall struct {
 func (g *generator) recall(key recall) jen.Code {
 	method := g.recalls.name(key, func() (string, jen.Code) {
 		name := g.newMember("recall", key.state.Name)
-		what, body := "leaves that were", g.recallLanes(key.state, g.LanesOf(key.state))
+		what := "leaves that were"
+		body := g.recallLanes(key.state, g.LanesOf(key.state))
 		if key.history == machine.Shallow {
-			what, body = "child that was", g.recallChild(key.state)
+			what = "child that was"
+			body = g.recallChild(key.state)
 		}
 		doc := docOf(name, "goes back to the %s active when %s was last left.", what, key.state.Name)
 		return name, g.method(doc, name).Block(append(body, g.callRefresh()...)...)

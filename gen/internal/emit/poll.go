@@ -24,16 +24,19 @@ func (p *poller) rules() block {
 	var b block
 	for rest := p.node.Polls; len(rest) > 0; {
 		n := chainLength(rest)
-		b, rest = append(b, p.chain(rest[:n], rest[n:])...), rest[n:]
+		b = append(b, p.chain(rest[:n], rest[n:])...)
+		rest = rest[n:]
 	}
 	return b
 }
 
 // chainLength returns how many of the rules can be one chain of else if: each that holds must rule out the others.
 func chainLength(rules []*plan.Rule) int {
-	n, rests := 1, rules[0].MayRest()
+	n := 1
+	rests := rules[0].MayRest()
 	for n < len(rules) && rules[n-1].Moves() && rules[n].Drawn == nil && (!rests || rules[n].YieldsToRest()) {
-		n, rests = n+1, rests || rules[n].MayRest()
+		rests = rests || rules[n].MayRest()
+		n = n + 1
 	}
 	return n
 }
@@ -47,7 +50,8 @@ func (p *poller) chain(rules, later []*plan.Rule) block {
 		}
 		draw = onlyIf(and(guards...), p.draw(r))
 	}
-	chain, wasHeld := jen.Null(), p.held
+	chain := jen.Null()
+	wasHeld := p.held
 	for i, r := range rules {
 		guards := p.unspent(r)
 		if r.Kind == machine.After {
@@ -95,7 +99,8 @@ func (p *poller) outcome(r *plan.Rule, later []*plan.Rule) block {
 
 // afterwards returns what follows the taking of a branch, given whether its state has more rules beyond its chain.
 func (p *poller) afterwards(b *plan.Branch, more bool) block {
-	switch owner := b.Rule.Owner; {
+	owner := b.Rule.Owner
+	switch {
 	case !b.Rule.Moves():
 		return nil
 	case b.Escapes != nil:

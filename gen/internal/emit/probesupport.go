@@ -87,7 +87,9 @@ func (g *generator) unlessBusy(tests block, statements ...jen.Code) block {
 }
 
 func (g *generator) tracedFire() jen.Code {
-	e, args, taken := g.variable("e"), g.variable("args"), g.variable("taken")
+	e := g.variable("e")
+	args := g.variable("args")
+	taken := g.variable("taken")
 	number := g.helper("EventIndex").Call(e)
 	inner := g.offerCall(e, args)
 	if g.Settles || g.Carries {
@@ -99,7 +101,8 @@ func (g *generator) tracedFire() jen.Code {
 
 // paramsFunction returns the function that lists an event's parameters, each after its name.
 func (g *generator) paramsFunction() jen.Code {
-	e, args := g.variable("e"), g.variable("args")
+	e := g.variable("e")
+	args := g.variable("args")
 	list := func() *jen.Statement { return jen.Index().Interface() }
 	var choices []choice
 	for _, event := range g.Events {
@@ -152,7 +155,9 @@ func (g *generator) tracedForce() jen.Code {
 
 // look returns the method by which the probe takes a snapshot.
 func (g *generator) look() jen.Code {
-	into, leaf, i := g.variable("into"), g.variable("leaf"), g.variable("i")
+	into := g.variable("into")
+	leaf := g.variable("leaf")
+	i := g.variable("i")
 	add := func(list string, values ...jen.Code) jen.Code {
 		return set(dot(into, list), jen.Append(append(block{dot(into, list)}, values...)...))
 	}

@@ -115,7 +115,9 @@ func (g *generator) leaf() jen.Code {
 }
 
 func (g *generator) suspended() jen.Code {
-	s, i, leaf := g.variable("s"), g.variable("i"), g.variable("leaf")
+	s := g.variable("s")
+	i := g.variable("i")
+	leaf := g.variable("leaf")
 	test := binary(leaf, "==", s)
 	if g.Nested {
 		test = g.helper("Within").Call(leaf, s)
@@ -159,7 +161,8 @@ func (g *generator) dueQuery() jen.Code {
 	body := block{ifThen(atOnce, jen.Return(jen.Lit(0), jen.True()))}
 	due := g.call("alarm").Dot("Due").Call()
 	if g.FloatClock && !g.Clock.Float64 {
-		left, ok := g.variable("left"), g.variable("ok")
+		left := g.variable("left")
+		ok := g.variable("ok")
 		body = append(body, define(jen.List(left, ok), due), jen.Return(g.inClockType(left), ok))
 	} else {
 		body = append(body, jen.Return(due))
@@ -173,7 +176,8 @@ func (g *generator) stringMethod() jen.Code {
 		head := g.valueMethod("String", "returns the name of the active state.").String()
 		return withBody(head, jen.Return(g.stateString(fsm().Dot("State").Call())))
 	}
-	text, leaf := g.variable("text"), g.variable("leaf")
+	text := g.variable("text")
+	leaf := g.variable("leaf")
 	add := block{binary(text, "+=", binary(jen.Lit("+"), "+", g.stateString(leaf)))}
 	if g.Parks {
 		add = onlyIf(g.isLeaf(leaf), add)

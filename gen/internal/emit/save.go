@@ -37,7 +37,8 @@ func (g *generator) savedRules() block {
 func (g *generator) markType() *jen.Statement { return g.generic("Mark").Types(g.timerType()) }
 
 func (g *generator) marks() jen.Code {
-	owner, rules := g.variable("owner"), g.variable("rules")
+	owner := g.variable("owner")
+	rules := g.variable("rules")
 	var choices []choice
 	most := 0
 	for s := range g.Root.Tree() {

@@ -109,7 +109,8 @@ func (g *generator) appendStatesOf(subject jen.Code, forStack bool) jen.Code {
 }
 
 func (g *generator) writeHistory() jen.Code {
-	memory, leaf := g.variable("memory"), g.variable("leaf")
+	memory := g.variable("memory")
+	leaf := g.variable("leaf")
 	isFirst := binary(dot(memory, "Region"), "==", dot(memory, "Owner"))
 	return forEach(memory, g.call("memories"),
 		ifThen(isFirst, g.write(jen.Lit("; history ")), g.write(g.stateName(dot(memory, "Owner")))),
@@ -119,7 +120,8 @@ func (g *generator) writeHistory() jen.Code {
 }
 
 func (g *generator) writeStack() jen.Code {
-	depth, resumed := g.variable("depth"), g.variable("resumed")
+	depth := g.variable("depth")
+	resumed := g.variable("resumed")
 	return jen.For(define(depth, jen.Uint8().Call(jen.Lit(1))), binary(depth, "<=", g.field("depth")), increment(depth)).Block(
 		define(resumed, fsm()).Comment("A copy that resumes this frame shows what is in it."),
 		set(dot(resumed, g.member("depth")), depth),
@@ -153,7 +155,8 @@ func (g *generator) saving() block {
 		methods = append(methods, g.appendPath())
 	}
 	if g.Timed && (g.RootTimer || !g.Nested) {
-		name, timer := g.variable("name"), g.variable("timer")
+		name := g.variable("name")
+		timer := g.variable("timer")
 		params := block{g.textParam(), typed(name, jen.String()), typed(timer, g.timerType())}
 		head := g.fixedMethod("appendWord", "writes one name with its timer, and what its rules remember.", params...)
 		methods = append(methods, head.Index().Byte().Block(g.returnWord(name, timer)...))
@@ -181,7 +184,8 @@ func (g *generator) returnWord(name, timer jen.Code) block {
 }
 
 func (g *generator) appendStates() jen.Code {
-	text, leaf := g.variable("text"), g.variable("leaf")
+	text := g.variable("text")
+	leaf := g.variable("leaf")
 	param, arg := g.forStack()
 	doc := "writes the active states."
 	if g.StackInRegion() {
@@ -206,7 +210,11 @@ func (g *generator) appendStates() jen.Code {
 }
 
 func (g *generator) appendPath() jen.Code {
-	text, s, parent, ok, name := g.variable("text"), g.variable("s"), g.variable("parent"), g.variable("ok"), g.variable("name")
+	text := g.variable("text")
+	s := g.variable("s")
+	parent := g.variable("parent")
+	ok := g.variable("ok")
+	name := g.variable("name")
 	param, arg := g.forStack()
 	doc := "writes " + g.local("s") + ", after the states around it"
 	unwritten := block{ok}

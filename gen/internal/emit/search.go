@@ -118,7 +118,8 @@ func (q *search) state(s *machine.State, last bool) (b block, returns bool) {
 	}
 	own, returns := q.own(n, last)
 	if len(n.SilencedBy) > 0 && n.Offers != nil && q.hasCode(n) {
-		own, returns = q.unlessSilenced(s, q.leaf, own), false
+		own = q.unlessSilenced(s, q.leaf, own)
+		returns = false
 	}
 	if len(own) > 0 && len(b) > 0 && s.Parent == nil {
 		own = append(block{jen.Comment("In every state:")}, own...)
@@ -174,18 +175,22 @@ func (q *search) regions(s *machine.State, regions []*machine.State, last bool) 
 	var all []block
 	var previous *label
 	for i := 0; i < len(regions); i++ {
-		region, b := regions[i], block(nil)
+		region := regions[i]
+		b := block(nil)
 		if len(runs) > 0 && runs[0][0] == region {
 			i += len(runs[0]) - 1
-			b, runs = q.callPart(s, runs[0]), runs[1:]
+			b = q.callPart(s, runs[0])
+			runs = runs[1:]
 		} else {
 			q.ends[region] = &label{wish: "after" + words.Upper(region.Name)}
-			if b, _ = q.state(region, last && !q.laterWants(region, q.Events)); len(b) > 0 {
+			b, _ = q.state(region, last && !q.laterWants(region, q.Events))
+			if len(b) > 0 {
 				b = append(block{jen.Commentf("The region %s:", region.Name)}, b...)
 			}
 		}
 		if len(b) > 0 {
-			all, previous = append(all, append(previous.place(), b...)), q.ends[region]
+			all = append(all, append(previous.place(), b...))
+			previous = q.ends[region]
 		}
 	}
 	if flag := q.decidedName(s); slices.Contains(q.flags, flag) {

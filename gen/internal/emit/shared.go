@@ -125,7 +125,8 @@ func (s *sharedSource) cut(decl ast.Decl, topLevel map[string]bool) []piece {
 			done = n.Pos() // This is the declaration's doc comment, which each one has.
 			doc := s.text[n.Pos()-s.FileStart : n.End()-s.FileStart]
 			for _, match := range docName.FindAllStringSubmatchIndex(doc, -1) {
-				from, to := n.Pos()+token.Pos(match[0]), n.Pos()+token.Pos(match[1])
+				from := n.Pos() + token.Pos(match[0])
+				to := n.Pos() + token.Pos(match[1])
 				name := strings.Trim(doc[match[0]:match[1]], "/ []")
 				if doc[match[0]] == '/' {
 					from += token.Pos(len("// "))

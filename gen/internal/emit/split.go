@@ -18,7 +18,8 @@ func (q *search) split(s *machine.State) (inPlace []*machine.State, runs [][]*ma
 
 // callPart gives a run of the children of s a method of its own, and returns the code that calls it and acts on its result.
 func (q *search) callPart(s *machine.State, run []*machine.State) block {
-	part, verb := q.newSearch(q.effects, q.parts, s), "can"
+	part := q.newSearch(q.effects, q.parts, s)
+	verb := "can"
 	if q.effects {
 		verb = "offer"
 	}
@@ -34,11 +35,14 @@ func (q *search) callPart(s *machine.State, run []*machine.State) block {
 	body = slices.Concat(part.declarations(), body, block{part.result(carried, nil)})
 	*q.parts = append(*q.parts, q.method(doc, name, q.eventParams()...).Params(jen.Bool(), jen.Int()).Block(body...))
 
-	took, depth := q.variable("took"), q.variable("depth")
+	took := q.variable("took")
+	depth := q.variable("depth")
 	args := q.eventArgs(q.variable("e"), q.variable("args"))
-	v, then := reported, block(nil)
+	v := reported
+	then := block(nil)
 	if !q.effects {
-		v, then = dropped, onlyIf(took, block{jen.Return(jen.True())})
+		v = dropped
+		then = onlyIf(took, block{jen.Return(jen.True())})
 	}
 	for _, left := range slices.Backward(slices.Collect(s.Outward())) {
 		if q.effects && left.Parallel && q.isEscapedFrom(left, run) {
@@ -52,7 +56,8 @@ func (q *search) callPart(s *machine.State, run []*machine.State) block {
 
 func (g *generator) isEscapedFrom(parallel *machine.State, run []*machine.State) bool {
 	for _, b := range g.Branches {
-		if owner := b.Rule.Owner; b.Escapes == parallel && b.Rule.Kind == machine.On && run[0].Index <= owner.Index &&
+		owner := b.Rule.Owner
+		if b.Escapes == parallel && b.Rule.Kind == machine.On && run[0].Index <= owner.Index &&
 			(owner.Index < run[len(run)-1].Index || run[len(run)-1].Contains(owner)) {
 			return true
 		}

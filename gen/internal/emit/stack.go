@@ -42,7 +42,8 @@ func (g *generator) stack() block {
 	if !g.Stacks {
 		return nil
 	}
-	span, frame := g.Restarted(g.StackScope()), g.variable("frame")
+	span := g.Restarted(g.StackScope())
+	frame := g.variable("frame")
 	var leaves block
 	for _, lane := range g.stackLanes() {
 		leaves = append(leaves, g.laneField(lane))

@@ -68,7 +68,9 @@ func (g *generator) handleCall(event, args jen.Code, status string) *jen.Stateme
 }
 
 func (g *generator) fireStep() jen.Code {
-	e, args, taken := g.variable("e"), g.variable("args"), g.variable("taken")
+	e := g.variable("e")
+	args := g.variable("args")
+	taken := g.variable("taken")
 	var body block
 	for _, event := range g.Events {
 		if len(event.Params) > 0 {
@@ -117,7 +119,8 @@ func (g *generator) startFor() jen.Code {
 
 // queue returns the type of what waits in the queue, and the method that adds one.
 func (g *generator) queue() block {
-	element, what := g.stateType(), "the state of a Force"
+	element := g.stateType()
+	what := "the state of a Force"
 	if g.EventType != nil {
 		args := jen.Struct()
 		if g.Carries {
@@ -126,7 +129,8 @@ func (g *generator) queue() block {
 		element = g.generic("Request").Types(g.stateType(), g.eventType(), args)
 		what = "a Fire or a Force"
 	}
-	name, request := g.own.name("Queued"), g.variable("request")
+	name := g.own.name("Queued")
+	request := g.variable("request")
 	return block{
 		docOf(name, "is %s that waits in the queue of a %s.", what, g.Name).Line().Type().Id(name).Op("=").Add(element),
 		g.fixedMethod("enqueue", "makes a request wait until the running step has ended.", typed(request, jen.Id(name))).Block(
@@ -141,7 +145,9 @@ func (g *generator) queueParts() block {
 }
 
 func (g *generator) handle() jen.Code {
-	e, status, taken := g.variable("e"), g.variable("status"), g.variable("taken")
+	e := g.variable("e")
+	status := g.variable("status")
+	taken := g.variable("taken")
 	buffer := whole(g.field("buffer"))
 	ending := block{g.generic("EndOffer").Call(buffer, taken)}
 	if g.Sleeps {
@@ -181,7 +187,8 @@ func (g *generator) owe() jen.Code {
 
 // settleMethod returns the loop that runs a call's further steps, in the plan's order.
 func (g *generator) settleMethod() jen.Code {
-	steps, next := g.variable("steps"), g.variable("next")
+	steps := g.variable("steps")
+	next := g.variable("next")
 	var waiting block
 	var runs []block
 	for _, sequel := range plan.SettlingOrder {
@@ -231,7 +238,8 @@ func (g *generator) sequel(kind plan.Sequel) (waiting *jen.Statement, run block)
 }
 
 func (g *generator) offerBuffered() block {
-	e, next := g.variable("e"), g.variable("next")
+	e := g.variable("e")
+	next := g.variable("next")
 	place := index(g.field("buffer"), next)
 	stays := and(binary(dot(place, "Status"), "!=", g.generic("Empty")), binary(dot(place, "Event"), "==", e))
 	statements := block{define(e, dot(place, "Event"))}

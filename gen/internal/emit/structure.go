@@ -76,7 +76,8 @@ func (g *generator) place() jen.Code {
 }
 
 func (g *generator) activate() jen.Code {
-	s, ok := g.variable("s"), g.variable("ok")
+	s := g.variable("s")
+	ok := g.variable("ok")
 	head := g.fixedMethod("activate", "makes "+g.local("s")+" active, without hooks, and changes as little else as it can.", g.stateParam())
 	inactive := not(fsm().Dot("In").Call(s))
 	if !g.HasRegions {
@@ -93,7 +94,8 @@ func (g *generator) activate() jen.Code {
 }
 
 func (g *generator) predicate(s *machine.State) jen.Code {
-	leaves, otherwise := s.Leaves(), jen.False()
+	leaves := s.Leaves()
+	otherwise := jen.False()
 	if bulky := bulkyChild(s); bulky != nil {
 		leaves = slices.DeleteFunc(slices.Clone(leaves), bulky.Contains)
 		otherwise = g.isActive(bulky)
@@ -138,7 +140,10 @@ func (g *generator) firstLeafFunction() jen.Code {
 }
 
 func (g *generator) withinFunction() jen.Code {
-	s, outer, parent, ok := g.variable("s"), g.variable("outer"), g.variable("parent"), g.variable("ok")
+	s := g.variable("s")
+	outer := g.variable("outer")
+	parent := g.variable("parent")
+	ok := g.variable("ok")
 	name := g.own.name("Within")
 	doc := docOf(name, "reports whether %s is %s or lies inside it.", g.local("s"), g.local("outer"))
 	return function(doc, name, typed(jen.List(s, outer), g.stateType())).Bool().Block(

@@ -40,7 +40,8 @@ func (g *generator) branches(r *plan.Rule, then func(*plan.Branch) block) block 
 	leaves := false
 	for _, b := range r.Branches {
 		before, after := split(b)
-		if i := slices.IndexFunc(leaving, func(c branchCode) bool { return c.branches[0].Scope == b.Scope }); i >= 0 {
+		i := slices.IndexFunc(leaving, func(c branchCode) bool { return c.branches[0].Scope == b.Scope })
+		if i >= 0 {
 			leaving[i].branches = append(leaving[i].branches, b)
 		} else {
 			leaving = append(leaving, branchCode{[]*plan.Branch{b}, g.operations(b, before)})
@@ -140,7 +141,8 @@ func (g *generator) move(scope machine.Scope, leaf jen.Code) jen.Code {
 
 // moveToward returns the calls that make the target active.
 func (g *generator) moveToward(t *plan.Transition) block {
-	switch s := g.variable; {
+	s := g.variable
+	switch {
 	case t.Target != nil && t.Target.Lane == t.Top().Lane:
 		return block{g.move(t.Scope, jen.Id(t.Top().LeafToward(t.Target).Name))}
 	case t.Target != nil:
@@ -162,13 +164,18 @@ func (g *generator) force() block {
 		if scope.Region != nil {
 			tops = []*machine.State{scope.Region}
 		}
-		t, c := g.Forcing(tops[0], nil), choice{constants: stateConstants(tops)}
+		t := g.Forcing(tops[0], nil)
+		c := choice{constants: stateConstants(tops)}
 		for _, op := range t.Ops {
 			c.body = append(c.body, g.operation(&t, nil, op)...)
 		}
 		choices = append(choices, c)
 	}
-	body, s, top, parent, ok := choices[0].body, g.variable("s"), g.variable("top"), g.variable("parent"), g.variable("ok")
+	body := choices[0].body
+	s := g.variable("s")
+	top := g.variable("top")
+	parent := g.variable("parent")
+	ok := g.variable("ok")
 	if g.Nested {
 		step := func(operator string, from jen.Code) jen.Code {
 			return jen.List(parent, ok).Op(operator).Add(g.helper("Parent")).Call(from)

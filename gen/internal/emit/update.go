@@ -138,7 +138,8 @@ func (u *updater) state(s *machine.State) block {
 	case s.Parallel:
 		inner = append(p.regions.place(), u.regions(s, p.entered)...)
 	default:
-		own, inner = u.unlessSilenced(s, u.laneField, own), u.switchChild(s, u.state)
+		own = u.unlessSilenced(s, u.laneField, own)
+		inner = u.switchChild(s, u.state)
 	}
 	if s.Parent == nil && len(own) > 0 && u.only == nil {
 		return paragraphs(append(block{jen.Comment("In every state:")}, own...), inner)
@@ -171,7 +172,8 @@ func (u *updater) regions(s *machine.State, entered map[*machine.State]string) b
 		if flag := entered[region]; flag != "" {
 			b = onlyIf(jen.Op("!").Id(flag), b)
 		}
-		all, previous = append(all, slices.Concat(previous.place(), block{jen.Commentf("The region %s:", region.Name)}, b)), end
+		all = append(all, slices.Concat(previous.place(), block{jen.Commentf("The region %s:", region.Name)}, b))
+		previous = end
 	}
 	return paragraphs(all...)
 }

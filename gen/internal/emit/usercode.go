@@ -46,7 +46,8 @@ func (at site) translate(code *machine.Code) (text, declaration *jen.Statement) 
 	var values block
 	text = jen.Null()
 	for _, part := range code.Go {
-		switch inPlace := part.Given == machine.ContextParam || part.Given == machine.Self; {
+		inPlace := part.Given == machine.ContextParam || part.Given == machine.Self
+		switch {
 		case part.In != nil && !code.Copies && !at.unstarted && testsOf(code, part.In.Lane) == 1:
 			text.Add(at.stateTest(part.In, !part.Not))
 		case part.Given == 0:
@@ -54,8 +55,10 @@ func (at site) translate(code *machine.Code) (text, declaration *jen.Statement) 
 		case inPlace || !code.Copies || at.isVariable(part):
 			text.Add(at.value(part))
 		default:
-			if text.Id(part.Text); !slices.Contains(names, part.Text) {
-				names, values = append(names, part.Text), append(values, at.value(part))
+			text.Id(part.Text)
+			if !slices.Contains(names, part.Text) {
+				names = append(names, part.Text)
+				values = append(values, at.value(part))
 			}
 		}
 	}

@@ -162,7 +162,8 @@ func (g *generator) enterToward(t *plan.Transition) block {
 			}
 		}
 	}
-	if visit(t.Top()); len(calls) > fewHooks {
+	visit(t.Top())
+	if len(calls) > fewHooks {
 		return g.inScope(g.enter, t.Scope, jen.False())
 	}
 	return calls

@@ -34,7 +34,8 @@ func Agree(t testing.TB, firstSeed, count int, probe func(pipeline.Machine) *emi
 			args = append(args, fmt.Sprintf("%d,%d,%d", firstSeed+i, sizeFor(firstSeed+i), size))
 		}
 	}
-	if out := Go(t, dir, env, append([]string{"run", "-gcflags=game/before=-N -l", "."}, args...)...); out != fmt.Sprintln(len(args), "agree") {
+	out := Go(t, dir, env, append([]string{"run", "-gcflags=game/before=-N -l", "."}, args...)...)
+	if out != fmt.Sprintln(len(args), "agree") {
 		t.Fatal(out)
 	}
 	return dir
@@ -88,13 +89,15 @@ func Bind(t testing.TB, dir string, charts []*oracle.Chart) *pipeline.Unit {
 
 // Generate also writes their output, and returns the size of each one's stack. probe may be nil.
 func Generate(t testing.TB, dir string, charts []*oracle.Chart, probe func(pipeline.Machine) *emit.Probe) map[string]int {
-	u, sizes := Bind(t, dir, charts), map[string]int{}
+	u := Bind(t, dir, charts)
+	sizes := map[string]int{}
 	for i, m := range u.Machines {
 		size := min(m.Stack.Size, 5) // a leak then soon overflows
 		for leaf, depth := range m.Stack.Deepest {
 			m.Stack.Deepest[leaf] = min(depth, size)
 		}
-		u.Machines[i].Stack.Size, sizes[m.Name] = size, size
+		u.Machines[i].Stack.Size = size
+		sizes[m.Name] = size
 	}
 	generated, err := u.Print(probe)
 	if err != nil {
@@ -178,7 +181,8 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
 	for name, content := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -188,7 +192,8 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 func Go(t testing.TB, dir string, env []string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), env...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("go %s: %v\n%s", args[0], err, out)

@@ -46,7 +46,8 @@ func Mutate(source string, random *rand.Rand) string {
 			}
 		}
 	}
-	switch at := directive(); random.IntN(5) {
+	at := directive()
+	switch random.IntN(5) {
 	case 0:
 		lines = slices.Delete(lines, at, at+1)
 	case 1:

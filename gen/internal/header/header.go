@@ -19,10 +19,12 @@ func Marks(path, content string) bool {
 	if isGo && !strings.HasSuffix(path, ending(builds.OfName(path))) {
 		return false
 	}
-	rest, afterProse := strings.TrimPrefix(content, "\ufeff"), false
+	rest := strings.TrimPrefix(content, "\ufeff")
+	afterProse := false
 	for rest != "" {
 		line, next, _ := strings.Cut(rest, "\n")
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case slices.Contains(spellings, line):
 			// Within someone's prose it may be quoted, so the rest must look like ours too.
 			return !afterProse || !isGo || strings.HasPrefix(next, "// Source: ") || strings.Contains(next, "\nfunc (fsm *")

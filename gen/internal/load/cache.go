@@ -48,7 +48,8 @@ type syntax struct {
 
 // Parse parses Go, and adds it to the program's positions.
 func (prog *Program) Parse(path, source string, mode parser.Mode) (*ast.File, error) {
-	fset, size := token.NewFileSet(), len(source)+2
+	fset := token.NewFileSet()
+	size := len(source) + 2
 	fset.AddFile("", 1+int(prog.config.Cache.lastPos.Add(int64(size)))-size, 0) // the file comes next
 	tree, err := parser.ParseFile(fset, path, source, mode|parser.SkipObjectResolution|parser.AllErrors)
 	prog.Fset.AddExistingFiles(fset.File(tree.FileStart))
@@ -73,11 +74,14 @@ func (prog *Program) syntaxOf(f *File, annotated bool) *syntax {
 		mode = parser.ParseComments
 	}
 	var err error
-	if s.tree, err = prog.Parse(f.Path, f.Source, mode); strings.TrimSpace(f.Source) != "" {
+	s.tree, err = prog.Parse(f.Path, f.Source, mode)
+	if strings.TrimSpace(f.Source) != "" {
 		s.errors, _ = err.(scanner.ErrorList)
 	}
-	s.outline, s.borrowers = outlineOf(s.tree), sync.OnceValue(func() []borrower { return borrowersIn(s.tree) })
-	if s.positions = prog.Fset.File(s.tree.FileStart); annotated {
+	s.outline = outlineOf(s.tree)
+	s.borrowers = sync.OnceValue(func() []borrower { return borrowersIn(s.tree) })
+	s.positions = prog.Fset.File(s.tree.FileStart)
+	if annotated {
 		s.directives = *parse.Directives(prog.Fset, s.tree)
 	}
 	c.mu.Lock()
@@ -100,7 +104,9 @@ func (c *Cache) refresh(config Config) {
 		}
 	}
 	if c.listings == nil {
-		c.context, c.listings, c.stamps = nil, map[listKey][]*packages.Package{}, map[string]string{}
+		c.context = nil
+		c.listings = map[listKey][]*packages.Package{}
+		c.stamps = map[string]string{}
 	}
 }
 

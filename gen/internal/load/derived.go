@@ -135,7 +135,8 @@ func localType(id *ast.Ident, around []ast.Node) (*ast.TypeSpec, []ast.Node) {
 				continue
 			}
 			for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
-				if spec, ok := spec.(*ast.TypeSpec); ok && spec.Name.Name == id.Name && spec.End() < id.Pos() {
+				spec, ok := spec.(*ast.TypeSpec)
+				if ok && spec.Name.Name == id.Name && spec.End() < id.Pos() {
 					return spec, around[:i+1]
 				}
 			}

@@ -50,8 +50,12 @@ func (f *File) HasPackageClause() bool { return f.AST.Name.Name != "" }
 func (f *File) parse(annotated bool) {
 	s := f.Package.prog.syntaxOf(f, annotated)
 	f.syntax = s
-	f.Source, f.AST, f.SyntaxErrs, f.Directives = s.source, s.tree, s.errors, s.directives
-	f.Directives.Problems, f.Directives.Suspects = s.directives.Problems.Clone(), s.directives.Suspects.Clone()
+	f.Source = s.source
+	f.AST = s.tree
+	f.SyntaxErrs = s.errors
+	f.Directives = s.directives
+	f.Directives.Problems = s.directives.Problems.Clone()
+	f.Directives.Suspects = s.directives.Suspects.Clone()
 	f.readImports()
 	f.Package.prog.files.Store(f.Path, f)
 }
@@ -92,12 +96,15 @@ func (f *File) Lost() string {
 	var lost strings.Builder
 	starts := topLevel.FindAllStringSubmatchIndex(f.Source, -1)
 	for i, at := range starts {
-		start, keyword, end := at[0], at[2], len(f.Source)
+		start := at[0]
+		keyword := at[2]
+		end := len(f.Source)
 		if i+1 < len(starts) {
 			end = starts[i+1][0]
 		}
 		broken := slices.ContainsFunc(f.SyntaxErrs, func(e *scanner.Error) bool { return start <= e.Pos.Offset && e.Pos.Offset <= end })
-		if text := f.Source[start:end]; !read[keyword] || broken && (f.Source[keyword:at[3]] != "func" || parse.Likely(text)) {
+		text := f.Source[start:end]
+		if !read[keyword] || broken && (f.Source[keyword:at[3]] != "func" || parse.Likely(text)) {
 			lost.WriteString(text)
 		}
 	}
@@ -107,7 +114,8 @@ func (f *File) Lost() string {
 // TooNew explains that the file may be written in a later Go than this program knows, or returns "".
 func (f *File) TooNew() string {
 	needs := []string{f.AST.GoVersion, f.Package.GoVersion()}
-	if releases := f.Package.prog.Context.ReleaseTags; f.Package.Module == nil || len(f.SyntaxErrs) > 0 {
+	releases := f.Package.prog.Context.ReleaseTags
+	if f.Package.Module == nil || len(f.SyntaxErrs) > 0 {
 		needs = append(needs, releases[len(releases)-1])
 	}
 	if i := slices.IndexFunc(needs, isNewer); i >= 0 {

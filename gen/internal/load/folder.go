@@ -42,7 +42,8 @@ func (pkg *Package) Folder() *Folder {
 		if f, err := pkg.prog.readFile(path); err == nil && !f.isOutput() { // no build can use a file that cannot be read
 			f.Package = pkg
 			f.parse(true)
-			files[i], outside[i] = f, true
+			files[i] = f
+			outside[i] = true
 		}
 	})
 	pkg.folder = new(Folder)
@@ -54,7 +55,8 @@ func (pkg *Package) Folder() *Folder {
 		if outside[i] && f.AST.Name.Name != pkg.Name {
 			continue
 		}
-		if pkg.folder.own = append(pkg.folder.own, f); outside[i] {
+		pkg.folder.own = append(pkg.folder.own, f)
+		if outside[i] {
 			pkg.folder.Outside = append(pkg.folder.Outside, f)
 		}
 	}

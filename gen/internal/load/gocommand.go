@@ -109,7 +109,8 @@ func (c Config) askContext() (build.Context, error) {
 
 // goError returns the go command's own words for a failure, if it has any.
 func goError(err error, words string) error {
-	if words = strings.TrimSpace(words); words != "" {
+	words = strings.TrimSpace(words)
+	if words != "" {
 		err = errors.New(words)
 	}
 	if strings.Contains(words, "requires go >=") || strings.Contains(words, "download go1") {

@@ -22,7 +22,8 @@ type Import struct {
 
 // NameOf returns the name by which a file of the package knows an import. It is a guess if nothing has led there.
 func (pkg *Package) NameOf(i Import) string {
-	if imported := pkg.Import(i.Path); i.Name == "" && imported != nil && imported.Name != "" {
+	imported := pkg.Import(i.Path)
+	if i.Name == "" && imported != nil && imported.Name != "" {
 		return imported.Name
 	}
 	return cmp.Or(i.Name, guessName(i.Path))
@@ -68,7 +69,8 @@ func (f *File) DirectiveImports(types []*parse.Decl) []Import {
 
 // Uses reports whether the file's Go, as opposed to its directives, may use one of its imports, which must have been reached.
 func (f *File) Uses(i Import) bool {
-	name, imported := f.Package.NameOf(i), f.Package.Import(i.Path)
+	name := f.Package.NameOf(i)
+	imported := f.Package.Import(i.Path)
 	for n := range ast.Preorder(f.AST) {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
@@ -97,7 +99,8 @@ func (pkg *Package) ImportNames() []string {
 
 // DirectivesUse reports whether one of the file's directives takes a name from the import.
 func (f *File) DirectivesUse(i Import) bool {
-	name, imported := f.Package.NameOf(i), f.Package.Import(i.Path)
+	name := f.Package.NameOf(i)
+	imported := f.Package.Import(i.Path)
 	for _, decl := range f.Directives.Decls {
 		for _, d := range decl.Directives {
 			if f.usedImports[i.Path] && slices.ContainsFunc(d.Mentions, func(n parse.Name) bool {

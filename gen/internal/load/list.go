@@ -63,7 +63,8 @@ type Program struct {
 // Load reads the packages that match the patterns.
 func Load(config Config, patterns []string) (*Program, error) {
 	if config.Cache == nil {
-		config.Cache, config.once = new(Cache), true
+		config.Cache = new(Cache)
+		config.once = true
 	}
 	config.Cache.refresh(config)
 	prog := &Program{Fset: token.NewFileSet(), Sketch: config.Sketch, config: config, byPath: map[string]*Package{}}
@@ -74,7 +75,8 @@ func Load(config Config, patterns []string) (*Program, error) {
 	var contextErr error
 	asking.Go(func() { prog.Context, contextErr = config.context() })
 	listed, err := config.list(false, patterns)
-	if asking.Wait(); err != nil || contextErr != nil {
+	asking.Wait()
+	if err != nil || contextErr != nil {
 		return nil, cmp.Or(err, contextErr)
 	}
 	if types.SizesFor(prog.Context.Compiler, prog.Context.GOARCH) == nil {
@@ -95,7 +97,8 @@ func Load(config Config, patterns []string) (*Program, error) {
 		return prog, nil
 	}
 	for _, pattern := range patterns {
-		if matches := prog.matcher(pattern, len(patterns)); !config.Optional && !slices.ContainsFunc(prog.Roots, matches) {
+		matches := prog.matcher(pattern, len(patterns))
+		if !config.Optional && !slices.ContainsFunc(prog.Roots, matches) {
 			return nil, prog.noMachine(pattern, matches)
 		}
 	}
@@ -118,14 +121,16 @@ func (prog *Program) Source(path string) string {
 }
 
 func (c Config) check(patterns []string) error {
-	if system, arch, _ := strings.Cut(c.Target, "/"); c.Target != "" && !builds.IsTarget(system, arch) {
+	system, arch, _ := strings.Cut(c.Target, "/")
+	if c.Target != "" && !builds.IsTarget(system, arch) {
 		return fmt.Errorf("%s is no target: write GOOS/GOARCH, such as js/wasm", c.Target)
 	}
 	if c.existingDir() != c.Dir && len(c.Overlay.GoFilesIn(c.Dir)) == 0 {
 		return fmt.Errorf("there is no folder %s", c.Dir)
 	}
 	for _, pattern := range patterns {
-		if info, err := os.Stat(c.absolute(pattern)); strings.HasSuffix(pattern, ".go") && err == nil && !info.IsDir() {
+		info, err := os.Stat(c.absolute(pattern))
+		if strings.HasSuffix(pattern, ".go") && err == nil && !info.IsDir() {
 			return fmt.Errorf("%s is a file: name its package instead", pattern)
 		}
 	}
@@ -168,7 +173,8 @@ func (prog *Program) findRoots() error {
 	inParallel(len(prog.matched), func(i int) {
 		pkg := prog.matched[i]
 		pkg.read()
-		if inTests[i] = prog.testsMatter(pkg.Dir); !inTests[i] && pkg.mayBeRoot() {
+		inTests[i] = prog.testsMatter(pkg.Dir)
+		if !inTests[i] && pkg.mayBeRoot() {
 			pkg.parse()
 		}
 	})
@@ -192,7 +198,8 @@ func (prog *Program) findRoots() error {
 			return fmt.Errorf("module %s needs go%s, but fsmgen was built with %s: install fsmgen again with the newer Go",
 				pkg.Module.Path, pkg.Module.GoVersion, builtWith)
 		}
-		if pkg.parse(); len(pkg.Outputs) > 0 || pkg.HasDirectives() {
+		pkg.parse()
+		if len(pkg.Outputs) > 0 || pkg.HasDirectives() {
 			prog.Roots = append(prog.Roots, pkg)
 		}
 	}

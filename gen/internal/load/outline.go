@@ -28,7 +28,8 @@ func outlineOf(file *ast.File) *outline {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if receiver := receiverName(decl); receiver != "" {
-				o.methods[receiver], o.all = append(o.methods[receiver], named{decl, decl.Name}), append(o.all, decl)
+				o.methods[receiver] = append(o.methods[receiver], named{decl, decl.Name})
+				o.all = append(o.all, decl)
 			} else if decl.Recv == nil && decl.Name.Name != "init" {
 				o.declare(decl, decl.Name)
 			}
@@ -52,7 +53,8 @@ func (o *outline) addGroup(group *ast.GenDecl) {
 		case *ast.ValueSpec:
 			o.declare(decl, spec.Names...)
 		case *ast.TypeSpec:
-			if o.declare(decl, spec.Name); spec.Assign.IsValid() {
+			o.declare(decl, spec.Name)
+			if spec.Assign.IsValid() {
 				o.derive(decl)
 			}
 		}
@@ -72,7 +74,8 @@ func (o *outline) declare(decl ast.Decl, names ...*ast.Ident) {
 
 func (o *outline) derive(decl ast.Decl) {
 	mentions(decl, func(name parse.Name) {
-		if users := o.derived[name.Name]; name.Qualifier == "" && (len(users) == 0 || users[len(users)-1].Decl != decl) {
+		users := o.derived[name.Name]
+		if name.Qualifier == "" && (len(users) == 0 || users[len(users)-1].Decl != decl) {
 			o.derived[name.Name] = append(users, named{Decl: decl})
 		}
 	}, func(string) {})

@@ -57,11 +57,13 @@ func (o Overlay) Annotated(root string) iter.Seq2[string, string] {
 			if err != nil || !entry.IsDir() {
 				return nil
 			}
-			if name := entry.Name(); dir != root && (strings.ContainsAny(name[:1], "._") || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)) {
+			name := entry.Name()
+			if dir != root && (strings.ContainsAny(name[:1], "._") || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)) {
 				return filepath.SkipDir
 			}
 			for _, name := range o.GoFilesIn(dir) {
-				if text, _ := o.Read(filepath.Join(dir, name)); parse.Likely(text) && !yield(filepath.Join(dir, name), text) {
+				text, _ := o.Read(filepath.Join(dir, name))
+				if parse.Likely(text) && !yield(filepath.Join(dir, name), text) {
 					return filepath.SkipAll
 				}
 			}
@@ -80,7 +82,8 @@ func (o Overlay) bytes() map[string][]byte {
 
 // With returns a copy of the overlay in which the edits have been made to the texts that source gives.
 func (o Overlay) With(edits []diag.Edit, source func(path string) string) Overlay {
-	byFile, edited := map[string][]diag.Edit{}, Overlay{}
+	byFile := map[string][]diag.Edit{}
+	edited := Overlay{}
 	for _, e := range edits {
 		byFile[e.Pos.Filename] = append(byFile[e.Pos.Filename], e)
 	}

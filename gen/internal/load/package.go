@@ -82,7 +82,8 @@ func (pkg *Package) Types() []*parse.Decl {
 
 func (pkg *Package) read() {
 	for _, path := range pkg.paths {
-		switch file, err := pkg.prog.readFile(path); {
+		file, err := pkg.prog.readFile(path)
+		switch {
 		case err != nil:
 			pkg.readErr = err
 		case file.isOutput():
@@ -127,7 +128,8 @@ func inParallel(n int, do func(int)) {
 			}
 		})
 	}
-	if workers.Wait(); failure.Load() != nil {
+	workers.Wait()
+	if failure.Load() != nil {
 		panic(*failure.Load())
 	}
 }
@@ -156,7 +158,8 @@ func (pkg *Package) Unread() diag.List {
 	problems := pkg.SyntaxErrors()
 	for _, f := range pkg.Folder().Files {
 		// The go command leaves out a file whose constraint is malformed, without saying that it is for another build.
-		if _, err := pkg.prog.Context.MatchFile(pkg.Dir, filepath.Base(f.Path)); err != nil && len(f.Directives.Decls) > 0 {
+		_, err := pkg.prog.Context.MatchFile(pkg.Dir, filepath.Base(f.Path))
+		if err != nil && len(f.Directives.Decls) > 0 {
 			problems.Add(token.Position{Filename: f.Path, Line: 1, Column: 1}, diag.Syntax, "the go command cannot read this file: %v", err)
 		} else if len(f.SyntaxErrs) > 0 && f.mayHaveDirectives && !slices.Contains(pkg.Files, f) {
 			problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, notGo+"%s", f.SyntaxErrs[0].Msg)

@@ -45,8 +45,10 @@ func (prog *Program) reach() error {
 		r.open(pkg)
 	}
 	for r.drain(); len(r.unlisted) > 0; r.drain() {
-		paths, waiting := slices.Sorted(maps.Keys(r.unlisted)), r.waiting
-		r.unlisted, r.waiting = map[string]bool{}, nil
+		paths := slices.Sorted(maps.Keys(r.unlisted))
+		waiting := r.waiting
+		r.unlisted = map[string]bool{}
+		r.waiting = nil
 		listed, err := prog.config.listImports(paths)
 		if err != nil {
 			return err
@@ -91,7 +93,8 @@ func (r *reacher) drain() {
 
 func (r *reacher) visit(d *declaration) {
 	if node, ok := d.node.(*ast.GenDecl); ok {
-		if spec, ok := node.Specs[0].(*ast.TypeSpec); ok && spec.Assign.IsValid() && importsInternal(d.file) {
+		spec, ok := node.Specs[0].(*ast.TypeSpec)
+		if ok && spec.Assign.IsValid() && importsInternal(d.file) {
 			r.keepConstants(d.file.Package) // they may be the only names that others have for the members of an enum
 		}
 		if _, s := plainStruct(node); s != nil {
@@ -190,7 +193,8 @@ func (r *reacher) followDirective(f *File, imports []Import, context map[string]
 		}
 	}
 	for _, name := range d.Mentions {
-		if r.selects(name.Name); d.SpellsTypes() || slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() }) || !context[name.Qualifier] {
+		r.selects(name.Name)
+		if d.SpellsTypes() || slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() }) || !context[name.Qualifier] {
 			r.resolve(f, imports, name)
 		}
 	}
@@ -198,11 +202,13 @@ func (r *reacher) followDirective(f *File, imports []Import, context map[string]
 
 // commonContext returns the names that are parameters wherever the machines' Go runs, and so are no packages there.
 func commonContext(machines []*parse.Decl) map[string]bool {
-	common, counts := map[string]bool{"fsm": true}, map[string]int{}
+	common := map[string]bool{"fsm": true}
+	counts := map[string]int{}
 	for _, decl := range machines {
 		if context := decl.First("context"); context != nil {
 			for _, n := range context.Names {
-				if counts[n.Name]++; counts[n.Name] == len(machines) {
+				counts[n.Name]++
+				if counts[n.Name] == len(machines) {
 					common[n.Name] = true
 				}
 			}
@@ -213,9 +219,11 @@ func commonContext(machines []*parse.Decl) map[string]bool {
 
 // resolve keeps what a name stands for in a file with the given imports, the strongest first.
 func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
-	from, qualifier := f.Package, name.Qualifier
+	from := f.Package
+	qualifier := name.Qualifier
 	if qualifier == "" {
-		if r.keep(from, name.Name); from.Declares(name.Name) || !token.IsExported(name.Name) {
+		r.keep(from, name.Name)
+		if from.Declares(name.Name) || !token.IsExported(name.Name) {
 			return
 		}
 		qualifier = "."
@@ -226,7 +234,8 @@ func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 	// Only listing a package tells its name. Those whose paths suggest the qualifier are asked about first.
 	var likely, possible []string
 	for _, i := range imports {
-		switch implied := i.Path == "time" && !i.Pos.IsValid(); {
+		implied := i.Path == "time" && !i.Pos.IsValid()
+		switch {
 		case from.NameOf(i) != qualifier:
 			if i.Name == "" && qualifier != "." && from.Import(i.Path) == nil && !from.standard && !r.prog.isStandard(i.Path) {
 				possible = append(possible, i.Path)
@@ -235,7 +244,8 @@ func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 			likely = append(likely, i.Path)
 		case len(likely) == 0 && (!implied || len(possible) == 0):
 			f.usedImports[i.Path] = true
-			if r.keep(from.Import(i.Path), name.Name); qualifier != "." {
+			r.keep(from.Import(i.Path), name.Name)
+			if qualifier != "." {
 				return
 			}
 		}
@@ -250,7 +260,8 @@ func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 
 // keep keeps what declares the name, its selected methods, and the constants and aliases built on it.
 func (r *reacher) keep(pkg *Package, name string) {
-	if r.open(pkg); pkg.reached[name] {
+	r.open(pkg)
+	if pkg.reached[name] {
 		return
 	}
 	pkg.reached[name] = true

@@ -14,14 +14,16 @@ func TestNewerGo(t *testing.T) {
 	read := func(goLine, source string) (*Program, error) {
 		dir := t.TempDir()
 		for name, text := range map[string]string{"go.mod": "module game\n\ngo " + goLine + "\n", "m.go": source} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
 		return Load(Config{Dir: dir}, []string{"."})
 	}
 	const machine = "package game\n\n//fsm:machine M\ntype State int\n"
-	if _, err := read("1.22", machine); err == nil || !strings.Contains(err.Error(), "needs go1.22, but fsmgen was built with go1.21.3") {
+	_, err := read("1.22", machine)
+	if err == nil || !strings.Contains(err.Error(), "needs go1.22, but fsmgen was built with go1.21.3") {
 		t.Errorf("a newer module gives %v", err)
 	}
 	for source, blamed := range map[string]bool{machine: false, "//go:build go1.23\n\n" + machine: true} {
@@ -29,7 +31,8 @@ func TestNewerGo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if cause := prog.Roots[0].Files[0].TooNew(); strings.Contains(cause, "install fsmgen again") != blamed {
+		cause := prog.Roots[0].Files[0].TooNew()
+		if strings.Contains(cause, "install fsmgen again") != blamed {
 			t.Errorf("%q gives %q", source, cause)
 		}
 	}

@@ -56,7 +56,8 @@ func (f *Formula) Eval(active Active) Truth {
 	case Not:
 		return True - f.X.Eval(active)
 	}
-	x, y := f.X.Eval(active), f.Y.Eval(active)
+	x := f.X.Eval(active)
+	y := f.Y.Eval(active)
 	switch {
 	case f.Op == And:
 		return min(x, y)

@@ -50,7 +50,9 @@ func (m *Machine) Link() {
 			lane = &Lane{Index: len(m.Lanes), Region: s}
 			m.Lanes = append(m.Lanes, lane)
 		}
-		s.Index, s.Lane, s.lo = next, lane, len(lane.Leaves)
+		s.Index = next
+		s.Lane = lane
+		s.lo = len(lane.Leaves)
 		next++
 		if s.IsLeaf() {
 			lane.Leaves = append(lane.Leaves, s)
@@ -66,7 +68,8 @@ func (m *Machine) Link() {
 				visit(child, lane)
 			}
 		}
-		s.end, s.hi = next, len(lane.Leaves)
+		s.end = next
+		s.hi = len(lane.Leaves)
 	}
 	visit(m.Root, nil)
 }

@@ -29,7 +29,8 @@ type dice struct {
 
 func (d *dice) roll(sides int) int {
 	if d.next == len(d.rolls) {
-		d.rolls, d.sides = append(d.rolls, 0), append(d.sides, sides)
+		d.rolls = append(d.rolls, 0)
+		d.sides = append(d.sides, sides)
 	}
 	d.next++
 	return d.rolls[d.next-1]
@@ -39,7 +40,8 @@ func (d *dice) roll(sides int) int {
 func (d *dice) advance() bool {
 	for d.next = 0; len(d.rolls) > 0; d.rolls, d.sides = d.rolls[:len(d.rolls)-1], d.sides[:len(d.sides)-1] {
 		last := len(d.rolls) - 1
-		if d.rolls[last]++; d.rolls[last] < d.sides[last] {
+		d.rolls[last]++
+		if d.rolls[last] < d.sides[last] {
 			return true
 		}
 	}
@@ -68,7 +70,9 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 	}
 	d := new(dice)
 	in := NewInterpreter(c, d, MaxDepth+1)
-	in.NoBuffer, in.Stepwise, in.Never = true, true, never
+	in.NoBuffer = true
+	in.Stepwise = true
+	in.Never = never
 	in.Start()
 	var timers map[*State]int
 	in.Timer = func(s *State) int {
@@ -79,7 +83,8 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 	}
 	frames := 1
 	if inTime {
-		in.Timer, frames = nil, longest
+		in.Timer = nil
+		frames = longest
 	}
 	forcing := false
 	in.Taken = func(r *Rule) { t.Taken[r] = true }
@@ -112,7 +117,9 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 		steps int
 		next  []int
 	}
-	places, ids, tries := []*place{{memory: in.memory}}, map[string]int{in.key(): 0}, 0
+	places := []*place{{memory: in.memory}}
+	ids := map[string]int{in.key(): 0}
+	tries := 0
 	for i := 0; i < len(places); i++ {
 		from := places[i]
 		in.memory = from.memory
@@ -123,14 +130,19 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 				break
 			}
 			for more := true; more; more = d.advance() {
-				in.memory, timers, forcing = from.forgetDraws(), map[*State]int{}, j >= byRules
+				in.memory = from.forgetDraws()
+				timers = map[*State]int{}
+				forcing = j >= byRules
 				step()
-				if t.StackDepth, tries = max(t.StackDepth, len(in.stack)), tries+1; t.StackDepth > MaxDepth || tries > 6000 {
+				t.StackDepth = max(t.StackDepth, len(in.stack))
+				tries = tries + 1
+				if t.StackDepth > MaxDepth || tries > 6000 {
 					return t
 				}
 				key := in.key()
 				if _, seen := ids[key]; !seen {
-					ids[key], places = len(places), append(places, &place{memory: in.memory, steps: from.steps + 1})
+					ids[key] = len(places)
+					places = append(places, &place{memory: in.memory, steps: from.steps + 1})
 				}
 				if !forcing {
 					from.next = append(from.next, ids[key])
@@ -144,7 +156,8 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 		again = false
 		for i, p := range places {
 			if !leadsHome[i] && (p.active[c.Home] != nil || slices.ContainsFunc(p.next, func(next int) bool { return leadsHome[next] })) {
-				leadsHome[i], again = true, true
+				leadsHome[i] = true
+				again = true
 			}
 		}
 	}
@@ -173,7 +186,8 @@ func (t *Truths) observe(in *Interpreter) {
 
 // forgetDraws returns a copy in which every wait is drawn again, as if timers could be anything.
 func (m memory) forgetDraws() memory {
-	m.active, m.history = cloneStays(m.active), maps.Clone(m.history)
+	m.active = cloneStays(m.active)
+	m.history = maps.Clone(m.history)
 	for _, st := range m.active {
 		clear(st.drawn)
 		clear(st.start)

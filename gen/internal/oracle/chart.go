@@ -109,10 +109,17 @@ func pick[T any](c chooser, from ...T) T { return from[c.IntN(len(from))] }
 // Random returns a machine of at most about size states that is well formed, though the validator may find faults in it.
 func Random(seed, size int) *Chart {
 	c := chooser{rand.New(rand.NewPCG(uint64(seed), 7)), &Chart{Name: fmt.Sprintf("M%d", seed)}}
-	c.Events, c.Plain, c.Pure, c.Timed, c.Observes = 2+c.IntN(3), c.percent(40), c.percent(25), c.percent(80), c.percent(60)
-	c.Crowd, c.Clock = c.Timed && c.percent(40), pick(c, "time.Duration", "int32", "uint32", "float64", "float32", "int")
+	c.Events = 2 + c.IntN(3)
+	c.Plain = c.percent(40)
+	c.Pure = c.percent(25)
+	c.Timed = c.percent(80)
+	c.Observes = c.percent(60)
+	c.Crowd = c.Timed && c.percent(40)
+	c.Clock = pick(c, "time.Duration", "int32", "uint32", "float64", "float32", "int")
 	c.Values = pick(c, "iota", "iota", "sparse", "string")
-	c.Prefix, c.Context, c.Amount = c.Name, pick(c, "x", "e", "s", "len", "text", "target", "next", "i"), pick(c, "amount", "args", "taken", "from", "leaf")
+	c.Prefix = c.Name
+	c.Context = pick(c, "x", "e", "s", "len", "text", "target", "next", "i")
+	c.Amount = pick(c, "amount", "args", "taken", "from", "leaf")
 	for e := range c.Events {
 		c.EventNames = append(c.EventNames, fmt.Sprintf("%sE%d", c.Name, e))
 	}
@@ -133,7 +140,8 @@ func Random(seed, size int) *Chart {
 			for range 1 + c.IntN(2) {
 				c.addRule(s, stackRegion, buffers, "done")
 			}
-			if last := s.Rules[max(0, len(s.Rules)-1):]; len(last) > 0 && last[0].Verb == "done" {
+			last := s.Rules[max(0, len(s.Rules)-1):]
+			if len(last) > 0 && last[0].Verb == "done" {
 				last[0].Cond = ""
 			}
 		}
@@ -141,7 +149,8 @@ func Random(seed, size int) *Chart {
 	if seed%4 == 3 {
 		c.calm()
 	}
-	c.Never, c.Home = []*State{pick(c, c.States...), pick(c, c.States...)}, pick(c, c.States...)
+	c.Never = []*State{pick(c, c.States...), pick(c, c.States...)}
+	c.Home = pick(c, c.States...)
 	return c.Chart
 }
 
@@ -152,7 +161,8 @@ func (c chooser) calm() {
 		s.Update = s.Update && s.isLeaf() && c.percent(40)
 		for _, r := range s.Rules {
 			if r.Verb == "when" && strings.Contains(r.Cond, "?") && c.percent(90) {
-				r.Cond, r.Late = "late", 1+c.IntN(5)
+				r.Cond = "late"
+				r.Late = 1 + c.IntN(5)
 			}
 		}
 	}
@@ -167,12 +177,16 @@ func (c chooser) grow(s *State, budget, nesting, regions int) {
 	}
 	for range n {
 		child := &State{ID: len(c.States), Name: fmt.Sprintf("%sS%d", c.Name, len(c.States)), Parent: s}
-		child.Enter, child.Exit, child.External = c.percent(50), c.percent(50), c.percent(4)
-		c.States, s.Children = append(c.States, child), append(s.Children, child)
+		child.Enter = c.percent(50)
+		child.Exit = c.percent(50)
+		child.External = c.percent(4)
+		c.States = append(c.States, child)
+		s.Children = append(s.Children, child)
 	}
 	budget -= n
 	for i, child := range s.Children {
-		if share := (budget + n - i - 1) / (n - i); share > 0 && (s.Parallel || i == n-1 || c.percent(nesting)) {
+		share := (budget + n - i - 1) / (n - i)
+		if share > 0 && (s.Parallel || i == n-1 || c.percent(nesting)) {
 			share = min(budget, max(share, 2))
 			budget -= share
 			c.grow(child, share, nesting, regions)
@@ -201,9 +215,11 @@ func (c chooser) addRule(s, stackRegion *State, buffers bool, verb string) {
 			r.Events = nil
 		}
 	default:
-		r.Cond, r.Tested = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in", pick(c, "true", "false", "done")), pick(c, c.States...)
+		r.Cond = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in", pick(c, "true", "false", "done"))
+		r.Tested = pick(c, c.States...)
 		if c.Timed && c.percent(15) {
-			r.Cond, r.Late = pick(c, "late", "!early&&?", "late||?"), 1+c.IntN(3)
+			r.Cond = pick(c, "late", "!early&&?", "late||?")
+			r.Late = 1 + c.IntN(3)
 		}
 		if r.Verb == "when" && r.Cond == "" {
 			r.Cond = "?"
@@ -213,11 +229,13 @@ func (c chooser) addRule(s, stackRegion *State, buffers bool, verb string) {
 		if !s.Final && r.Verb != "every" && (r.Verb == "when" || r.Verb == "done" || c.percent(80)) {
 			c.aim(r, stackRegion)
 		}
-		if r.Do = !r.moves() || c.percent(40); r.Verb != "on" && r.Verb != "done" && !c.Timed || (r.Verb == "when" || r.Verb == "done") && !r.moves() {
+		r.Do = !r.moves() || c.percent(40)
+		if r.Verb != "on" && r.Verb != "done" && !c.Timed || (r.Verb == "when" || r.Verb == "done") && !r.moves() {
 			return
 		}
 	}
-	c.Rules, s.Rules = append(c.Rules, r), append(s.Rules, r)
+	c.Rules = append(c.Rules, r)
+	s.Rules = append(s.Rules, r)
 }
 
 func (c chooser) aim(r *Rule, stackRegion *State) {
@@ -238,8 +256,12 @@ func (c chooser) aim(r *Rule, stackRegion *State) {
 	case len(targets) == 0:
 		r.Stack = ""
 	default:
-		c.Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
-		if r.Targets, r.Computed = targets[:1], c.percent(20); r.Computed {
+		c.Shuffle(len(targets), func(i, j int) {
+			targets[i], targets[j] = targets[j], targets[i]
+		})
+		r.Targets = targets[:1]
+		r.Computed = c.percent(20)
+		if r.Computed {
 			r.Targets = targets[:min(len(targets), 1+c.IntN(3))]
 		}
 		all := func(is func(*State) bool) bool {

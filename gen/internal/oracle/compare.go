@@ -12,8 +12,10 @@ import (
 // saving and loading between them, and returns the first difference.
 func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 	for run := range 4 {
-		got, want := NewWorld(c, run), NewWorld(c, run)
-		got.Subject, want.Subject = subject(got), NewInterpreter(c, want, stackSize)
+		got := NewWorld(c, run)
+		want := NewWorld(c, run)
+		got.Subject = subject(got)
+		want.Subject = NewInterpreter(c, want, stackSize)
 		saver := got.Subject.(Saver)
 		var saves []string
 		for range 120 {
@@ -35,7 +37,8 @@ func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 // callBoth makes the same random call in two worlds, and returns the first difference.
 func callBoth(got, want *World) error {
 	before := got.Subject.(Saver).Save()
-	got.Log, want.Log = nil, nil
+	got.Log = nil
+	want.Log = nil
 	got.Call()
 	want.Call()
 	for i := range min(len(got.Log), len(want.Log)) { // the last line of each is the call's own
@@ -57,8 +60,10 @@ func loadForgeries(w *World, saves []string, seed int) error {
 	saver := w.Subject.(Saver)
 	for range min(100, len(saves)) {
 		w.Log = nil
-		words, others := wordsOfAny(), wordsOfAny()
-		at, from := 3+random.IntN(len(words)-3), 3+random.IntN(len(others)-3)
+		words := wordsOfAny()
+		others := wordsOfAny()
+		at := 3 + random.IntN(len(words)-3)
+		from := 3 + random.IntN(len(others)-3)
 		words = slices.Replace(words, at, min(len(words), at+random.IntN(3)), others[from:min(len(others), from+random.IntN(4))]...)
 		if saver.Load(Seal(strings.ReplaceAll(strings.Join(words, " "), "/ ", "/"))) != nil {
 			continue
@@ -67,7 +72,8 @@ func loadForgeries(w *World, saves []string, seed int) error {
 			if err := saver.Reload(); err != nil {
 				return fmt.Errorf("after loading %s: %w", words, err)
 			}
-			if w.Call(); w.Panicked {
+			w.Call()
+			if w.Panicked {
 				break
 			}
 		}

@@ -39,7 +39,8 @@ func (in *Interpreter) View(c *Chart) View {
 	v := View{State: leaves[0].ID, Previous: in.previous.ID, Elapsed: in.active[leaves[0]].elapsed, Done: in.done(c.Root), IsZero: !in.started, Due: in.due()}
 	var names []string
 	for _, leaf := range leaves {
-		if names = append(names, leaf.Name); c.Values == "string" {
+		names = append(names, leaf.Name)
+		if c.Values == "string" {
 			names[len(names)-1] = text(leaf.ID)
 		}
 	}
@@ -103,7 +104,8 @@ func (w *World) Hook(id, value int) {
 		return
 	}
 	w.log("hook", id, value)
-	switch n := w.random.IntN(100); {
+	n := w.random.IntN(100)
+	switch {
 	case w.fired > 20: // lest they go on for ever
 	case n < 12:
 		for range pick(chooser{Rand: w.random}, 1, 1, 1, 1, 1, 5) {
@@ -148,7 +150,8 @@ func (w *World) Pick(id, among int) int {
 // frame returns a time step. Now and then it is negative, or takes the timers to the end of their range.
 func (w *World) frame(n int) int {
 	c := w.chart
-	switch odd := w.random.IntN(60); {
+	odd := w.random.IntN(60)
+	switch {
 	case odd == 0 && c.Clock != "uint32":
 		return -2
 	case odd < 3 && !w.Gentle && c.Most() > 0 && c.Most() <= math.MaxUint32 && !c.Has(func(r *Rule) bool { return r.Verb == "every" }):
@@ -168,8 +171,12 @@ func (w *World) Call() {
 			w.log("panic")
 		}
 	}()
-	w.Sum, w.fired, w.Panicked = w.Sum+w.random.IntN(3), 0, false
-	switch n, e := w.random.IntN(100), w.random.IntN(w.chart.Events); {
+	w.Sum = w.Sum + w.random.IntN(3)
+	w.fired = 0
+	w.Panicked = false
+	n := w.random.IntN(100)
+	e := w.random.IntN(w.chart.Events)
+	switch {
 	case n < 50:
 		w.log("Fire", e, w.Subject.Fire(e, n))
 	case n < 60:
@@ -183,7 +190,8 @@ func (w *World) Call() {
 		w.log("Force")
 	case n < 99:
 		w.Subject.Stop()
-		if w.log("Stop"); n < 97 {
+		w.log("Stop")
+		if n < 97 {
 			w.Subject.StartIn(w.random.IntN(len(w.chart.States)))
 			w.log("StartIn")
 		}

@@ -40,7 +40,8 @@ func RandomEdit(seed int) *Edit {
 }
 
 func pickAmong[T any](c chooser, all []T, is func(T) bool) (chosen T, ok bool) {
-	if all = slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !is(x) }); len(all) == 0 {
+	all = slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !is(x) })
+	if len(all) == 0 {
 		return chosen, false
 	}
 	return pick(c, all...), true
@@ -57,7 +58,8 @@ func (c chooser) removeRules(is func(*Rule) bool) bool {
 
 func (c chooser) addChild(parent *State) *State {
 	child := &State{ID: len(c.States), Name: fmt.Sprintf("%sNew%d", c.Name, len(c.States)), Parent: parent, Enter: true}
-	c.States, parent.Children = append(c.States, child), append(parent.Children, child)
+	c.States = append(c.States, child)
+	parent.Children = append(parent.Children, child)
 	return child
 }
 
@@ -65,9 +67,11 @@ func (e *Edit) apply(c chooser) bool {
 	s := pick(c, c.States...)
 	switch e.Kind {
 	case "rename a state":
-		s.Name, e.lost = s.Name+"b", e.Before.States[s.ID]
+		s.Name = s.Name + "b"
+		e.lost = e.Before.States[s.ID]
 	case "rename a state with was":
-		s.Name, s.Was = s.Name+"b", s.Name
+		s.Was = s.Name
+		s.Name = s.Name + "b"
 	case "rename an event":
 		r, ok := pickAmong(c, c.Rules, func(r *Rule) bool { return r.Verb == "buffer" })
 		if !ok {
@@ -76,7 +80,8 @@ func (e *Edit) apply(c chooser) bool {
 		e.event = r.Events[0]
 		c.EventNames[e.event] += "b"
 	case "rename the machine with was":
-		c.Name, c.Was = c.Name+"b", c.Name
+		c.Was = c.Name
+		c.Name = c.Name + "b"
 	case "rename the machine":
 		c.Name += "b"
 	case "stop buffering":
@@ -86,7 +91,8 @@ func (e *Edit) apply(c chooser) bool {
 	case "move a leaf":
 		return c.moveLeaf()
 	case "add children":
-		if s, ok := pickAmong(c, c.States, func(s *State) bool { return s.isLeaf() && !s.Final }); ok {
+		s, ok := pickAmong(c, c.States, func(s *State) bool { return s.isLeaf() && !s.Final })
+		if ok {
 			s.Initial = c.addChild(s)
 			return true
 		}
@@ -113,7 +119,8 @@ func (c chooser) moveLeaf() bool {
 	})
 	if ok {
 		leaf.Parent.Children = slices.DeleteFunc(leaf.Parent.Children, func(s *State) bool { return s == leaf })
-		leaf.Parent, parent.Children = parent, append(parent.Children, leaf)
+		leaf.Parent = parent
+		parent.Children = append(parent.Children, leaf)
 	}
 	return ok
 }
@@ -123,10 +130,12 @@ func (e *Edit) editTimedRule(c chooser) bool {
 	if !ok {
 		return false
 	}
-	switch rules := &r.Owner.Rules; e.Kind {
+	rules := &r.Owner.Rules
+	switch e.Kind {
 	case "add a timed rule":
 		added := &Rule{ID: 900, Owner: r.Owner, Verb: pick(c, "after", "every"), Time: r.Time, Do: true}
-		c.Rules, *rules = append(c.Rules, added), slices.Insert(*rules, 0, added)
+		c.Rules = append(c.Rules, added)
+		*rules = slices.Insert(*rules, 0, added)
 	case "remove a timed rule":
 		c.removeRules(func(other *Rule) bool { return other == r })
 	case "reorder timed rules":
@@ -159,7 +168,8 @@ func (e *Edit) refusal(old *Interpreter) string {
 
 // carry puts into a new interpreter what the table says of an old one.
 func (e *Edit) carry(old, in *Interpreter) {
-	if in.started = old.started; !in.started {
+	in.started = old.started
+	if !in.started {
 		return
 	}
 	counterparts := func(states []*State) (all []*State) {
@@ -197,7 +207,8 @@ func (e *Edit) carry(old, in *Interpreter) {
 			leaves = leaves[:1]
 		}
 		owner := in.States[s.ID]
-		if known := slices.DeleteFunc(counterparts(leaves), func(leaf *State) bool { return !leaf.inside(owner) }); len(known) > 0 && s != e.lost {
+		known := slices.DeleteFunc(counterparts(leaves), func(leaf *State) bool { return !leaf.inside(owner) })
+		if len(known) > 0 && s != e.lost {
 			in.history[owner] = known
 		}
 	}
@@ -219,7 +230,8 @@ func (e *Edit) carryStay(old *stay, s *State, st *stay, hasTimer bool) {
 			st.start[r] = max(0, st.elapsed)
 		} else if i >= 0 {
 			was := e.Before.Rules[i]
-			st.spent[r], st.start[r] = old.spent[was], old.start[was]
+			st.spent[r] = old.spent[was]
+			st.start[r] = old.start[was]
 			if wait, drawn := old.drawn[was]; drawn && r.Time < 0 {
 				st.drawn[r] = wait
 			}
@@ -230,18 +242,28 @@ func (e *Edit) carryStay(old *stay, s *State, st *stay, hasTimer bool) {
 // Check saves the machine at many moments, loads each save into the edited one, and compares that with the interpreter.
 // It returns how many of the saves loaded.
 func (e *Edit) Check(stackSizes [2]int, before, after func(*World) Subject) (loaded int, err error) {
-	got, want := NewWorld(e.Before, 1), NewWorld(e.Before, 1)
+	got := NewWorld(e.Before, 1)
+	want := NewWorld(e.Before, 1)
 	old := NewInterpreter(e.Before, want, stackSizes[0])
-	got.Subject, want.Subject, got.Gentle, want.Gentle = before(got), old, true, true
+	got.Subject = before(got)
+	want.Subject = old
+	got.Gentle = true
+	want.Gentle = true
 	for moment := range 60 {
 		if err := callBoth(got, want); err != nil {
 			return loaded, err
 		}
 		save := got.Subject.(Saver).Save()
-		edited, expected := NewWorld(e.After, moment), NewWorld(e.After, moment)
+		edited := NewWorld(e.After, moment)
+		expected := NewWorld(e.After, moment)
 		in := NewInterpreter(e.After, expected, stackSizes[1])
-		edited.Subject, expected.Subject, edited.Gentle, expected.Gentle = after(edited), in, true, true
-		switch err, refusal := edited.Subject.(Saver).Load(save), e.refusal(old); {
+		edited.Subject = after(edited)
+		expected.Subject = in
+		edited.Gentle = true
+		expected.Gentle = true
+		err := edited.Subject.(Saver).Load(save)
+		refusal := e.refusal(old)
+		switch {
 		case err == nil && refusal == "":
 		case err != nil && refusal != "" && strings.Contains(err.Error(), refusal):
 			continue

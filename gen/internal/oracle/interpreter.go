@@ -140,14 +140,16 @@ func (in *Interpreter) owes() bool {
 func (in *Interpreter) settle(first func()) {
 	steps := 0
 	step := func(do func()) {
-		if steps++; steps > 10_000 {
+		steps++
+		if steps > 10_000 {
 			panic("too many steps")
 		}
 		do()
 	}
 	for step(first); in.moved || in.joins || len(in.queue) > 0; {
 		if in.joins {
-			if in.joins = false; !in.Stepwise && len(in.finishedOwners(in.Root)) > 0 {
+			in.joins = false
+			if !in.Stepwise && len(in.finishedOwners(in.Root)) > 0 {
 				step(in.join)
 			}
 			continue
@@ -160,7 +162,8 @@ func (in *Interpreter) settle(first func()) {
 		}
 		in.moved = false
 		for _, w := range slices.Clone(in.buffer) {
-			if step(func() { in.handle(w.event, 0, true) }); in.moved {
+			step(func() { in.handle(w.event, 0, true) })
+			if in.moved {
 				break
 			}
 		}
@@ -213,7 +216,8 @@ func (in *Interpreter) StartIn(id int) {
 	if !in.started {
 		clear(in.active)
 		in.activate(in.Root, in.States[id:id+1], nil)
-		in.started, in.previous = true, in.leaves(in.Root)[0]
+		in.previous = in.leaves(in.Root)[0]
+		in.started = true
 		in.call(func() {
 			in.joins = true
 			in.enter(in.Root, 0)
@@ -319,7 +323,8 @@ func (in *Interpreter) unbuffer(e int) {
 func (in *Interpreter) handle(e, amount int, again bool) bool {
 	o := &offer{event: e, amount: amount, keep: waiting{event: e}}
 	in.search(in.Root, o)
-	switch i := slices.IndexFunc(in.buffer, func(w waiting) bool { return w.event == e }); {
+	i := slices.IndexFunc(in.buffer, func(w waiting) bool { return w.event == e })
+	switch {
 	case o.taken || !o.buffered || in.NoBuffer:
 		in.unbuffer(e)
 	case i < 0:
@@ -343,7 +348,8 @@ func (in *Interpreter) search(s *State, o *offer) (ended bool) {
 	}
 	for _, r := range s.Rules {
 		if r.Verb == "on" && slices.Contains(r.Events, o.event) && in.applies(r) && in.holds(r, o.amount) {
-			if o.taken = true; !o.asking {
+			o.taken = true
+			if !o.asking {
 				in.unbuffer(o.event)
 				in.take(r, in.target(r), o.amount)
 			}
@@ -353,7 +359,9 @@ func (in *Interpreter) search(s *State, o *offer) (ended bool) {
 	for _, r := range s.Rules {
 		if r.Verb == "buffer" && slices.Contains(r.Events, o.event) {
 			if !o.asking {
-				o.buffered, o.keep.forever, o.keep.left = true, o.keep.forever || r.Time == 0, max(o.keep.left, in.time(r))
+				o.buffered = true
+				o.keep.forever = o.keep.forever || r.Time == 0
+				o.keep.left = max(o.keep.left, in.time(r))
 			}
 			return true
 		}

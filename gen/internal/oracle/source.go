@@ -78,7 +78,8 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 	for _, s := range c.States {
 		directives(s)
 		line("%s %sState = %s", s.Name, c.Prefix, c.value(s.ID))
-		states, ids = append(states, s.Name), append(ids, fmt.Sprintf("%s: %d", s.Name, s.ID))
+		states = append(states, s.Name)
+		ids = append(ids, fmt.Sprintf("%s: %d", s.Name, s.ID))
 	}
 	line(")")
 	line("type %sEvent %s", c.Prefix, map[string]string{"iota": "uint8", "sparse": "int", "string": "string"}[c.Values])
@@ -168,9 +169,11 @@ func (c *Chart) sees(r *Rule) string {
 }
 
 func (c *Chart) rule(r *Rule) string {
-	opaque, drawn := fmt.Sprintf("%s.Cond(%d, %s)", c.Context, r.ID, c.sees(r)), fmt.Sprintf("%s.Draw(%d)", c.Context, r.ID)
+	opaque := fmt.Sprintf("%s.Cond(%d, %s)", c.Context, r.ID, c.sees(r))
+	drawn := fmt.Sprintf("%s.Draw(%d)", c.Context, r.ID)
 	if c.Pure {
-		opaque, drawn = fmt.Sprintf("(%s.Sum+%d+%s)%%3 == 0", c.Context, r.ID, c.sees(r)), fmt.Sprintf("((%s.Sum+%d)%%5+5)%%5", c.Context, r.ID)
+		opaque = fmt.Sprintf("(%s.Sum+%d+%s)%%3 == 0", c.Context, r.ID, c.sees(r))
+		drawn = fmt.Sprintf("((%s.Sum+%d)%%5+5)%%5", c.Context, r.ID)
 	}
 	unit := map[string]string{"time.Duration": "ns"}[c.Clock]
 	cond := r.Cond
@@ -211,13 +214,15 @@ func (c *Chart) rule(r *Rule) string {
 	for _, t := range r.Targets {
 		targets = append(targets, t.Name)
 	}
-	if index := fmt.Sprintf("%s.Pick(%d, %d)", c.Context, r.ID, len(targets)); r.Computed {
+	index := fmt.Sprintf("%s.Pick(%d, %d)", c.Context, r.ID, len(targets))
+	if r.Computed {
 		if c.Pure {
 			index = fmt.Sprintf("((%s.Sum+%d)%%%d+%[3]d)%%%[3]d", c.Context, r.ID, len(targets))
 		}
 		parts = append(parts, fmt.Sprintf("[]%sState{%s}[%s] of", c.Prefix, strings.Join(targets, ", "), index))
 	}
-	if parts = append(parts, strings.Join(targets, ", ")); r.Do {
+	parts = append(parts, strings.Join(targets, ", "))
+	if r.Do {
 		parts = append(parts, "do", c.hook(r.ID, c.sees(r)+strings.Repeat("+0", r.Edits)))
 	}
 	return strings.Join(parts, " ")

@@ -80,11 +80,14 @@ func (in *Interpreter) transition(around *State, targets []*State, r *Rule, amou
 		maps.DeleteFunc(frame, func(s *State, _ *stay) bool { return !s.Within(region) })
 		in.stack = append(slices.Clip(in.stack), frame)
 	case r.Stack == "pop":
-		resumed, in.stack = cloneStays(in.stack[len(in.stack)-1]), in.stack[:len(in.stack)-1]
+		resumed = cloneStays(in.stack[len(in.stack)-1])
+		in.stack = in.stack[:len(in.stack)-1]
 	case r.Stack == "clear", forced && targets[0].Within(region), slices.ContainsFunc(leaving, region.Within):
 		in.stack = nil
 	}
-	in.previous, in.moved, in.joins = in.leaves(leaving[0])[0], true, true
+	in.previous = in.leaves(leaving[0])[0]
+	in.moved = true
+	in.joins = true
 	var left []*State
 	for _, top := range leaving {
 		for _, s := range in.within(top) {
@@ -127,7 +130,8 @@ func newStay() *stay {
 }
 
 func (in *Interpreter) activate(s *State, targets []*State, resumed map[*State]*stay) {
-	if in.active[s] = resumed[s]; resumed == nil {
+	in.active[s] = resumed[s]
+	if resumed == nil {
 		in.active[s] = newStay()
 	}
 	next := s.Initial

@@ -46,7 +46,8 @@ func (c *Chart) Most() int {
 }
 
 func (in *Interpreter) poll(s *State, dt int) {
-	st, held := in.active[s], false
+	st := in.active[s]
+	held := false
 	if s.Update {
 		in.Env.Hook(updateHook(s), st.elapsed+100*dt)
 	}
@@ -55,12 +56,14 @@ func (in *Interpreter) poll(s *State, dt int) {
 		case !in.applies(r):
 		case r.Verb == "when" && !held && in.holds(r, 0):
 			target := in.target(r)
-			if held = target.inside(s) && in.active[target] != nil; !held {
+			held = target.inside(s) && in.active[target] != nil
+			if !held {
 				in.take(r, target, 0)
 				return
 			}
 		case r.Verb == "after" && !st.spent[r] && in.reached(r, st, in.wait(r, st), dt) && in.holds(r, 0):
-			if in.take(r, in.target(r), 0); r.moves() {
+			in.take(r, in.target(r), 0)
+			if r.moves() {
 				return
 			}
 		}
@@ -106,11 +109,13 @@ func (in *Interpreter) due() int {
 		}
 		left := 0
 		if _, drawn := st.drawn[r]; drawn || r.Time > 0 {
-			if left = st.start[r] + in.wait(r, st) - st.elapsed; left <= 0 && r.Verb == "after" && r.Cond != "" {
+			left = st.start[r] + in.wait(r, st) - st.elapsed
+			if left <= 0 && r.Verb == "after" && r.Cond != "" {
 				continue
 			}
 		}
-		if left = max(0, left); soonest < 0 || left < soonest {
+		left = max(0, left)
+		if soonest < 0 || left < soonest {
 			soonest = left
 		}
 	}

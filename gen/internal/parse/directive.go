@@ -90,7 +90,8 @@ func (s *Snippet) Masked() string {
 		for i := d.Start; i < d.End; i++ {
 			text[i] = ' '
 		}
-		text[d.Start], text[d.End-1] = '"', '"'
+		text[d.Start] = '"'
+		text[d.End-1] = '"'
 	}
 	return string(text)
 }

@@ -59,7 +59,8 @@ func (r *reader) offerToAttach(problem *diag.Diagnostic, group *ast.CommentGroup
 			continue
 		}
 		lines := r.fset.File(n.Pos())
-		from, to := lines.PositionFor(group.List[len(group.List)-1].Slash, false).Line+1, lines.PositionFor(n.Pos(), false).Line
+		from := lines.PositionFor(group.List[len(group.List)-1].Slash, false).Line + 1
+		to := lines.PositionFor(n.Pos(), false).Line
 		between := slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool { return group.End() < c.Pos() && c.Pos() < n.Pos() })
 		if (isSpec || isComment || isDecl && !decl.Lparen.IsValid()) && to == from+1 && !between {
 			problem.Offer("remove the blank line", diag.Edit{Pos: lines.PositionFor(lines.LineStart(from), false), End: lines.PositionFor(lines.LineStart(to), false)})
@@ -146,9 +147,11 @@ func (r *reader) attachEarlierForms(decl *Decl) {
 }
 
 func (r *reader) allowed(decl *Decl, d *Directive) bool {
-	place, kind := OnState|OnEvent, "constant"
+	place := OnState | OnEvent
+	kind := "constant"
 	if decl.IsType {
-		place, kind = OnType, "type"
+		place = OnType
+		kind = "type"
 	}
 	switch {
 	case !d.Fits(place):
@@ -187,7 +190,9 @@ func isDirective(comment string) bool {
 	if m == nil {
 		return false
 	}
-	colon, gap, word := m[1] != "", m[2] != "", m[3]
+	colon := m[1] != ""
+	gap := m[2] != ""
+	word := m[3]
 	_, known := verbs[strings.ToLower(word)]
 	if !colon {
 		return known && strings.HasPrefix(comment, "//fsm")
@@ -202,7 +207,8 @@ func (r *reader) comment(comment *ast.Comment) (d *Directive, broken bool) {
 		return nil, false
 	}
 	m := opening.FindStringSubmatch(text)
-	head, word := m[0], m[3]
+	head := m[0]
+	word := m[3]
 	name := strings.ToLower(word)
 	verb, known := verbs[name]
 	switch {

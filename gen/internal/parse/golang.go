@@ -33,11 +33,13 @@ func (l *line) statements() {
 }
 
 func (l *line) goType() {
-	if i := slices.IndexFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.COMMA && x.depth == 0 }); i >= 0 {
+	i := slices.IndexFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.COMMA && x.depth == 0 })
+	if i >= 0 {
 		l.fail(l.lexemes[i].start, "%s%s takes the name of one type, not a list", Prefix, l.Verb)
 	}
 	l.goRest("a type")
-	if l.checkGo(l.Go, "", ""); len(l.Mentions) == 0 {
+	l.checkGo(l.Go, "", "")
+	if len(l.Mentions) == 0 {
 		l.fail(int(l.Go.Pos-l.base), "expected a type, found %s", l.Go.Text)
 	}
 }

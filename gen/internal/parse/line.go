@@ -62,9 +62,11 @@ func (l *line) leftover() {
 // misplacedCondition fails at an if that follows the target.
 func (l *line) misplacedCondition() {
 	condition := l.take(l.clause())
-	first, end := condition[0].start, condition[len(condition)-1].end
+	first := condition[0].start
+	end := condition[len(condition)-1].end
 	failure := &mistake{offset: first, message: "the condition goes before the target: the order is if, ->, do", certain: true}
-	if arrow := l.arrow; l.Cond == nil && l.Go == nil && len(condition) > 1 {
+	arrow := l.arrow
+	if l.Cond == nil && l.Go == nil && len(condition) > 1 {
 		failure.patch = &patch{arrow, end, l.text[first:end] + " " + strings.TrimSpace(l.text[arrow:first])}
 	}
 	panic(failure)
@@ -143,7 +145,9 @@ func (l *line) nameList(what string) (names []Name) {
 		name := l.identifier(what)
 		if l.accept(".") {
 			last := l.identifier(what)
-			name.Qualifier, name.Name, name.End = name.Name, last.Name, last.End
+			name.Qualifier = name.Name
+			name.Name = last.Name
+			name.End = last.End
 		}
 		names = append(names, name)
 	}

@@ -45,7 +45,8 @@ func (r *reader) findLost(decl *Decl, group *ast.CommentGroup, trailing bool) {
 }
 
 func (r *reader) offerToJoin(problem *diag.Diagnostic, d *Directive, comment *ast.Comment) {
-	rest, joint := strings.TrimLeft(comment.Text, "/ \t"), " "
+	rest := strings.TrimLeft(comment.Text, "/ \t")
+	joint := " "
 	if !clauseStart.MatchString(rest) && !joinerStart.MatchString(rest) {
 		joint = "; "
 	}

@@ -57,7 +57,8 @@ func (m *mistake) addMend(problem *diag.Diagnostic, verb, text string) {
 	if p == nil {
 		return
 	}
-	old, title := text[p.start:p.end], ""
+	old := text[p.start:p.end]
+	title := ""
 	switch {
 	case p.text == "":
 		title = "remove " + old
@@ -69,7 +70,8 @@ func (m *mistake) addMend(problem *diag.Diagnostic, verb, text string) {
 		title = fmt.Sprintf("write %s instead of %s", p.text, old)
 	}
 	edit := diag.Replace(diag.Shift(problem.Pos, p.start-m.offset), len(old), p.text)
-	if problem.Offer(title, edit); mendsFully(verb + text) {
+	problem.Offer(title, edit)
+	if mendsFully(verb + text) {
 		problem.Surely()
 	}
 	if p.end > m.offset {

@@ -49,13 +49,15 @@ func TestClauses(t *testing.T) {
 			t.Errorf("%s: %v %v", line, err, file.Problems)
 			continue
 		}
-		d, target := file.Decls[0].Directives[0], ""
+		d := file.Decls[0].Directives[0]
+		target := ""
 		if d.Target != nil {
 			target = strings.Join(strings.Fields(d.Target.Stack+" "+d.Target.History+" "+text(d.Target.Pick)+fmt.Sprint(d.Target.States)), " ")
 			target = strings.NewReplacer("[", "", "]", "").Replace(target)
 			target = strings.TrimSpace(target)
 		}
-		if got := strings.Join([]string{text(d.Time), text(d.Cond), target, text(d.Go)}, "|"); got != want {
+		got := strings.Join([]string{text(d.Time), text(d.Cond), target, text(d.Go)}, "|")
+		if got != want {
 			t.Errorf("%s: got %s, want %s", line, got, want)
 		}
 	}

@@ -12,7 +12,8 @@ func (l *line) on() {
 	}
 	l.list("an event")
 	if len(l.lexemes) > 0 {
-		switch x := l.lexemes[0]; {
+		x := l.lexemes[0]
+		switch {
 		case x.kind == token.LPAREN:
 			closer := l.lexemes[slices.IndexFunc(l.lexemes, func(y lexeme) bool { return y.kind == token.RPAREN && y.depth == 0 })]
 			l.suggest(x.start, closer.end, "", "a rule does not list the event's parameters: those of its //fsm:params are in scope already")
@@ -46,7 +47,8 @@ func (l *line) every() {
 	if len(l.lexemes) > 0 && l.lexemes[0].kind == arrow {
 		l.fail(l.lexemes[0].start, "every takes no target: use after to leave a state")
 	}
-	if l.action(); l.Go == nil {
+	l.action()
+	if l.Go == nil {
 		l.expected("do and an action")
 	}
 }
@@ -59,12 +61,14 @@ func (l *line) period() {
 		}
 		return strings.Join(words, " ")
 	}
-	l.TimeWords, l.OtherWords = join(l.lexemes[:l.clause()]), join(l.lexemes[l.clause():])
+	l.TimeWords = join(l.lexemes[:l.clause()])
+	l.OtherWords = join(l.lexemes[l.clause():])
 	l.Time = l.expression("a time", l.clause())
 }
 
 func (l *line) done() {
-	if l.condition(); !l.accept("->") {
+	l.condition()
+	if !l.accept("->") {
 		l.expected("-> and a target (without one, use //fsm:enter on the final state)")
 	}
 	l.target()
@@ -72,7 +76,8 @@ func (l *line) done() {
 }
 
 func (l *line) ignore() {
-	if l.All = l.accept("*"); !l.All {
+	l.All = l.accept("*")
+	if !l.All {
 		l.list("an event or *")
 	}
 }
@@ -86,7 +91,8 @@ func (l *line) buffer() {
 
 // outcome reads [if COND] [-> TARGET] [do STMTS].
 func (l *line) outcome() {
-	if l.condition(); l.accept("->") {
+	l.condition()
+	if l.accept("->") {
 		l.target()
 	}
 	l.action()
@@ -161,8 +167,11 @@ func (l *line) target() {
 		t.Pick = l.expression("a state", n)
 		l.accept("of")
 		t.States = l.nameList("a state")
-	} else if t.States = []Name{l.identifier("a state")}; len(l.lexemes) > 0 && l.lexemes[0].start == int(t.States[0].Pos-l.base)+len(t.States[0].Name) && strings.ContainsAny(l.lexemes[0].text, ".([") {
-		l.fail(int(t.States[0].Pos-l.base), "a target that Go computes needs the states that it can be: add of and their names")
+	} else {
+		t.States = []Name{l.identifier("a state")}
+		if len(l.lexemes) > 0 && l.lexemes[0].start == int(t.States[0].Pos-l.base)+len(t.States[0].Name) && strings.ContainsAny(l.lexemes[0].text, ".([") {
+			l.fail(int(t.States[0].Pos-l.base), "a target that Go computes needs the states that it can be: add of and their names")
+		}
 	}
 	if l.clause() > 0 && l.lexemes[0].kind != token.IF && l.lexemes[0].text != "do" {
 		l.expected("do and an action, or the end of the line")

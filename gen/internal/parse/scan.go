@@ -67,14 +67,18 @@ func (l *line) scan() {
 			l.cutRemark(start)
 			break
 		}
-		switch literal := durationLiteral.FindString(rest); {
+		literal := durationLiteral.FindString(rest)
+		switch {
 		case wrongArrow.MatchString(rest):
 			wrong := wrongArrow.FindString(rest)
 			l.arrowSlip(start, wrong)
 		case strings.HasPrefix(rest, "->"):
-			kind, text = arrow, "->"
+			kind = arrow
+			text = "->"
 		case literal != "":
-			kind, text, failure = duration, literal, nil
+			kind = duration
+			text = literal
+			failure = nil
 		case kind == token.ILLEGAL:
 			l.illegal(start)
 		case failure != nil:
@@ -186,7 +190,8 @@ var longUnits = map[string]string{"msec": "ms", "millis": "ms", "sec": "s", "sec
 
 func (l *line) notDuration(number, unit lexeme) {
 	const message = "%s is not a duration: write the number and its unit together, as in 400ms; the units are ns, us, ms, s, m and h"
-	written, meant := l.text[number.start:unit.end], number.text+cmp.Or(longUnits[unit.text], unit.text)
+	written := l.text[number.start:unit.end]
+	meant := number.text + cmp.Or(longUnits[unit.text], unit.text)
 	if durationLiteral.FindString(meant) == meant {
 		l.mend(number.start, unit.end, meant, message, written)
 	}
@@ -228,7 +233,8 @@ func Tokens(arguments string) (tokens []Token, closing string) {
 	l.parse(verb{arguments: func(*line) { scanned = l.rest() }})
 	for _, x := range append(scanned, l.lexemes...) {
 		kind := map[token.Token]token.Token{arrow: token.ARROW, duration: token.INT}[x.kind]
-		tokens, closing = append(tokens, Token{cmp.Or(kind, x.kind), x.start, x.end}), closing[len(closing)-x.depth:]
+		tokens = append(tokens, Token{cmp.Or(kind, x.kind), x.start, x.end})
+		closing = closing[len(closing)-x.depth:]
 		if closer, opens := closers[x.kind]; opens {
 			closing = closer.String() + closing
 		}

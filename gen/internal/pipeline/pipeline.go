@@ -45,7 +45,8 @@ type Machine struct {
 // Run binds each package that has directives or old output, and passes it to then. Several calls of that can run at once.
 func Run(config load.Config, patterns []string, then func(*Unit)) (units []*Unit, err error) {
 	defer BlameSelf(&err)
-	if config.Dir, err = filepath.Abs(config.Dir); err != nil {
+	config.Dir, err = filepath.Abs(config.Dir)
+	if err != nil {
 		return nil, err
 	}
 	if len(patterns) == 0 {
@@ -59,7 +60,8 @@ func Run(config load.Config, patterns []string, then func(*Unit)) (units []*Unit
 		closer, _, err = runOnce(config, unsure, then)
 		for i, u := range units {
 			isSame := func(c *Unit) bool { return c.Package.Dir == u.Package.Dir && c.Package.Path == u.Package.Path }
-			if j := slices.IndexFunc(closer, isSame); j >= 0 && slices.Contains(unsure, u.Package.Dir) {
+			j := slices.IndexFunc(closer, isSame)
+			if j >= 0 && slices.Contains(unsure, u.Package.Dir) {
 				units[i] = closer[j]
 			}
 		}
@@ -86,11 +88,15 @@ func runOnce(config load.Config, patterns []string, then func(*Unit)) (units []*
 	for _, pkg := range prog.Roots {
 		bound := binder.Package(pkg)
 		u := &Unit{Program: prog, Package: pkg, config: config}
-		if units = append(units, u); bound.Unsure {
+		units = append(units, u)
+		if bound.Unsure {
 			unsure = append(unsure, pkg.Dir)
 			continue
 		}
-		u.Outlines, u.Index, u.Problems, u.bound = bound.Index.Outlines(), bound.Index, bound.Problems, bound.Machines
+		u.Outlines = bound.Index.Outlines()
+		u.Index = bound.Index
+		u.Problems = bound.Problems
+		u.bound = bound.Machines
 		u.Unchecked = bound.Unchecked
 		running <- struct{}{}
 		working.Go(func() {
@@ -107,7 +113,8 @@ func (u *Unit) Validate(ctx context.Context) {
 	for _, m := range u.bound {
 		lowered := plan.New(m)
 		report := check.Machine(ctx, lowered)
-		u.Machines, u.Problems = append(u.Machines, Machine{lowered, report}), append(u.Problems, report.Problems...)
+		u.Machines = append(u.Machines, Machine{lowered, report})
+		u.Problems = append(u.Problems, report.Problems...)
 	}
 }
 
@@ -122,7 +129,8 @@ func (u *Unit) Emit() {
 func (u *Unit) Print(probe func(Machine) *emit.Probe) ([]emit.File, error) {
 	var machines []emit.Machine
 	for i, m := range u.Machines {
-		if machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack}); probe != nil {
+		machines = append(machines, emit.Machine{Plan: m.Plan, Stack: m.Stack})
+		if probe != nil {
 			machines[i].Probe = probe(m)
 		}
 	}

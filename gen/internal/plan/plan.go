@@ -100,7 +100,8 @@ func (p *Plan) lower(s *machine.State) *Node {
 	n.Joins = inTurn(kind(machine.Finish))
 	n.SilencedBy = s.Finals()
 	if s.Parent != nil {
-		if n.Outer = p.Of(s.Parent); s.Final {
+		n.Outer = p.Of(s.Parent)
+		if s.Final {
 			n.Outer = n.Outer.Outer
 		}
 	}
@@ -130,7 +131,8 @@ func (p *Plan) findHeard(n *Node) {
 		n.Heard.AddSet(&n.Outer.Heard)
 	}
 	for _, r := range n.Offers {
-		if n.Named.Add(r.Events...); r.Kind == machine.Ignore {
+		n.Named.Add(r.Events...)
+		if r.Kind == machine.Ignore {
 			n.Heard.Remove(r.Events...)
 		} else {
 			n.Wanted.Add(r.Events...)
@@ -170,7 +172,8 @@ func (n *Node) RulesFor(e *machine.Event) []*Rule {
 	var rules []*Rule
 	for _, r := range n.Offers {
 		if r.Covers(e) {
-			if rules = append(rules, r); r.Certain {
+			rules = append(rules, r)
+			if r.Certain {
 				break
 			}
 		}

@@ -94,7 +94,9 @@ func (p *Plan) Forcing(top, target *machine.State) Transition {
 
 // operations puts the wanted operations of a transition in order, with those that every transition has.
 func (p *Plan) operations(wanted map[Op]bool) []Op {
-	wanted[Exit], wanted[Enter], wanted[Observe] = true, true, p.Observe != nil
+	wanted[Exit] = true
+	wanted[Enter] = true
+	wanted[Observe] = p.Observe != nil
 	return slices.DeleteFunc([]Op{CheckRoom, Exit, Do, Spend, Push, EmptyStack, Move, Recall, Pop, Enter, Observe}, func(op Op) bool { return !wanted[op] })
 }
 
@@ -103,8 +105,10 @@ func (p *Plan) lowerRule(source *machine.Rule) *Rule {
 	r.Certain = r.Cond == nil && !r.NeedsStack
 	p.Rules = append(p.Rules, r)
 	add := func(b *Branch) {
-		b.Rule, b.ID = r, len(p.Branches)
-		r.Branches, p.Branches = append(r.Branches, b), append(p.Branches, b)
+		b.Rule = r
+		b.ID = len(p.Branches)
+		r.Branches = append(r.Branches, b)
+		p.Branches = append(p.Branches, b)
 	}
 	timed := r.Kind == machine.After
 	switch {
@@ -120,7 +124,8 @@ func (p *Plan) lowerRule(source *machine.Rule) *Rule {
 		add(&Branch{Transition: Transition{Ops: []Op{Do}}})
 	}
 	for _, target := range r.Targets {
-		scope, pushes := machine.ScopeOf(r.Owner, target), r.Stack == machine.Push
+		scope := machine.ScopeOf(r.Owner, target)
+		pushes := r.Stack == machine.Push
 		inward := target != r.Owner && r.Owner.Contains(target)
 		ops := p.operations(map[Op]bool{
 			CheckRoom: pushes, Do: r.Do != nil, Spend: timed && (inward || pushes), Push: pushes, Move: true, Recall: r.Recalls(target),

@@ -75,7 +75,8 @@ func (st *Storage) SlotsIn(span Span) []*Slot {
 func (p *Plan) allocate() {
 	sizes := make([]int, len(p.nodes))
 	for _, n := range slices.Backward(p.nodes) {
-		if sizes[n.Index]++; n.Parent != nil && n.Parent.Parallel {
+		sizes[n.Index]++
+		if n.Parent != nil && n.Parent.Parallel {
 			sizes[n.Parent.Index] += sizes[n.Index]
 		} else if n.Parent != nil {
 			sizes[n.Parent.Index] = max(sizes[n.Parent.Index], sizes[n.Index])
@@ -86,13 +87,16 @@ func (p *Plan) allocate() {
 	for _, n := range p.nodes {
 		rest := p.Restarted(machine.Scope{Around: n.State})
 		for i, child := range n.Children {
-			if p.spans[child.Index] = rest; n.Parallel && i < len(n.Children)-1 {
+			p.spans[child.Index] = rest
+			if n.Parallel && i < len(n.Children)-1 {
 				rest.First += sizes[child.Index]
 				p.spans[child.Index].End = rest.First
 			}
 		}
 	}
-	if p.Timers, p.RootTimer = sizes[0]-1, p.Root.ReadsTimer(); p.RootTimer {
+	p.Timers = sizes[0] - 1
+	p.RootTimer = p.Root.ReadsTimer()
+	if p.RootTimer {
 		p.Timers++
 	}
 	p.allocateSlots()
@@ -122,7 +126,8 @@ func (p *Plan) allocateSlots() {
 				r.Start = slot(Start)
 			}
 			if r.IsTimed() && r.Time.Value == nil {
-				r.Wait, r.Drawn = slot(Wait), slot(Drawn)
+				r.Wait = slot(Wait)
+				r.Drawn = slot(Drawn)
 			}
 			if slices.ContainsFunc(r.Branches, func(b *Branch) bool { return b.Has(Spend) }) {
 				r.Spent = slot(Spent)

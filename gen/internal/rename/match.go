@@ -97,7 +97,8 @@ func (m *matcher) match(pattern, code ast.Node, added *[]int) bool {
 		return false
 	}
 
-	written, generated := children(pattern), children(code)
+	written := children(pattern)
+	generated := children(code)
 	if len(written) != len(generated) {
 		return false
 	}

@@ -186,7 +186,8 @@ func (s *Search) verify(a *attempt) *mention {
 		if len(mentions) == 0 {
 			continue
 		}
-		old, now := before[place], a.record.readerOf(at)
+		old := before[place]
+		now := a.record.readerOf(at)
 		isRecorded := old != nil && old.quoted != nil && old.quoted.readings != nil
 		if isRecorded && now.quoted != nil && old.now(old.quoted) != now.now(now.quoted) {
 			return &mentions[0]

@@ -40,7 +40,8 @@ func (t *Tree) checkTargets(r *machine.Rule) bool {
 // TargetFault returns the lines of a message that says why the rule cannot lead to the target, or nil if it can.
 func TargetFault(r *machine.Rule, target *machine.State) []string {
 	scope := machine.ScopeOf(r.Owner, target)
-	switch around := scope.Around; {
+	around := scope.Around
+	switch {
 	case around != r.Owner && !scope.Covers(r.Owner):
 		return []string{
 			fmt.Sprintf("this rule leads from the region %s into its sibling %s", around.Toward(r.Owner).Name, around.Toward(target).Name),

@@ -127,7 +127,8 @@ func (t *Tree) checkState(s *machine.State) {
 		t.report(t.position(decl.First("final").Pos), "%s is a region of %s, and a region cannot be final: one of its children can", s.Name, s.Parent.Name)
 	}
 	for _, child := range s.Children {
-		switch d := t.decls[child].First("initial"); {
+		d := t.decls[child].First("initial")
+		switch {
 		case d == nil:
 		case s.Parallel:
 			t.report(t.position(d.Pos), "%s cannot be initial: %s is parallel, so all its children start at once", child.Name, s.Name)

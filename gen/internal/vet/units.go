@@ -54,7 +54,8 @@ func (c Code) vetUnit(x ast.Expr) {
 		return
 	}
 	for n := range ast.Preorder(x) {
-		if id, ok := n.(*ast.Ident); ok && c.Info.Uses[id] != nil && types.Identical(c.Info.Uses[id].Type(), c.Duration) {
+		id, ok := n.(*ast.Ident)
+		if ok && c.Info.Uses[id] != nil && types.Identical(c.Info.Uses[id].Type(), c.Duration) {
 			return
 		}
 	}

@@ -48,7 +48,10 @@ type Code struct {
 // CheckBody checks the block that holds the directive's Go.
 func (c Code) CheckBody(body *ast.BlockStmt) {
 	ast.PreorderStack(body, nil, func(n ast.Node, around []ast.Node) bool {
-		inHook := !slices.ContainsFunc(around, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+		inHook := !slices.ContainsFunc(around, func(n ast.Node) bool {
+			_, ok := n.(*ast.FuncLit)
+			return ok
+		})
 		switch n := n.(type) {
 		case *ast.ReturnStmt:
 			c.vetJump(inHook, n, "return")
@@ -89,7 +92,8 @@ func (c Code) CheckCondition(x ast.Expr) {
 	if gotypes.IsInvalid(typ) {
 		return
 	}
-	if basic, ok := typ.Underlying().(*types.Basic); ok && basic.Info()&types.IsBoolean != 0 {
+	basic, ok := typ.Underlying().(*types.Basic)
+	if ok && basic.Info()&types.IsBoolean != 0 {
 		return
 	}
 	text := c.Source(x)

@@ -30,14 +30,16 @@ func List(items []string, conjunction string) string {
 // Nearest returns the candidate that typo most likely stands for, or "" if none is close.
 func Nearest(typo string, candidates []string) string {
 	want := []rune(strings.ToLower(typo))
-	best, bestDistance := "", max(1, (len(want)+1)/3)+1
+	best := ""
+	bestDistance := max(1, (len(want)+1)/3) + 1
 	for _, candidate := range candidates {
 		have := []rune(strings.ToLower(candidate))
 		if candidate == typo || max(len(have)-len(want), len(want)-len(have)) >= bestDistance {
 			continue
 		}
 		if d := distance(want, have); d < bestDistance && d < len(want) {
-			best, bestDistance = candidate, d
+			best = candidate
+			bestDistance = d
 		}
 	}
 	return best
@@ -45,7 +47,9 @@ func Nearest(typo string, candidates []string) string {
 
 // distance counts the insertions, deletions, changes and swaps that turn a into b.
 func distance(a, b []rune) int {
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older := make([]int, len(b)+1)
+	above := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}

@@ -47,17 +47,21 @@ type Bee struct {
 func (*Bee) dither() time.Duration { return rand.N(2 * time.Second) }
 
 func main() {
-	frames, paced := flag.Int("frames", 600, ""), flag.Bool("paced", true, "")
+	frames := flag.Int("frames", 600, "")
+	paced := flag.Bool("paced", true, "")
 	flag.Parse()
 	const frame = time.Second / 60
-	bees, work, start := make([]Bee, 1000), make([]time.Duration, *frames), time.Now()
+	bees := make([]Bee, 1000)
+	work := make([]time.Duration, *frames)
+	start := time.Now()
 	for i := range work {
 		began := time.Now()
 		if i%6 == 0 {
 			bees[0].brain.FireStamp(&bees[0], began.UnixMilli())
 		}
 		updateBees(bees, frame)
-		if work[i] = time.Since(began); *paced {
+		work[i] = time.Since(began)
+		if *paced {
 			time.Sleep(time.Until(start.Add(time.Duration(i+1) * frame)))
 		}
 	}

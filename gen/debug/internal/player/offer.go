@@ -28,11 +28,15 @@ func (p *Player) handle(e *machine.Event, cause probe.Cause) {
 	p.begin(cause, e.Index)
 	p.offer = offer{event: e}
 	p.offerTo(p.Root)
-	switch i, keeps := slices.Index(p.buffer, e.Index), p.offer.kept && !p.offer.taken; {
+	i := slices.Index(p.buffer, e.Index)
+	keeps := p.offer.kept && !p.offer.taken
+	switch {
 	case i < 0 && keeps:
-		p.buffer, p.left = append(p.buffer, e.Index), append(p.left, p.offer.limit)
+		p.buffer = append(p.buffer, e.Index)
+		p.left = append(p.left, p.offer.limit)
 	case i >= 0 && !keeps:
-		p.buffer, p.left = slices.Delete(p.buffer, i, i+1), slices.Delete(p.left, i, i+1)
+		p.buffer = slices.Delete(p.buffer, i, i+1)
+		p.left = slices.Delete(p.left, i, i+1)
 	case i >= 0 && cause == probe.Event:
 		p.left[i] = p.offer.limit
 	}
@@ -57,10 +61,14 @@ func (p *Player) offerTo(s *machine.State) (ended bool) {
 			p.take(p.choose(r))
 		case r.Kind == machine.Buffer:
 			p.probe.Keep(p, r.ID)
-			if p.offer.kept = true; r.Time == nil {
+			p.offer.kept = true
+			if r.Time == nil {
 				p.offer.limit = -1
-			} else if limit := p.timeOf(r); p.offer.limit >= 0 {
-				p.offer.limit = max(p.offer.limit, limit)
+			} else {
+				limit := p.timeOf(r)
+				if p.offer.limit >= 0 {
+					p.offer.limit = max(p.offer.limit, limit)
+				}
 			}
 		}
 		return true

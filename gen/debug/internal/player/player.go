@@ -58,8 +58,12 @@ func New(m *model.Machine, w World, sink probe.Sink) *Player {
 
 // FsmdebugLook implements probe.Subject.
 func (p *Player) FsmdebugLook(into *probe.Snapshot) {
-	into.Leaves, into.Timers, into.Slots = append(into.Leaves, p.Active...), append(into.Timers, p.timers...), append(into.Slots, p.slots...)
-	into.Stack, into.Buffer, into.Left = append(into.Stack, p.stacked()...), append(into.Buffer, p.buffer...), append(into.Left, p.left...)
+	into.Leaves = append(into.Leaves, p.Active...)
+	into.Timers = append(into.Timers, p.timers...)
+	into.Slots = append(into.Slots, p.slots...)
+	into.Stack = append(into.Stack, p.stacked()...)
+	into.Buffer = append(into.Buffer, p.buffer...)
+	into.Left = append(into.Left, p.left...)
 }
 
 // stacked returns the stack as a snapshot has it.
@@ -103,7 +107,9 @@ func (p *Player) call(settles bool, first func()) (err error) {
 	returned := true
 	p.probe.Call(p, false)
 	defer func() {
-		p.joining, p.reoffer, p.forces = false, false, nil
+		p.joining = false
+		p.reoffer = false
+		p.forces = nil
 		p.probe.Leave(p, &returned)
 		switch cause := recover().(type) {
 		case nil:

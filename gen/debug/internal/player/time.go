@@ -28,7 +28,8 @@ func (p *Player) advance(dt float64) {
 	}
 	for i, left := range slices.Backward(p.left) {
 		if left >= 0 && dt > left {
-			p.buffer, p.left = slices.Delete(p.buffer, i, i+1), slices.Delete(p.left, i, i+1)
+			p.buffer = slices.Delete(p.buffer, i, i+1)
+			p.left = slices.Delete(p.left, i, i+1)
 		} else if left >= 0 {
 			p.left[i] -= dt
 		}
@@ -123,8 +124,10 @@ func (p *Player) Due() (soonest float64, found bool) {
 		if !r.IsTimed() || !p.Applies(r.Owner) || !p.isArmed(r) {
 			continue
 		}
-		if left := p.until(r); (left > 0 || r.Cond == nil || r.Kind == machine.Every) && (!found || left < soonest) {
-			soonest, found = max(0, left), true
+		left := p.until(r)
+		if (left > 0 || r.Cond == nil || r.Kind == machine.Every) && (!found || left < soonest) {
+			soonest = max(0, left)
+			found = true
 		}
 	}
 	return soonest, found

@@ -87,7 +87,8 @@ func (p *Player) carryOut(t plan.Transition, r *plan.Rule) {
 				p.enteredIn[s] = p.steps
 				p.run(s.Enter)
 			}
-			p.joining, p.reoffer = true, true
+			p.joining = true
+			p.reoffer = true
 		case plan.Observe:
 			p.run(p.Observe)
 		}

@@ -61,7 +61,8 @@ func (l *log) Add(r *Record, urgent bool) {
 		}
 	}
 	r.Process = l.process
-	l.batch, l.records = r.Append(l.batch), l.records+1
+	l.batch = r.Append(l.batch)
+	l.records = l.records + 1
 	if urgent || r.Kind == Ticked && r.Wall-l.flushed > 25 || len(l.batch) > 64<<10 {
 		binary.LittleEndian.PutUint32(l.batch, uint32(len(l.batch)-4))
 		if l.write() {
@@ -69,14 +70,16 @@ func (l *log) Add(r *Record, urgent bool) {
 		} else {
 			l.dropped += l.records
 		}
-		l.records, l.flushed = 0, r.Wall
+		l.records = 0
+		l.flushed = r.Wall
 	}
 }
 
 func (l *log) write() bool {
 	for l.file != nil || l.findSegment() {
 		_, err := l.file.Write(l.batch)
-		if end, _ := l.file.Seek(0, io.SeekCurrent); err != nil || end-int64(len(l.batch)) < SegmentSize {
+		end, _ := l.file.Seek(0, io.SeekCurrent)
+		if err != nil || end-int64(len(l.batch)) < SegmentSize {
 			return err == nil
 		}
 		l.file.Close()
@@ -91,7 +94,8 @@ func (l *log) findSegment() bool {
 		entries, err := os.ReadDir(l.folder)
 		for _, entry := range entries {
 			if n, err := strconv.Atoi(entry.Name()); err == nil && n > l.segment {
-				if l.file, err = os.OpenFile(filepath.Join(l.folder, entry.Name()), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+				l.file, err = os.OpenFile(filepath.Join(l.folder, entry.Name()), os.O_WRONLY|os.O_APPEND, 0)
+				if err == nil {
 					l.segment = n
 					return true
 				}

@@ -56,8 +56,12 @@ func (m *Machine) sink() Sink {
 }
 
 func (m *Machine) tell(in *instance, r Record, urgent bool) {
-	r.Machine, r.Instance, r.Clock, r.Wall = m.ID, in.number, in.clock, time.Now().UnixMilli()
-	in.toldAt, m.record = r.Wall, r
+	r.Machine = m.ID
+	r.Instance = in.number
+	r.Clock = in.clock
+	r.Wall = time.Now().UnixMilli()
+	in.toldAt = r.Wall
+	m.record = r
 	m.sink().Add(&m.record, urgent)
 }
 
@@ -80,14 +84,16 @@ func (m *Machine) find(s Subject) *instance {
 		return in
 	}
 	if m.recent == nil || len(m.recent) >= maxRecent {
-		m.older, m.recent = m.recent, map[uintptr]*instance{}
+		m.older = m.recent
+		m.recent = map[uintptr]*instance{}
 		for at, in := range m.older {
 			if in.depth > 0 {
 				m.recent[at] = in
 			}
 		}
 	}
-	if m.recent[at] = m.older[at]; m.recent[at] == nil {
+	m.recent[at] = m.older[at]
+	if m.recent[at] == nil {
 		m.recent[at] = m.newInstance()
 	}
 	return m.recent[at]
@@ -113,7 +119,8 @@ func (m *Machine) Call(s Subject, busy bool, context ...any) {
 		if in.depth == 0 && !bytes.Equal(in.memory, memory(s)) {
 			m.noteChange(s, in, busy)
 		}
-		if in.depth++; in.depth == 1 && !busy {
+		in.depth++
+		if in.depth == 1 && !busy {
 			in.context = append(in.context[:0], context...)
 		}
 	})
@@ -127,7 +134,8 @@ func (m *Machine) noteChange(s Subject, in *instance, busy bool) {
 	}
 	m.begin(s, in, Record{Cause: Replaced})
 	m.announce(in)
-	if m.end(s, in, true); busy {
+	m.end(s, in, true)
+	if busy {
 		m.tell(in, Record{Kind: Alert, Detail: Moved, Text: caller()}, true)
 	}
 }
@@ -143,7 +151,8 @@ func (m *Machine) retire(in *instance) {
 // Leave notes the end of a call, which has either returned or panicked.
 func (m *Machine) Leave(s Subject, returned *bool) {
 	m.with(s, func(in *instance) {
-		if in.depth--; in.depth > 0 {
+		in.depth--
+		if in.depth > 0 {
 			return
 		}
 		m.end(s, in, true)
@@ -151,7 +160,8 @@ func (m *Machine) Leave(s Subject, returned *bool) {
 			m.tell(in, Record{Kind: Alert, Detail: Panicked, Text: caller()}, true)
 		}
 		clear(in.context)
-		if in.context = in.context[:0]; len(m.look(s).Leaves) == 0 {
+		in.context = in.context[:0]
+		if len(m.look(s).Leaves) == 0 {
 			m.retire(in)
 		}
 		in.memory = append(in.memory[:0], memory(s)...)
@@ -189,7 +199,8 @@ func (m *Machine) Walk(s Subject) {
 func (m *Machine) Frame(s Subject, dt float64) {
 	m.with(s, func(in *instance) {
 		m.begin(s, in, Record{Cause: Update})
-		if in.frames++; dt >= 0 && !math.IsInf(in.clock+dt, 0) {
+		in.frames++
+		if dt >= 0 && !math.IsInf(in.clock+dt, 0) {
 			in.clock += dt
 		} else { // the timers part from the clock
 			m.announce(in)
@@ -200,12 +211,16 @@ func (m *Machine) Frame(s Subject, dt float64) {
 func (m *Machine) begin(s Subject, in *instance, step Record) {
 	m.end(s, in, false)
 	step.Kind = Began
-	in.step, in.open, in.announced, in.moved = step, true, false, step.Cause == Force || step.Cause == Replaced
+	in.step = step
+	in.open = true
+	in.announced = false
+	in.moved = step.Cause == Force || step.Cause == Replaced
 }
 
 func (m *Machine) announce(in *instance) {
 	if !in.announced {
-		in.announced, in.unflushed = true, true
+		in.announced = true
+		in.unflushed = true
 		m.tell(in, in.step, in.step.Cause == Start || in.step.Cause == Force || in.step.Cause == Stop)
 	}
 }
@@ -216,12 +231,14 @@ func (m *Machine) end(s Subject, in *instance, last bool) {
 		return
 	}
 	now := m.look(s)
-	if in.open = false; !now.sameButForTime(&in.told) {
+	in.open = false
+	if !now.sameButForTime(&in.told) {
 		m.announce(in)
 	}
 	switch {
 	case in.announced:
-		if in.told.set(*now); in.moved {
+		in.told.set(*now)
+		if in.moved {
 			clear(in.outcomes)
 		}
 		in.frames = 0
@@ -238,11 +255,13 @@ func (m *Machine) end(s Subject, in *instance, last bool) {
 // Test notes how a rule's condition has come out, and passes that on. One that is tried in every frame is told only when that changes.
 func (m *Machine) Test(s Subject, rule int, holds bool) bool {
 	m.with(s, func(in *instance) {
-		if last, known := in.outcomes[rule]; known && last == holds && in.step.Cause != Event {
+		last, known := in.outcomes[rule]
+		if known && last == holds && in.step.Cause != Event {
 			return
 		}
 		r := Record{Kind: Tested, Index: rule}
-		if in.outcomes[rule] = holds; holds {
+		in.outcomes[rule] = holds
+		if holds {
 			r.Detail = 1
 		}
 		m.announce(in)
@@ -291,7 +310,8 @@ func (m *Machine) Cover(kind Kind, indexes ...int) {
 	}
 	for _, index := range indexes {
 		if key := [2]int{int(kind), index}; !m.covered[key] && shared != nil {
-			m.covered[key], m.record = true, Record{Kind: kind, Machine: m.ID, Index: index}
+			m.covered[key] = true
+			m.record = Record{Kind: kind, Machine: m.ID, Index: index}
 			shared.Add(&m.record, true)
 		}
 	}

@@ -77,8 +77,12 @@ type Snapshot struct {
 
 // set makes s a copy of other, in the room that it has.
 func (s *Snapshot) set(other Snapshot) {
-	s.Leaves, s.Stack, s.Buffer = append(s.Leaves[:0], other.Leaves...), append(s.Stack[:0], other.Stack...), append(s.Buffer[:0], other.Buffer...)
-	s.Slots, s.Timers, s.Left = append(s.Slots[:0], other.Slots...), append(s.Timers[:0], other.Timers...), append(s.Left[:0], other.Left...)
+	s.Leaves = append(s.Leaves[:0], other.Leaves...)
+	s.Stack = append(s.Stack[:0], other.Stack...)
+	s.Buffer = append(s.Buffer[:0], other.Buffer...)
+	s.Slots = append(s.Slots[:0], other.Slots...)
+	s.Timers = append(s.Timers[:0], other.Timers...)
+	s.Left = append(s.Left[:0], other.Left...)
 }
 
 // sameButForTime reports whether only the passing of time can lie between two snapshots.
@@ -139,8 +143,10 @@ func number[N ~uint8 | ~uint32 | ~int | ~int64](c *codec, n *N) {
 		return
 	}
 	value, size := binary.Varint(c.data)
-	if *n = N(value); size <= 0 {
-		c.failed, size = true, len(c.data)
+	*n = N(value)
+	if size <= 0 {
+		c.failed = true
+		size = len(c.data)
 	}
 	c.data = c.data[size:]
 }
@@ -154,15 +160,19 @@ func (c *codec) float(x *float64) {
 
 // length reads or writes that of a list, each of whose elements takes a byte or more.
 func (c *codec) length(n int) int {
-	if number(c, &n); c.reading && (n < 0 || n > len(c.data)) {
-		c.failed, n = true, 0
+	number(c, &n)
+	if c.reading && (n < 0 || n > len(c.data)) {
+		c.failed = true
+		n = 0
 	}
 	return n
 }
 
 func (c *codec) text(s *string) {
-	if n := c.length(len(*s)); c.reading {
-		*s, c.data = string(c.data[:n]), c.data[n:]
+	n := c.length(len(*s))
+	if c.reading {
+		*s = string(c.data[:n])
+		c.data = c.data[n:]
 	} else {
 		c.data = append(c.data, *s...)
 	}

@@ -62,7 +62,8 @@ func sameValue(a, b reflect.Value) bool {
 	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
 		return !a.IsValid() && !b.IsValid()
 	}
-	parts, part := 0, reflect.Value.Index
+	parts := 0
+	part := reflect.Value.Index
 	switch a.Kind() {
 	case reflect.Interface:
 		return sameValue(a.Elem(), b.Elem())
@@ -71,7 +72,8 @@ func sameValue(a, b reflect.Value) bool {
 	case reflect.Slice:
 		return a.Len() == b.Len() && (a.Len() == 0 || a.Pointer() == b.Pointer())
 	case reflect.Struct:
-		parts, part = a.NumField(), reflect.Value.Field
+		parts = a.NumField()
+		part = reflect.Value.Field
 	case reflect.Array:
 		parts = a.Len()
 	default:
@@ -88,13 +90,15 @@ func sameValue(a, b reflect.Value) bool {
 // caller returns the file and line of the nearest of the game's own code on the call stack.
 func caller() string {
 	var calls [64]uintptr
-	frames, own := runtime.CallersFrames(calls[:runtime.Callers(1, calls[:])]), ""
+	frames := runtime.CallersFrames(calls[:runtime.Callers(1, calls[:])])
+	own := ""
 	for frame, more := frames.Next(); ; frame, more = frames.Next() {
 		folder, name := path.Split(frame.File)
 		if own == "" {
 			own = folder
 		}
-		if isGenerated := strings.HasSuffix(name, "_fsm.go") || strings.Contains(name, "_fsm_"); folder != own && !isGenerated && !strings.HasPrefix(frame.Function, "runtime.") || !more {
+		isGenerated := strings.HasSuffix(name, "_fsm.go") || strings.Contains(name, "_fsm_")
+		if folder != own && !isGenerated && !strings.HasPrefix(frame.Function, "runtime.") || !more {
 			return fmt.Sprint(frame.File, ":", frame.Line)
 		}
 	}
