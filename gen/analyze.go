@@ -23,7 +23,14 @@ func analyze(config Config, patterns []string, then func(*unit)) ([]*unit, error
 		ctx = context.Background()
 	}
 	var made sync.Map
-	reading := load.Config{Dir: config.Dir, Tags: config.Tags, Target: config.Target, Extent: config.extent, Overlay: config.Overlay, Cache: config.Cache}
+	reading := load.Config{
+		Dir:     config.Dir,
+		Tags:    config.Tags,
+		Target:  config.Target,
+		Extent:  config.extent,
+		Overlay: config.Overlay,
+		Cache:   config.Cache,
+	}
 	bound, err := pipeline.Run(reading, patterns, func(bound *pipeline.Unit) {
 		defer bound.Release()
 		u := &unit{Unit: bound}

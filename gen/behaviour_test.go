@@ -47,7 +47,8 @@ func TestSavesSurviveEdits(t *testing.T) {
 			args = append(args, fmt.Sprintf("%d,%d,%d", seed, old, size))
 		}
 	}
-	out := goCommand(t, dir, append([]string{"run", "-gcflags=game/before=-N -l", "-gcflags=game/after=-N -l", "."}, args...)...)
+	out := goCommand(t, dir,
+		append([]string{"run", "-gcflags=game/before=-N -l", "-gcflags=game/after=-N -l", "."}, args...)...)
 	var loaded int
 	if _, err := fmt.Sscanf(out, "%d loaded", &loaded); err != nil || loaded < 20*len(args) {
 		t.Fatal(out)

@@ -20,9 +20,12 @@ var hostile = []string{
 	`style a:#f;`, `$$x$$ fa:fa-car`, "`tick` 'q'", `<script>`, `%%{init:{}}%%`, `www.a.b`,
 }
 
-var hostileNames = []string{"state", "end", "note", "class", "node", "edge", "graph", "root", "as", "Direction", "s_1", "待机", "constructor"}
+var hostileNames = []string{
+	"state", "end", "note", "class", "node", "edge", "graph", "root", "as", "Direction", "s_1", "待机", "constructor",
+}
 
-// traps has a label that ends in "direction" above a line that starts with LR, and a state that every JavaScript object has.
+// traps has a label that ends in "direction" above a line that starts with LR, and a state that every
+// JavaScript object has.
 const traps = `package game
 
 var direction bool
@@ -50,7 +53,8 @@ func drawAll(t *testing.T, format string) [][]byte {
 		if strings.Contains(text, `\`) {
 			literal = "`" + text + "`"
 		}
-		source += fmt.Sprintf("//fsm:enter say(%s)\n//fsm:when say(%[1]s) -> %s\n%s State = iota\n", literal, hostileNames[i*5%11], hostileNames[i])
+		source += fmt.Sprintf("//fsm:enter say(%s)\n//fsm:when say(%[1]s) -> %s\n%s State = iota\n",
+			literal, hostileNames[i*5%11], hostileNames[i])
 	}
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.21\n", "m.go": source + ")\n", "n.go": traps})
@@ -131,7 +135,8 @@ func TestMermaid(t *testing.T) {
 	}
 	sources, _ := json.Marshal(diagrams) // strings always encode
 	dir := t.TempDir()
-	writeFiles(t, dir, map[string]string{"mermaid.js": readFile(t, library), "page.html": `<meta charset="utf-8"><body><script src="mermaid.js"></script><script>
+	writeFiles(t, dir, map[string]string{"mermaid.js": readFile(t, library),
+		"page.html": `<meta charset="utf-8"><body><script src="mermaid.js"></script><script>
 		(async () => {
 			const shown = [];
 			for (const [i, source] of ` + string(sources) + `.entries()) {
@@ -144,8 +149,16 @@ func TestMermaid(t *testing.T) {
 		})();
 	</script>`})
 	args := []string{
-		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--user-data-dir=" + filepath.Join(dir, "profile"), "--virtual-time-budget=600000", "--dump-dom", "file://" + filepath.Join(dir, "page.html"),
+		"--headless",
+		"--disable-gpu",
+		"--no-first-run",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-sync",
+		"--user-data-dir=" + filepath.Join(dir, "profile"),
+		"--virtual-time-budget=600000",
+		"--dump-dom",
+		"file://" + filepath.Join(dir, "page.html"),
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it will not start as root otherwise
@@ -162,7 +175,8 @@ func TestMermaid(t *testing.T) {
 		}
 	}
 	checkShown(t, shown[0])
-	if !strings.Contains(shown[1], "when direction") || !strings.Contains(shown[1], "when !direction") || !strings.Contains(shown[1], "hasOwnProperty") {
+	if !strings.Contains(shown[1], "when direction") || !strings.Contains(shown[1], "when !direction") ||
+		!strings.Contains(shown[1], "hasOwnProperty") {
 		t.Errorf("the traps are shown as %s", shown[1])
 	}
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// Draw returns a diagram of each machine in the packages, or only of those called name if that is not "".
-// The format is "mermaid", "dot", "md" or "json". A machine whose only faults
-// are in its graph is drawn too, with those marked.
+// Draw returns a diagram of each machine in the packages. If name is not "", it draws only the machines with
+// that name. The format is "mermaid", "dot", "md" or "json". A machine with faults such as unreachable states
+// is drawn too, with the faults marked.
 func Draw(config Config, format, name string, patterns ...string) (diagrams [][]byte, problems diag.List, err error) {
 	defer pipeline.BlameSelf(&err)
 	i := slices.IndexFunc(diagram.Formats, func(f diagram.Format) bool { return f.Name == format })
@@ -37,7 +37,9 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 			if name == "" || name == m.Name {
 				diagrams = append(diagrams, draw(m, diagram.Formats[i], m.Pos, &problems))
 			} else {
-				problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool { return slices.Contains(m.Problems, d) })
+				problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool {
+					return slices.Contains(m.Problems, d)
+				})
 			}
 		}
 	}
@@ -54,10 +56,18 @@ func Draw(config Config, format, name string, patterns ...string) (diagrams [][]
 
 // draw returns the machine's diagram, and reports at pos if it is too large to be shown.
 func draw(m pipeline.Machine, format diagram.Format, pos token.Position, problems *diag.List) []byte {
-	drawing := diagram.Drawing{Plan: m.Plan, StackSize: m.Stack.Size, Unreachable: m.Unreachable, DeadEnd: m.DeadEnd, Missing: m.Missing}
+	drawing := diagram.Drawing{
+		Plan:        m.Plan,
+		StackSize:   m.Stack.Size,
+		Unreachable: m.Unreachable,
+		DeadEnd:     m.DeadEnd,
+		Missing:     m.Missing,
+	}
 	content := format.Draw(drawing)
 	if size := format.MermaidSize(content); size > diagram.MaxMermaidSize {
-		problems.Add(pos, diag.Limit, "the Mermaid diagram of %s has %d characters, and Mermaid renders at most %d", m.Name, size, diagram.MaxMermaidSize).
+		problems.Add(pos, diag.Limit,
+			"the Mermaid diagram of %s has %d characters, and Mermaid renders at most %d",
+			m.Name, size, diagram.MaxMermaidSize).
 			Detail("use DOT, which has no limit: -diagram dot, or a file that ends in .dot")
 	}
 	return content
@@ -78,12 +88,17 @@ func claimDiagrams(units []*unit) {
 		for _, m := range u.Machines {
 			for _, d := range m.Diagrams {
 				file, inside := u.resolve(d.Path)
-				i := slices.IndexFunc(diagram.Formats, func(f diagram.Format) bool { return strings.EqualFold(f.Extension, filepath.Ext(file)) })
+				i := slices.IndexFunc(diagram.Formats, func(f diagram.Format) bool {
+					return strings.EqualFold(f.Extension, filepath.Ext(file))
+				})
 				switch {
 				case i < 0:
-					u.Problems.Add(d.Pos, diag.Syntax, "the extension of %s names no diagram format: use .mmd, .dot, .md or .json", d.Path)
+					u.Problems.Add(d.Pos, diag.Syntax,
+						"the extension of %s names no diagram format: use .mmd, .dot, .md or .json", d.Path)
 				case !inside:
-					u.Problems.Add(d.Pos, diag.Structure, "%s is outside the module: give a path inside it, relative to this file, with / between folders", d.Path)
+					u.Problems.Add(d.Pos, diag.Structure,
+						"%s is outside the module: give a path inside it, relative to "+
+							"this file, with / between folders", d.Path)
 				case owners[file] != "":
 					u.Problems.Add(d.Pos, diag.Structure, "%s is a diagram of %s already", d.Path, owners[file])
 				default:
@@ -95,13 +110,15 @@ func claimDiagrams(units []*unit) {
 	}
 }
 
-// addDiagram adds a diagram, unless that would overwrite the one that a machine outside this run keeps in the file.
+// addDiagram adds a diagram, unless its file belongs to a machine outside this run.
 func (u *unit) addDiagram(d keptDiagram, others keepers) {
 	content := draw(d.machine, d.format, d.Pos, &u.Problems)
 	if old, err := stored(d.file); err == nil && !bytes.Equal(old, content) {
 		if rival, found := others.other(u.module(), d.file, d.Pos); found {
 			path, _ := filepath.Rel(u.module(), rival.Filename) // both are absolute
-			u.Problems.Add(d.Pos, diag.Structure, "%s is the diagram of another machine too, at %s:%d: give each a file of its own", d.Path, filepath.ToSlash(path), rival.Line)
+			u.Problems.Add(d.Pos, diag.Structure,
+				"%s is the diagram of another machine too, at %s:%d: give each a file of its own",
+				d.Path, filepath.ToSlash(path), rival.Line)
 		}
 	}
 	u.add(d.Pos, File{d.file, content})

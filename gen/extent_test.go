@@ -62,7 +62,8 @@ func TestAPanicIsAnError(t *testing.T) {
 		defer pipeline.BlameSelf(&err)
 		panic("oops")
 	}()
-	if err == nil || !strings.HasPrefix(err.Error(), "internal error: oops") || strings.Contains(err.Error(), "goroutine") {
+	if err == nil || !strings.HasPrefix(err.Error(), "internal error: oops") ||
+		strings.Contains(err.Error(), "goroutine") {
 		t.Error(err)
 	}
 }

@@ -11,20 +11,20 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// A Source is a file of the user's whose directives have been mended.
+// A Source is a file of the user's whose directives have been fixed.
 type Source struct {
 	Path          string // absolute
 	Before, After string
 }
 
-// A Change is one mend.
+// A Change is one fix.
 type Change struct {
 	Pos   token.Position
 	Title string
 }
 
-// Fix is Generate for the directives as they are once every certain mend has been made: those that follow an
-// editor's renames, and those of slips that can mean only one thing. The result also holds the mended sources.
+// Fix is like Generate, but first makes every certain fix to the directives, in memory. Those fixes follow an
+// editor's renames, and correct slips that can mean only one thing. The result also holds the fixed sources.
 //
 // Fix changes a line only if it has checked the outcome. Otherwise the line's problem stays, and says why.
 func Fix(config Config, patterns ...string) (*Result, error) {
@@ -47,13 +47,13 @@ func Fix(config Config, patterns ...string) (*Result, error) {
 	}
 }
 
-// A sourceLine is a line of one of the user's files, as that was before any mend.
+// A sourceLine is a line of one of the user's files, as that was before any fix.
 type sourceLine struct {
 	path   string
 	number int
 }
 
-// A draft is the user's files with some mends made in memory.
+// A draft is the user's files with some fixes made in memory.
 type draft struct {
 	config  Config
 	refused map[sourceLine]string // the lines to leave alone, each with the reason
@@ -67,8 +67,8 @@ type draft struct {
 // maxRounds leaves room for the prefix and the renames, beside the slips in one line.
 const maxRounds = parse.MaxSlips + 10
 
-// mend makes all certain mends, and returns what is generated then.
-// One mend can bring the next to light, since a line is read only up to its first mistake.
+// fix makes all certain fixes, and returns what is generated then.
+// One fix can bring the next to light, since a line is read only up to its first mistake.
 func (d *draft) mend(patterns []string) (*Result, error) {
 	for round := 0; ; round++ {
 		result, err := Generate(d.config, patterns...)
@@ -83,13 +83,13 @@ func (d *draft) mend(patterns []string) (*Result, error) {
 	}
 }
 
-// choose returns the edits of the certain mends, apart from any that touches an earlier one.
+// choose returns the edits of the certain fixes, apart from any that touches an earlier one.
 func (d *draft) choose(problems diag.List) []diag.Edit {
 	var edits []diag.Edit
 	taken := map[sourceLine][]diag.Edit{}
 	for _, problem := range problems {
 		for _, m := range problem.Mends {
-			e := m.Edits[0] // A certain mend has one edit, within a line.
+			e := m.Edits[0] // A certain fix has one edit, within a line.
 			line := d.lineOf(e.Pos)
 			touches := func(other diag.Edit) bool {
 				return e.Pos.Offset <= other.End.Offset && other.Pos.Offset <= e.End.Offset
@@ -132,7 +132,8 @@ func (d *draft) lineOf(pos token.Position) sourceLine {
 	return sourceLine{pos.Filename, number}
 }
 
-// unsoundLines returns the changed lines that are no valid directives, or that could not be checked, each with the reason.
+// unsoundLines returns the changed lines that are no valid directives, or that could not be checked, each
+// with the reason.
 func (d *draft) unsoundLines(result *Result) map[sourceLine]string {
 	reasons := map[sourceLine]string{}
 	for _, pos := range result.unchecked {
@@ -152,7 +153,7 @@ func (d *draft) unsoundLines(result *Result) map[sourceLine]string {
 	return unsound
 }
 
-// complete adds the mended sources to the result, and takes back the mends that were refused.
+// complete adds the fixed sources to the result, and takes back the fixes that were refused.
 func (d *draft) complete(result *Result) {
 	for _, path := range slices.Sorted(maps.Keys(d.before)) {
 		result.Sources = append(result.Sources, Source{path, d.before[path], d.config.Overlay[path]})

@@ -70,7 +70,8 @@ func (g *namesakes) oneOf(choices ...string) string { return choices[g.IntN(len(
 
 func (g *namesakes) number() string {
 	return g.oneOf(
-		"player.x", "player.y", "x", "y", "player.pos.x", "player.pos.y", "player.Walk", "player.keys.Jump", "player.keys.Air",
+		"player.x", "player.y", "x", "y", "player.pos.x", "player.pos.y", "player.Walk", "player.keys.Jump",
+		"player.keys.Air",
 		"up(player.x)", "down(y)", "vec{x: y, y: x}.x", "Keys{Jump: x, Air: 3, Duck: 5}.Air", "int(Air)", "int(Duck)",
 		"map[Event]int{Jump: 7, Duck: x}[Jump]", "struct{ x score }{x: score(y)}.x.twice()", "calc.OnesCount(uint(x))",
 		"int(elapsed/100ms)", "func(x int) int { return x + y }(player.x)",

@@ -20,7 +20,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/oracle"
 )
 
-// renameAsEditor renames, in all code and in no comment, what the module declares by hand. to gives the new name, or "".
+// renameAsEditor renames, in all code and in no comment, what the module declares by hand. to gives the new
+// name, or "".
 func renameAsEditor(t *testing.T, dir string, to func(types.Object) string) {
 	t.Helper()
 	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax}, "./...")
@@ -76,10 +77,12 @@ func fixAndWrite(t *testing.T, dir string) {
 
 var directiveLine = regexp.MustCompile(`(?m)//fsm:.*$`)
 
-// directivesIn returns the directives of a folder, apart from was, without their remarks.
+// directivesIn returns the directives of a folder, apart from was, without their comments.
 func directivesIn(t *testing.T, dir string) (all []string) {
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_fsm.go") }) {
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool {
+		return strings.HasSuffix(path, "_fsm.go")
+	}) {
 		for _, line := range directiveLine.FindAllString(readFile(t, path), -1) {
 			line, _, _ = strings.Cut(line, " // ")
 			if !strings.HasPrefix(line, "//fsm:was") {
@@ -95,13 +98,16 @@ func TestFixFollowsRenames(t *testing.T) {
 	t.Parallel()
 	folders := []string{"../example/boss", "../testdata/everything"}
 	if testsAll() {
-		folders = append(folders, "../example/arena", "../example/match", "../example/guard", "../example/turret", "../example/fighter", "../example/screens")
+		folders = append(folders, "../example/arena", "../example/match", "../example/guard",
+			"../example/turret", "../example/fighter", "../example/screens")
 	}
 	for _, folder := range folders {
 		dir := t.TempDir()
 		files := map[string]string{"go.mod": "module game\n\ngo 1.26\n"}
 		paths, _ := filepath.Glob(folder + "/*.go")
-		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		for _, path := range slices.DeleteFunc(paths, func(path string) bool {
+			return strings.HasSuffix(path, "_test.go")
+		}) {
 			files[filepath.Base(path)] = readFile(t, path)
 		}
 		writeFiles(t, dir, files)
@@ -111,7 +117,9 @@ func TestFixFollowsRenames(t *testing.T) {
 		renameAsEditor(t, dir, func(obj types.Object) string {
 			if _, known := chosen[obj.Name()]; !known {
 				_, isConstant := obj.(*types.Const) // the game would have to call FireHitToo
-				chosen[obj.Name()] = random.IntN(3) > 0 && !(isConstant && strings.Contains(strings.Join(slices.Collect(maps.Values(files)), ""), "Fire"+obj.Name()+"("))
+				chosen[obj.Name()] = random.IntN(3) > 0 &&
+					!(isConstant &&
+						strings.Contains(strings.Join(slices.Collect(maps.Values(files)), ""), "Fire"+obj.Name()+"("))
 			}
 			if chosen[obj.Name()] {
 				return obj.Name() + "Too"
@@ -120,7 +128,8 @@ func TestFixFollowsRenames(t *testing.T) {
 		})
 		fixAndWrite(t, dir)
 		after := directivesIn(t, dir)
-		if slices.Equal(after, before) || strings.ReplaceAll(strings.Join(after, "\n"), "Too", "") != strings.Join(before, "\n") {
+		if slices.Equal(after, before) ||
+			strings.ReplaceAll(strings.Join(after, "\n"), "Too", "") != strings.Join(before, "\n") {
 			t.Fatalf("%s has the directives %q", folder, after)
 		}
 		renameAsEditor(t, dir, func(obj types.Object) string { return strings.TrimSuffix(obj.Name(), "Too") })
@@ -177,7 +186,8 @@ func TestFixFindsEachNameInRandomMachines(t *testing.T) {
 			}
 		}
 	}
-	writeFiles(t, dir, map[string]string{"methods.go": "package game\n" + strings.Join(slices.Sorted(maps.Keys(declarations)), "")})
+	writeFiles(t, dir,
+		map[string]string{"methods.go": "package game\n" + strings.Join(slices.Sorted(maps.Keys(declarations)), "")})
 
 	result, err := Fix(Config{Dir: dir})
 	if err != nil {
@@ -189,11 +199,12 @@ func TestFixFindsEachNameInRandomMachines(t *testing.T) {
 		}
 	}
 	if len(result.Sources) == 0 {
-		t.Fatal("nothing was mended:", result.Problems[0])
+		t.Fatal("nothing was fixed:", result.Problems[0])
 	}
 	for _, s := range result.Sources {
 		for line := range strings.Lines(s.After) {
-			if !strings.Contains(s.Before, strings.ReplaceAll(line, ".New", ".Old")) && !strings.HasPrefix(line, "//fsm:was") {
+			if !strings.Contains(s.Before, strings.ReplaceAll(line, ".New", ".Old")) &&
+				!strings.HasPrefix(line, "//fsm:was") {
 				t.Errorf("%s now has %s", filepath.Base(s.Path), line)
 			}
 		}

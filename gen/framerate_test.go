@@ -61,10 +61,19 @@ type repeater struct {
 
 func randomRepeater(seed int) string {
 	clocks := [][2]string{
-		{"time.Duration", "100*time.Millisecond"}, {"int32", "10"}, {"uint32", "10"}, {"float64", "0.1"}, {"float32", "0.1"},
+		{"time.Duration", "100*time.Millisecond"},
+		{"int32", "10"},
+		{"uint32", "10"},
+		{"float64", "0.1"},
+		{"float32", "0.1"},
 	}
 	clock := clocks[seed%len(clocks)]
-	r := &repeater{Rand: rand.New(rand.NewPCG(uint64(seed), 3)), name: fmt.Sprint("M", seed), clock: clock[0], unit: clock[1]}
+	r := &repeater{
+		Rand:  rand.New(rand.NewPCG(uint64(seed), 3)),
+		name:  fmt.Sprint("M", seed),
+		clock: clock[0],
+		unit:  clock[1],
+	}
 	r.addChildren("", 3)
 
 	var events strings.Builder

@@ -1,4 +1,4 @@
-// Package gen is fsmgen as a library, for build tools and tests.
+// Package gen is fsmgen as a library, for build tools and tests. It is a stable API, and so is package diag.
 //
 // [Generate] validates the machines in some packages and returns their files,
 // without touching the disk. [Result.Write] then stores them, or [Result.Stale]
@@ -13,7 +13,7 @@
 //	}
 //	_, err = result.Write()
 //
-// [Fix] mends directives first, and [Draw] returns diagrams instead.
+// [Fix] fixes directives first, and [Draw] returns diagrams instead.
 package gen
 
 import (
@@ -55,11 +55,11 @@ type Result struct {
 	Orphans  []string  // generated files that no longer belong to a machine
 	Problems diag.List // sorted, with absolute paths
 
-	Sources []Source // that Fix has mended
-	Changes []Change // by which it has
+	Sources []Source // the sources that Fix has changed
+	Changes []Change // the changes that it has made to them
 
 	folders   []string          // of the packages
-	texts     map[string]string // of the files that mends would change
+	texts     map[string]string // of the files that fixes would change
 	unchecked []token.Position  // of the directives that other problems have kept from being checked
 }
 
@@ -85,7 +85,7 @@ func Generate(config Config, patterns ...string) (result *Result, err error) {
 		if len(u.Problems) == 0 {
 			orphans = u.orphans(others)
 			if len(orphans) > 0 {
-				u.Problems = u.Package.Unread() // what seems to be gone may only be hidden
+				u.Problems = u.Package.Unread() // A machine that seems to be gone may only be hidden by an error.
 			}
 		}
 		u.Problems.Place(func(path string) string {
@@ -110,5 +110,6 @@ func (u *unit) emit() {
 	for _, f := range u.Output {
 		u.add(f.For.Pos, File{filepath.Join(u.Package.Dir, f.Name), f.Content})
 	}
-	u.Machines = slices.DeleteFunc(u.Machines, func(m pipeline.Machine) bool { return len(m.Diagrams) == 0 }) // nothing more needs the others
+	// Only the machines that have diagrams are still needed.
+	u.Machines = slices.DeleteFunc(u.Machines, func(m pipeline.Machine) bool { return len(m.Diagrams) == 0 })
 }

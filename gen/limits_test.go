@@ -14,7 +14,9 @@ func sized(states, events int, directives func(i int) string) string {
 	lines := func(i int) string {
 		return strings.ReplaceAll(strings.TrimSuffix("\n"+directives(i), "\n"), "\n", "\n//fsm:")
 	}
-	fmt.Fprintf(&source, "package game\n\nvar ready bool\n\n//fsm:machine M\n//fsm:events Event\n//fsm:partial%s\ntype State int\n\ntype Event int\n", lines(-1))
+	fmt.Fprintf(&source,
+		"package game\n\nvar ready bool\n\n//fsm:machine M\n//fsm:events "+
+			"Event\n//fsm:partial%s\ntype State int\n\ntype Event int\n", lines(-1))
 	for i := range states {
 		fmt.Fprintf(&source, "%s\nconst S%d State = %[2]d\n", lines(i), i)
 	}
@@ -45,7 +47,8 @@ func nest(depth int) string {
 
 func pushes(depth int) string {
 	return sized(depth+1, 2, func(i int) string {
-		return when(i == 0, "initial") + when(i >= 0 && i < depth, "on E0 -> push S%d", i+1) + when(i > 0, "on E1 -> pop")
+		return when(i == 0,
+			"initial") + when(i >= 0 && i < depth, "on E0 -> push S%d", i+1) + when(i > 0, "on E1 -> pop")
 	})
 }
 
@@ -53,7 +56,8 @@ func pushes(depth int) string {
 func regions(n int, claim, first, second string) string {
 	return sized(4*n, 3, func(i int) string {
 		region := i / 4 * 4
-		return when(i < 0, "parallel") + when(i < 0 && claim != "", "%s", claim) + when(i%4 > 0, "in S%d", region) + when(i%4 == 1, "initial") +
+		return when(i < 0, "parallel") + when(i < 0 && claim != "", "%s",
+			claim) + when(i%4 > 0, "in S%d", region) + when(i%4 == 1, "initial") +
 			when(i == 1 && first != "", "%s", first) + when(i == 2 && second != "", "%s", second) +
 			when(i%4 > 0, "on E0 if ready -> S%d", region+1+i%4%3)
 	})
@@ -77,7 +81,10 @@ func TestLimits(t *testing.T) {
 		"a shadow among many":        {regions(30, "", "on E1 -> S2\non E1 -> S3", ""), diag.Shadowed},
 		"a leak among many":          {regions(30, "", "on E1 -> push S2", ""), diag.Stack},
 		"a bounded stack among many": {regions(30, "", "on E1 -> push S2", "on E0 -> pop"), ""},
-		"a stack that others bound":  {regions(30, "", "on E1 -> push S2", "on E0 if fsm.In(S5) || !fsm.In(S5) -> pop"), diag.Limit},
+		"a stack that others bound": {
+			regions(30, "", "on E1 -> push S2", "on E0 if fsm.In(S5) || !fsm.In(S5) -> pop"),
+			diag.Limit,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			usesUpTheBudget := c.want == diag.Limit && strings.Contains(c.source, "parallel")
@@ -90,7 +97,8 @@ func TestLimits(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if c.want == "" && len(result.Files) != 2 || c.want != "" && (len(result.Problems) != 1 || result.Problems[0].Code != c.want) {
+			if c.want == "" && len(result.Files) != 2 ||
+				c.want != "" && (len(result.Problems) != 1 || result.Problems[0].Code != c.want) {
 				t.Errorf("got %.500s, want %q", fmt.Sprint(result.Problems), c.want)
 			}
 		})
@@ -116,7 +124,8 @@ func TestOutputIsLinear(t *testing.T) {
 			depth := n / 10
 			return sized(depth+n, 1, func(i int) string {
 				return when(i >= 0 && i <= depth, "initial") + when(i > 0, "in S%d", min(i, depth)-1) +
-					when(i >= 0, "enter println()\nupdate println()") + when(i >= depth, "on E0 -> S%d", depth+(i-depth+1)%n)
+					when(i >= 0,
+						"enter println()\nupdate println()") + when(i >= depth, "on E0 -> S%d", depth+(i-depth+1)%n)
 			})
 		},
 	} {

@@ -15,7 +15,9 @@ import (
 func TestInlining(t *testing.T) {
 	t.Parallel()
 	report := goCommand(t, "../example", "build", "-gcflags=-m", "./hero", "./boss", "./turret", "./arena")
-	for _, method := range []string{"(*Hero).Fire", "(*Hero).Update", "(*Brain).Fire", "(*Brain).Update", "(*Gun).Fire", "(*HeroBody).Fire"} {
+	for _, method := range []string{
+		"(*Hero).Fire", "(*Hero).Update", "(*Brain).Fire", "(*Brain).Update", "(*Gun).Fire", "(*HeroBody).Fire",
+	} {
 		if !strings.Contains(report, "can inline "+method+"\n") {
 			t.Errorf("%s is not inlined", method)
 		}
@@ -51,7 +53,10 @@ func TestARuleChangesOneFile(t *testing.T) {
 	var first []File
 	for _, edit := range edits {
 		dir := t.TempDir()
-		writeFiles(t, dir, map[string]string{"go.mod": "module game\n\ngo 1.21\n", "game.go": strings.Replace(source, edit[0], edit[1], 1)})
+		writeFiles(t, dir, map[string]string{
+			"go.mod":  "module game\n\ngo 1.21\n",
+			"game.go": strings.Replace(source, edit[0], edit[1], 1),
+		})
 		result, err := Generate(Config{Dir: dir})
 		if err != nil || len(result.Problems) > 0 {
 			t.Fatal(edit, err, result)
@@ -69,7 +74,8 @@ func TestARuleChangesOneFile(t *testing.T) {
 	}
 }
 
-// TestTimersAgreeAcrossArchitectures runs one program on amd64 and on arm64, which fuses a product with a sum if it may.
+// TestTimersAgreeAcrossArchitectures runs one program on amd64 and on arm64, which fuses a product with a sum
+// if it may.
 func TestTimersAgreeAcrossArchitectures(t *testing.T) {
 	t.Parallel()
 	emulators := map[string]string{"amd64": need(t, "qemu-x86_64"), "arm64": need(t, "qemu-aarch64")}

@@ -13,7 +13,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/header"
 )
 
-// add adds an output, unless something of the user's is in its place.
+// add adds an output, unless a file of the user's is in its place.
 func (u *unit) add(directive token.Position, file File) {
 	info, err := os.Lstat(file.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -30,12 +30,13 @@ func (u *unit) add(directive token.Position, file File) {
 	case info.Mode().IsRegular() && (header.Marks(file.Path, string(old)) || strings.TrimSpace(string(old)) == ""):
 		u.files = append(u.files, file)
 	default:
-		u.Problems.Add(directive, diag.Name, "cannot generate %s: a file by that name exists, and fsmgen did not write it", filepath.Base(file.Path)).
+		u.Problems.Add(directive, diag.Name,
+			"cannot generate %s: a file by that name exists, and fsmgen did not write it", filepath.Base(file.Path)).
 			Detail("rename or remove it")
 	}
 }
 
-// orphans returns the package's old output, and the diagrams that it records, as far as no machine still claims them.
+// orphans returns the package's old generated files and diagrams that no longer belong to any machine.
 func (u *unit) orphans(others keepers) []string {
 	var orphans []string
 	for _, path := range u.Package.Outputs {
@@ -53,14 +54,15 @@ func (u *unit) orphans(others keepers) []string {
 				orphans = append(orphans, file)
 			}
 		}
-		if !slices.ContainsFunc(u.files, func(f File) bool { return strings.EqualFold(f.Path, path) && sameFile(f.Path, path) }) {
+		isSameFile := func(f File) bool { return strings.EqualFold(f.Path, path) && sameFile(f.Path, path) }
+		if !slices.ContainsFunc(u.files, isSameFile) {
 			orphans = append(orphans, path)
 		}
 	}
 	return orphans
 }
 
-// sameFile reports whether two paths lead to one file, as they do in another case on some systems.
+// sameFile reports whether two paths lead to the same file. On some systems, paths that differ in case do.
 func sameFile(a, b string) bool {
 	infoA, _ := os.Stat(a) // a missing file is the same as none
 	infoB, _ := os.Stat(b)

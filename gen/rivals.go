@@ -10,8 +10,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// keepers holds the //fsm:diagram directives of whole modules, in every package and build, by the file that each names.
-// A run sees only some packages, so it looks here before it changes or removes a diagram.
+// keepers holds the //fsm:diagram directives of whole modules, from every package and every build. A run sees
+// only some packages, so it looks here before it changes or removes a diagram.
 type keepers map[string]map[string][]token.Position // by module, and then by file
 
 // other returns a directive that asks for the file, apart from the one given.
@@ -20,7 +20,9 @@ func (k keepers) other(module, file string, own token.Position) (token.Position,
 		k[module] = findKeepers(module)
 	}
 	all := k[module][file]
-	i := slices.IndexFunc(all, func(pos token.Position) bool { return pos.Filename != own.Filename || pos.Line != own.Line })
+	i := slices.IndexFunc(all, func(pos token.Position) bool {
+		return pos.Filename != own.Filename || pos.Line != own.Line
+	})
 	if i >= 0 {
 		return all[i], true
 	}

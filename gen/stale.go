@@ -22,7 +22,8 @@ func (r *Result) Stale() (diag.List, error) {
 		case err != nil:
 			return nil, err
 		case !bytes.Equal(old, f.Content):
-			showDifference(stale.Add(top(f.Path), diag.Stale, "this generated file is out of date: run go generate"), string(old), string(f.Content))
+			showDifference(stale.Add(top(f.Path), diag.Stale,
+				"this generated file is out of date: run go generate"), string(old), string(f.Content))
 		}
 	}
 	for _, orphan := range r.Orphans {

@@ -13,9 +13,9 @@ import (
 	"slices"
 )
 
-// Write stores the mended sources and the files that differ, and removes the orphans. It returns the paths of all.
-// Each file is written beside its place and then renamed, so none is ever seen half written,
-// and none is replaced until all have been written.
+// Write stores the fixed sources and the generated files that differ, and removes the orphans. It returns all
+// their paths. Each file is first written as a draft beside its place, and then renamed. So no file is ever
+// seen half written, and none is replaced until all drafts have been written.
 func (r *Result) Write() (changed []string, err error) {
 	r.sweep()
 	type draft struct {
@@ -47,7 +47,8 @@ func (r *Result) Write() (changed []string, err error) {
 	}
 	for _, d := range drafts {
 		err := os.Rename(d.name, d.Path)
-		for tries := 0; errors.Is(err, fs.ErrNotExist) && tries < 100; tries++ { // another run has swept it
+		// Another run has removed the draft.
+		for tries := 0; errors.Is(err, fs.ErrNotExist) && tries < 100; tries++ {
 			err = cmp.Or(writeDraft(d.name, d.File), os.Rename(d.name, d.Path))
 		}
 		if err != nil {
@@ -64,7 +65,8 @@ func (r *Result) Write() (changed []string, err error) {
 	return changed, nil
 }
 
-// mended returns the sources to write, unless one has changed since it was read. A link stays a link.
+// mended returns the fixed sources to write. It fails if one has changed since it was read. It follows
+// symbolic links, so that a link stays a link.
 func (r *Result) mended() (files []File, err error) {
 	for _, s := range r.Sources {
 		path, err := filepath.EvalSymlinks(s.Path)
@@ -72,7 +74,7 @@ func (r *Result) mended() (files []File, err error) {
 			return nil, err
 		}
 		if now, _ := os.ReadFile(path); string(now) != s.Before {
-			return nil, fmt.Errorf("%s changed while it was being mended, so nothing was written", s.Path)
+			return nil, fmt.Errorf("%s changed while it was being fixed, so nothing was written", s.Path)
 		}
 		files = append(files, File{path, []byte(s.After)})
 	}
@@ -81,7 +83,8 @@ func (r *Result) mended() (files []File, err error) {
 
 var draftName = regexp.MustCompile(`^\.fsmgen-[A-Z2-7]{26}$`)
 
-// sweep removes the drafts that a killed run has left. A run that is still alive writes its own again.
+// sweep removes the drafts that a killed run has left. If it removes one of a run that is still alive, that
+// run writes it again.
 func (r *Result) sweep() {
 	folders := slices.Clone(r.folders)
 	for _, f := range r.Files {

@@ -16,8 +16,8 @@ import (
 // An exit is how a command has ended.
 type exit struct {
 	code        int
-	signal      os.Signal // that killed it, if any
-	interrupted bool      // fsmdebug got a signal meanwhile
+	signal      os.Signal // the signal that killed it, if any
+	interrupted bool      // whether fsmdebug got a signal while it ran
 }
 
 func (e exit) String() string {
@@ -27,7 +27,8 @@ func (e exit) String() string {
 	return "status " + strconv.Itoa(e.code)
 }
 
-// execute runs the user's command with the instrumented machines, and passes their records to take and to any recording.
+// execute runs the user's command with the instrumented machines, and passes their records to take and to any
+// recording.
 func execute(o options, build *instrument.Build, take func(records []byte) error) (status exit, err error) {
 	record := func([]byte) error { return nil }
 	if o.output != "" {
@@ -65,7 +66,7 @@ func execute(o options, build *instrument.Build, take func(records []byte) error
 		})
 	}()
 	go func() {
-		_ = cmd.Wait() // its state says all
+		_ = cmd.Wait() // Its ProcessState has all that we need.
 		close(ended)
 	}()
 	for {
@@ -73,7 +74,7 @@ func execute(o options, build *instrument.Build, take func(records []byte) error
 		case sig := <-signals:
 			status.interrupted = true
 			ids := []int{cmd.Process.Pid}
-			for id := range games.Range { // go run passes on no signal
+			for id := range games.Range { // go run does not pass signals on to the game.
 				if id != cmd.Process.Pid {
 					ids = append(ids, id.(int))
 				}

@@ -81,7 +81,8 @@ func TestInputSignalsAndStatusPassThrough(t *testing.T) {
 	if os.Getenv("FSMGEN_TEST_ALL") == "" {
 		return
 	}
-	if status, _ := run(syscall.SIGINT, "trace", "sh", "-c", "go build -o game && exec ./game"); status != "exit status 7" {
+	if status, _ := run(syscall.SIGINT, "trace", "sh", "-c",
+		"go build -o game && exec ./game"); status != "exit status 7" {
 		t.Error(status)
 	}
 	if status, _ := run(syscall.SIGTERM, "trace", "go", "run", "."); status != "signal: terminated" {

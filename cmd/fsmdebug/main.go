@@ -34,7 +34,7 @@ type options struct {
 	args             []string
 }
 
-// verbs holds what each does, and the flags that it takes besides -machine.
+// verbs holds what each verb does, and which flags it takes besides -machine.
 var verbs = map[string]struct {
 	run   func(options) (exit, error)
 	flags string
@@ -114,7 +114,7 @@ func trace(o options) (exit, error) {
 		return exit{}, err
 	}
 	defer build.Close()
-	lines := bufio.NewWriterSize(os.Stderr, 4096) // a pipe keeps that much in one piece
+	lines := bufio.NewWriterSize(os.Stderr, 4096) // A pipe does not mix a write of this size with others.
 	defer lines.Flush()
 	story := debug.NewStory(build.Machines, false, func(line string, urgent bool) {
 		if o.quiet && !urgent {
@@ -170,7 +170,7 @@ func sim(o options) (exit, error) {
 	return show(o, simulator, simulator.Follow)
 }
 
-// show serves a page, and does something meanwhile, until the user interrupts.
+// show serves a page until the user interrupts, and runs a function in the meantime.
 func show(o options, subject viewer, meanwhile func(context.Context)) (exit, error) {
 	ctx, stop := untilInterrupt()
 	defer stop()

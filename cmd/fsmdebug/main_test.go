@@ -38,13 +38,14 @@ func generate() {
 }
 
 func TestScripts(t *testing.T) {
-	p := testscript.Params{Dir: "../../testdata/debug", UpdateScripts: *update, Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		// cut copies the first half of a file.
-		"cut": func(ts *testscript.TestScript, _ bool, args []string) {
-			text := ts.ReadFile(args[0])
-			ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text[:len(text)/2]), 0o666))
-		},
-	}}
+	p := testscript.Params{Dir: "../../testdata/debug", UpdateScripts: *update,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// cut copies the first half of a file.
+			"cut": func(ts *testscript.TestScript, _ bool, args []string) {
+				text := ts.ReadFile(args[0])
+				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text[:len(text)/2]), 0o666))
+			},
+		}}
 	p.Condition = func(name string) (bool, error) { return name == "ci" && os.Getenv("FSMGEN_TEST_ALL") != "", nil }
 	if err := gotooltest.Setup(&p); err != nil {
 		t.Fatal(err)
@@ -52,7 +53,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, p)
 }
 
-// TestManual runs the game in docs/debugging.md before and after its mend, and compares what the page says is printed.
+// TestManual runs the game in docs/debugging.md before and after its fix, and compares what the page says is printed.
 func TestManual(t *testing.T) {
 	t.Parallel()
 	page, _ := os.ReadFile("../../docs/debugging.md")
@@ -93,8 +94,16 @@ func TestServerAnswersOnlyItsOwnPage(t *testing.T) {
 		want    int
 	}{
 		{"GET http://127.0.0.1:8123/", nil, http.StatusOK},
-		{"POST http://localhost:8123/view", []string{"Origin", "http://localhost:8123", "Sec-Fetch-Site", "same-origin"}, http.StatusOK},
-		{"GET http://127.0.0.1:8123/", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"}, http.StatusOK},
+		{
+			"POST http://localhost:8123/view",
+			[]string{"Origin", "http://localhost:8123", "Sec-Fetch-Site", "same-origin"},
+			http.StatusOK,
+		},
+		{
+			"GET http://127.0.0.1:8123/",
+			[]string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"},
+			http.StatusOK,
+		},
 		{"GET http://game.example:8123/", nil, http.StatusForbidden},
 		{"POST http://127.0.0.1:8123/view", []string{"Origin", "http://game.example"}, http.StatusForbidden},
 		{"POST http://127.0.0.1:8123/view", []string{"Origin", "http://127.0.0.1:9000"}, http.StatusForbidden},

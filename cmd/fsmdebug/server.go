@@ -47,7 +47,8 @@ func serve(o options, subject viewer) (*server, error) {
 	address := "http://" + s.hosts[0] + "/"
 	fmt.Fprintln(os.Stderr, "fsmdebug: the page is at", address)
 	if !o.noBrowser && atTerminal() {
-		go exec.Command(cmp.Or(map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS], "xdg-open"), address).Run() // else the user has the address
+		go exec.Command(cmp.Or(map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS],
+			"xdg-open"), address).Run() // If this fails, the user can still open the address.
 	}
 	return s, nil
 }
@@ -55,7 +56,10 @@ func serve(o options, subject viewer) (*server, error) {
 func atTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
 
 func newServer(port int, subject viewer) *server {
-	s := &server{ServeMux: http.NewServeMux(), hosts: []string{fmt.Sprint("127.0.0.1:", port), fmt.Sprint("localhost:", port)}}
+	s := &server{
+		ServeMux: http.NewServeMux(),
+		hosts:    []string{fmt.Sprint("127.0.0.1:", port), fmt.Sprint("localhost:", port)},
+	}
 	page, _ := fs.Sub(pageFiles, "page") // it is embedded
 	s.Handle("GET /", http.FileServerFS(page))
 	s.HandleFunc("POST /view", answer(func(q debug.Query) (*debug.View, error) {
@@ -63,7 +67,9 @@ func newServer(port int, subject viewer) *server {
 		return subject.View(q), nil
 	}))
 	if simulator, ok := subject.(*simulate.Simulator); ok {
-		s.HandleFunc("POST /act", answer(func(a simulate.Action) (struct{}, error) { return struct{}{}, simulator.Do(a) }))
+		s.HandleFunc("POST /act", answer(func(a simulate.Action) (struct{}, error) {
+			return struct{}{}, simulator.Do(a)
+		}))
 	}
 	return s
 }
@@ -90,12 +96,16 @@ func answer[In, Out any](do func(In) (Out, error)) http.HandlerFunc {
 	}
 }
 
-// ServeHTTP turns away another host name, which may have been pointed here, and all that another site's page asks for.
+// ServeHTTP refuses a request for another host name, since an attacker may have pointed that name here. It
+// also refuses every request that comes from another site's page.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	origin := r.Header.Get("Origin")
 	site := r.Header.Get("Sec-Fetch-Site")
-	isLink := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document" // as from an editor's terminal
-	if !slices.Contains(s.hosts, r.Host) || origin != "" && origin != "http://"+r.Host || !slices.Contains([]string{"", "none", "same-origin"}, site) && !isLink {
+	// A link to the page may come from elsewhere, such as an editor's terminal.
+	isLink := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
+	isOtherOrigin := origin != "" && origin != "http://"+r.Host
+	isOtherSite := !slices.Contains([]string{"", "none", "same-origin"}, site)
+	if !slices.Contains(s.hosts, r.Host) || isOtherOrigin || isOtherSite && !isLink {
 		http.Error(w, "fsmdebug answers only its own page, at http://"+s.hosts[0], http.StatusForbidden)
 		return
 	}
@@ -105,7 +115,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.ServeMux.ServeHTTP(w, r)
 }
 
-// linger keeps the page up once the game has ended: until the user interrupts or, away from a terminal, until nobody has looked for a while.
+// linger keeps the page up after the game has ended. On a terminal, it waits until the user interrupts.
+// Otherwise it waits until nobody has looked at the page for a while.
 func (s *server) linger() {
 	ctx, stop := untilInterrupt()
 	defer stop()

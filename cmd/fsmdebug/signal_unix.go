@@ -13,7 +13,8 @@ import (
 
 var passedOn = []os.Signal{unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGHUP, unix.SIGUSR1, unix.SIGUSR2}
 
-// passOn sends a signal to those of the processes that are in this one's group, unless the terminal has sent it to them all.
+// passOn sends a signal to each of the processes that is in our own process group. It does nothing if the
+// terminal has sent the signal, because the whole group has then got it already.
 func passOn(sig os.Signal, ids []int) {
 	own, _ := unix.Getpgid(0)
 	terminal, err := os.Open("/dev/tty")
@@ -31,11 +32,12 @@ func passOn(sig os.Signal, ids []int) {
 	}
 }
 
-// repeat ends this process as the command has ended.
+// repeat ends this process in the same way as the command ended.
 func (e exit) repeat() {
-	if e.signal == unix.SIGINT || e.signal == unix.SIGTERM || e.signal == unix.SIGHUP || e.signal == unix.SIGKILL { // the others would print Go's stacks
+	// Any other signal would make Go print its stacks.
+	if e.signal == unix.SIGINT || e.signal == unix.SIGTERM || e.signal == unix.SIGHUP || e.signal == unix.SIGKILL {
 		signal.Reset(e.signal)
-		_ = unix.Kill(os.Getpid(), e.signal.(syscall.Signal)) // else the status will do
+		_ = unix.Kill(os.Getpid(), e.signal.(syscall.Signal)) // If this fails, the exit status is used instead.
 		time.Sleep(time.Second)
 	}
 	os.Exit(e.code)

@@ -30,7 +30,7 @@
 //
 //	fsmgen [flags] [packages]         validate and write
 //	fsmgen -check [packages]          validate and compare, for CI
-//	fsmgen -fix [packages]            follow renames and mend slips, then write
+//	fsmgen -fix [packages]            follow renames and fix slips, then write
 //	fsmgen -diagram FORMAT [packages] print mermaid, dot, md or json
 //
 // The default package is the one in the current folder, and ./... works as it does for the go command.

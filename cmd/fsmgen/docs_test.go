@@ -102,14 +102,16 @@ func runCommands(dir string, commands ...string) string {
 }
 
 func checkLinks(t *testing.T, page, text string) {
-	for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(fence.ReplaceAllString(text, ""), -1) {
+	for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).
+		FindAllStringSubmatch(fence.ReplaceAllString(text, ""), -1) {
 		target := page
 		if link[1] != "" {
 			target = filepath.Join(filepath.Dir(page), link[1])
 		}
 		if _, err := os.Stat(target); err != nil {
 			t.Error(err)
-		} else if link[2] != "" && !regexp.MustCompile(`(?mi)^#+ `+strings.ReplaceAll(link[2], "-", ".")+`$`).MatchString(read(t, target)) {
+		} else if link[2] != "" && !regexp.MustCompile(`(?mi)^#+ `+strings.ReplaceAll(link[2], "-", ".")+`$`).
+			MatchString(read(t, target)) {
 			t.Errorf("%s has no heading %s", target, link[2])
 		}
 	}

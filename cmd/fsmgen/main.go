@@ -122,7 +122,7 @@ func (o options) generate() (diag.List, error) {
 		problems.Sort()
 		return problems, err
 	}
-	signal.Ignore(os.Interrupt, syscall.SIGTERM) // writing takes a moment, and is best finished
+	signal.Ignore(os.Interrupt, syscall.SIGTERM) // Writing takes only a moment, so let it finish.
 	changed, err := result.Write()
 	for i := 0; i < len(result.Changes) && err == nil; i++ {
 		c := result.Changes[i]
@@ -149,18 +149,22 @@ func (o options) log(verb, path string) {
 // underGoGenerate reports whether go generate has started this run, in the folder of the file that asks for it.
 func underGoGenerate() bool { return os.Getenv("GOFILE") != "" && os.Getenv("GOPACKAGE") != "" }
 
-// explainRemoval speaks up if go generate, which lists all files before it opens the first, may still want a removed one.
+// explainRemoval prints a notice if go generate may still try to open a file that was just removed. That can
+// happen because it lists all files before it opens the first.
 func explainRemoval(path string) {
 	name := filepath.Base(path)
 	asking := os.Getenv("GOFILE")
-	dir, _ := os.Getwd() // without one, it speaks up
+	dir, _ := os.Getwd() // Without a working directory, the notice is printed anyway.
 	opened := filepath.Dir(path) == dir && name < asking && !strings.HasSuffix(name, "_test.go")
 	if underGoGenerate() && filepath.Ext(name) == ".go" && !opened {
-		fmt.Fprintf(os.Stderr, "fsmgen: removed %s, which no machine needs now; if go generate fails to open it, a second run will pass\n", path)
+		fmt.Fprintf(os.Stderr,
+			"fsmgen: removed %s, which no machine needs now; if go generate fails "+
+				"to open it, a second run will pass\n", path)
 	}
 }
 
-// relative returns a path as seen from the user's working directory. Under go generate that is unknown, so the path stays absolute.
+// relative returns a path as seen from the user's working directory. Under go generate that is unknown, so
+// the path stays absolute.
 func relative(path string) string {
 	if underGoGenerate() {
 		return path

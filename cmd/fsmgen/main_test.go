@@ -35,18 +35,20 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 	"swap": func(ts *testscript.TestScript, _ bool, args []string) {
 		paths, _ := filepath.Glob(ts.MkAbs("*.go"))
 		for _, path := range paths {
-			text := regexp.MustCompile(`//.*|"[^"]*"|\w+`).ReplaceAllStringFunc(ts.ReadFile(path), func(word string) string {
-				if i := slices.Index(args, word); i >= 0 {
-					return args[1-i]
-				}
-				return word
-			})
+			text := regexp.MustCompile(`//.*|"[^"]*"|\w+`).
+				ReplaceAllStringFunc(ts.ReadFile(path), func(word string) string {
+					if i := slices.Index(args, word); i >= 0 {
+						return args[1-i]
+					}
+					return word
+				})
 			ts.Check(os.WriteFile(path, []byte(text), 0o666))
 		}
 	},
 	// windows gives a file a byte order mark and CRLF line ends.
 	"windows": func(ts *testscript.TestScript, _ bool, args []string) {
-		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\ufeff"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]),
+			[]byte("\ufeff"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
 	},
 }
 

@@ -18,7 +18,8 @@ const (
 
 func (r *request) wants(kind string) bool {
 	only := r.params.Context.Only
-	return len(only) == 0 || slices.ContainsFunc(only, func(wanted string) bool { return strings.HasPrefix(kind+".", wanted+".") })
+	covers := func(wanted string) bool { return strings.HasPrefix(kind+".", wanted+".") }
+	return len(only) == 0 || slices.ContainsFunc(only, covers)
 }
 
 // An offer collects the code actions for some lines of a file.
@@ -73,7 +74,8 @@ func (o *offer) actions() []codeAction {
 		return append(actions, o.finishRename(renamed)...)
 	case o.suits(kindFixAll) && slices.ContainsFunc(o.problems, hasCertainMend):
 		if sources := o.fixed().Sources; len(sources) > 0 {
-			return append(actions, codeAction{Title: "mend all that fsmgen -fix would", Kind: kindFixAll, Edit: o.editOfSources(sources)})
+			return append(actions,
+				codeAction{Title: "fix all that fsmgen -fix would", Kind: kindFixAll, Edit: o.editOfSources(sources)})
 		}
 	case o.suits(kindGenerate) && len(o.problems) == 0 && o.HasDirectives(o.dir):
 		generate := generateCommand(o.TextDocument.URI)
@@ -82,14 +84,15 @@ func (o *offer) actions() []codeAction {
 	return actions
 }
 
-// suits reports whether to offer an action on the whole source: on a directive, or wherever the editor asks for that kind.
+// suits reports whether to offer an action that applies to the whole source. It is offered on a directive,
+// and wherever the editor asks for that kind of action.
 func (o *offer) suits(kind string) bool {
 	text := o.lines(o.path).text
 	isAsked := len(o.params.Context.Only) > 0 && strings.Contains(text, "fsm")
 	return o.wants(kind) && (isAsked || strings.Contains(text[o.start:o.end], "//fsm:"))
 }
 
-// quickFixes returns an action for each mend on the lines that has been checked.
+// quickFixes returns an action for each fix on the lines that has been checked.
 // Renames can only be finished together, so for those it returns the diagnostics instead.
 func (o *offer) quickFixes() (actions []codeAction, renamed []diagnostic) {
 	for _, problem := range o.problems {
@@ -114,7 +117,8 @@ func (o *offer) quickFixes() (actions []codeAction, renamed []diagnostic) {
 	return actions, renamed
 }
 
-// isChecked reports whether fsmgen -fix would make a certain mend, or whether one that the user must choose is sound.
+// isChecked reports whether a fix may be offered. A certain fix must be one that fsmgen -fix would make. Any
+// other must be sound.
 func (o *offer) isChecked(problem *diag.Diagnostic, mend diag.Mend) bool {
 	if mend.Certain {
 		return slices.Contains(o.fixed().Changes, gen.Change{Pos: problem.Pos, Title: mend.Title})

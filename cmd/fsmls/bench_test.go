@@ -20,7 +20,9 @@ func openGame(b *testing.B, files int) *client {
 		}
 		return string(text)
 	}
-	requires := slices.DeleteFunc(strings.SplitAfter(read("go.mod"), "\n"), func(line string) bool { return strings.Contains(line, "fsmgen") })
+	requires := slices.DeleteFunc(strings.SplitAfter(read("go.mod"), "\n"), func(line string) bool {
+		return strings.Contains(line, "fsmgen")
+	})
 	all := map[string]string{"go.mod": "module game\n" + strings.Join(requires, ""), "go.sum": read("go.sum")}
 	const header = "package game\n\nimport \"github.com/hajimehoshi/ebiten/v2\"\n\n"
 	game := header + `//fsm:machine Hero
@@ -43,7 +45,8 @@ const (
 	//fsm:initial
 `
 	for i := range 40 {
-		game += fmt.Sprintf("\t//fsm:enter p.sprite.Clear(); p.hp += %d\n\t//fsm:when ebiten.IsKeyPressed(ebiten.KeyA) -> S%d\n\t//fsm:on Jump if p.hp > 1 -> S0\n\tS%[1]d State = %[1]d\n", i, (i+1)%40)
+		game += fmt.Sprintf("\t//fsm:enter p.sprite.Clear(); p.hp += %d\n\t//fsm:when "+
+			"ebiten.IsKeyPressed(ebiten.KeyA) -> S%d\n\t//fsm:on Jump if p.hp > 1 -> S0\n\tS%[1]d State = %[1]d\n", i, (i+1)%40)
 	}
 	all["f0.go"] = game + ")\n"
 	for i := range 5000 {
@@ -70,9 +73,12 @@ func (p *Player) draw%[1]d(t *Thing%[1]d, screen *ebiten.Image) {
 }
 
 // edits is a round of typing that goes through each kind of problem, and ends where it began.
-var edits = []string{"p.hp > 1 -> S0", "p. -> S0", "p.h -> S0", "p.hp -> S0", "p.hp > -> S0", "p.hp > 2 -> S", "p.hp > 2 -> S1"}
+var edits = []string{
+	"p.hp > 1 -> S0", "p. -> S0", "p.h -> S0", "p.hp -> S0", "p.hp > -> S0", "p.hp > 2 -> S", "p.hp > 2 -> S1",
+}
 
-// BenchmarkEdit times an edit until its diagnostics and its completions have both come. Run it with -benchtime 10000x to see that memory is flat.
+// BenchmarkEdit times an edit until its diagnostics and its completions have both come. Run it with
+// -benchtime 10000x to see that memory is flat.
 func BenchmarkEdit(b *testing.B) {
 	for _, files := range []int{50, 1} {
 		b.Run(fmt.Sprint(files, "_files"), func(b *testing.B) {
@@ -81,7 +87,8 @@ func BenchmarkEdit(b *testing.B) {
 			var early float64
 			for i := 0; b.Loop(); i++ {
 				start := time.Now()
-				place := c.change("f0.go", "if "+edits[i%len(edits)], "if "+strings.Replace(edits[(i+1)%len(edits)], "p.", "p.‸", 1))
+				place := c.change("f0.go", "if "+edits[i%len(edits)],
+					"if "+strings.Replace(edits[(i+1)%len(edits)], "p.", "p.‸", 1))
 				if len(c.labels(place)) == 0 {
 					b.Fatal("there are no completions")
 				}

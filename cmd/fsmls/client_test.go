@@ -49,7 +49,13 @@ func newClient(t testing.TB, files map[string]string) *client {
 }
 
 func newClientWith(t testing.TB, files map[string]string, capabilities json.RawMessage) *client {
-	c := &client{TB: t, dir: filepath.Join(t.TempDir(), "my game"), texts: map[string]string{}, published: make(chan publication, 1000), exited: make(chan int, 1)}
+	c := &client{
+		TB:        t,
+		dir:       filepath.Join(t.TempDir(), "my game"),
+		texts:     map[string]string{},
+		published: make(chan publication, 1000),
+		exited:    make(chan int, 1),
+	}
 	c.shown = make(chan string, 100)
 	c.asked = make(chan *workspaceEdit, 100)
 	for name, text := range files {
@@ -58,7 +64,8 @@ func newClientWith(t testing.TB, files map[string]string, capabilities json.RawM
 	ours, theirs := net.Pipe()
 	go func() { c.exited <- serve(new(assist.Workspace), theirs) }()
 	handler := jsonrpc2.HandlerWithError(c.handle)
-	c.conn = jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(ours, jsonrpc2.VSCodeObjectCodec{}), handler)
+	c.conn = jsonrpc2.NewConn(context.Background(),
+		jsonrpc2.NewBufferedStream(ours, jsonrpc2.VSCodeObjectCodec{}), handler)
 	t.Cleanup(func() { c.conn.Close() })
 	c.call("initialize", object{"capabilities": capabilities}, nil)
 	return c
@@ -135,7 +142,8 @@ func (c *client) offsetOf(name string, p position) (offset int) {
 	if p.Line >= len(rows) {
 		return len(c.texts[name])
 	}
-	return len(strings.Join(rows[:p.Line], "")) + len(string(utf16.Decode(utf16.Encode([]rune(rows[p.Line]))[:p.Character])))
+	return len(strings.Join(rows[:p.Line], "")) +
+		len(string(utf16.Decode(utf16.Encode([]rune(rows[p.Line]))[:p.Character])))
 }
 
 func (c *client) textIn(name string, r textRange) string {
@@ -145,7 +153,8 @@ func (c *client) textIn(name string, r textRange) string {
 func (c *client) open(name, text string) {
 	c.version++
 	c.texts[name] = text
-	c.notify("textDocument/didOpen", object{"textDocument": object{"uri": c.uri(name), "version": c.version, "text": text}})
+	c.notify("textDocument/didOpen",
+		object{"textDocument": object{"uri": c.uri(name), "version": c.version, "text": text}})
 }
 
 // change replaces the first old by fresh, and returns the place of the cursor, which fresh marks with ‸.
@@ -159,8 +168,10 @@ func (c *client) change(name, old, fresh string) object {
 	c.version++
 	c.texts[name] = before + typed + rest + after
 	c.notify("textDocument/didChange", object{
-		"textDocument":   object{"uri": c.uri(name), "version": c.version},
-		"contentChanges": []object{{"range": textRange{positionOf(before), positionOf(before + old)}, "text": typed + rest}},
+		"textDocument": object{"uri": c.uri(name), "version": c.version},
+		"contentChanges": []object{
+			{"range": textRange{positionOf(before), positionOf(before + old)}, "text": typed + rest},
+		},
 	})
 	return c.place(name, positionOf(before+typed))
 }

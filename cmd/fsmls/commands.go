@@ -33,7 +33,8 @@ func (r *request) execute() (any, error) {
 	case json.Unmarshal(r.raw, &apply) == nil && apply.Command == commandApply && len(apply.Arguments) == 1:
 		told = r.apply(apply.Arguments[0])
 	default:
-		return nil, fmt.Errorf("the commands are %s, which takes the URIs of Go files, and %s", commandGenerate, commandApply)
+		return nil,
+			fmt.Errorf("the commands are %s, which takes the URIs of Go files, and %s", commandGenerate, commandApply)
 	}
 	if told.Message == "" {
 		return nil, nil
@@ -96,7 +97,9 @@ func (r *request) generateAll(uris []string) message {
 		}
 	}
 	if len(dirs) == 0 {
-		dirs = slices.DeleteFunc(slices.Collect(maps.Keys(r.folders())), func(dir string) bool { return !r.HasDirectives(dir) })
+		dirs = slices.DeleteFunc(slices.Collect(maps.Keys(r.folders())), func(dir string) bool {
+			return !r.HasDirectives(dir)
+		})
 	}
 	if len(dirs) == 0 {
 		return failure(errors.New("no open file is in a package with a machine"))
@@ -151,7 +154,8 @@ func (r *request) generate(dir string, g *generation) error {
 	}
 	if len(edits) > 0 {
 		if err := r.applyEdit(r.editOf(edits)); err != nil {
-			return fmt.Errorf("nothing was generated: save or revert %s first, because %w", strings.Join(unsaved, " and "), err)
+			return fmt.Errorf("nothing was generated: save or revert %s first, because %w",
+				strings.Join(unsaved, " and "), err)
 		}
 	}
 	g.unsaved = append(g.unsaved, unsaved...)

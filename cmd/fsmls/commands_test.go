@@ -58,7 +58,8 @@ func TestAFolderThatIsNotThereYet(t *testing.T) {
 }
 
 func TestAWorkspaceThatChanges(t *testing.T) {
-	source := strings.Replace(door, "//fsm:machine Door", "//fsm:machine Door\n//fsm:import \"keys\"\n//fsm:events keys.Key\n//fsm:partial", 1)
+	source := strings.Replace(door, "//fsm:machine Door",
+		"//fsm:machine Door\n//fsm:import \"keys\"\n//fsm:events keys.Key\n//fsm:partial", 1)
 	c := newClient(t, map[string]string{
 		"game/go.mod":  "module game\n\ngo 1.22\n",
 		"keys/go.mod":  "module keys\n\ngo 1.22\n",
@@ -80,7 +81,8 @@ func TestAWorkspaceThatChanges(t *testing.T) {
 
 // TestARenameIsFinishedInEveryPackage renames an event that machines in two packages use. Only one of them is open.
 func TestARenameIsFinishedInEveryPackage(t *testing.T) {
-	source := strings.NewReplacer("//fsm:machine Door", "//fsm:machine Door\n//fsm:import \"game/keys\"\n//fsm:events keys.Key",
+	source := strings.NewReplacer("//fsm:machine Door",
+		"//fsm:machine Door\n//fsm:import \"game/keys\"\n//fsm:events keys.Key",
 		"after 1s", "on keys.Push").Replace(door)
 	c := newClient(t, map[string]string{
 		"go.mod":        "module game\n\ngo 1.22\n",
@@ -91,7 +93,9 @@ func TestARenameIsFinishedInEveryPackage(t *testing.T) {
 	c.generate("front/door.go")
 	c.generate("back/door.go")
 	c.write("keys/keys.go", strings.Replace(c.read("keys/keys.go"), "Push", "Shove", 1))
-	for _, name := range []string{"front/door_fsm.go", "front/fsmgen_fsm.go", "back/door_fsm.go", "back/fsmgen_fsm.go"} {
+	for _, name := range []string{
+		"front/door_fsm.go", "front/fsmgen_fsm.go", "back/door_fsm.go", "back/fsmgen_fsm.go",
+	} {
 		var renamed strings.Builder
 		for line := range strings.Lines(c.read(name)) {
 			code, _, _ := strings.Cut(line, "//")
@@ -100,7 +104,8 @@ func TestARenameIsFinishedInEveryPackage(t *testing.T) {
 		c.write(name, renamed.String())
 	}
 	c.open("front/door.go", source)
-	action := c.apply("front/door.go", c.at("front/door.go", "keys.Pu‸sh"), "finish the rename in all directives, and generate")
+	action := c.apply("front/door.go", c.at("front/door.go", "keys.Pu‸sh"),
+		"finish the rename in all directives, and generate")
 	edits := action.Edit.Changes[c.uri("back/door.go")]
 	if len(edits) != 1 || !strings.Contains(edits[0].NewText, "keys.Shove") {
 		t.Fatalf("%+v", action.Edit)
@@ -113,7 +118,7 @@ func TestARenameIsFinishedInEveryPackage(t *testing.T) {
 	}
 }
 
-// TestAnUncheckedMendIsNotOffered has a slip whose evident mend would not compile.
+// TestAnUncheckedMendIsNotOffered has a slip whose evident fix would not compile.
 func TestAnUncheckedMendIsNotOffered(t *testing.T) {
 	c := newClient(t, map[string]string{"go.mod": "module game\n\ngo 1.22\n"})
 	c.open("door.go", door+"\nvar hp, most int\n")

@@ -16,7 +16,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/diag"
 )
 
-// checks finds and publishes the problems of each folder that has an open file. An edit starts them all again, since packages depend on each other.
+// checks finds and publishes the problems of each folder that has an open file. An edit starts them all
+// again, since packages depend on each other.
 type checks struct {
 	mu        sync.Mutex
 	cancel    context.CancelFunc
@@ -27,7 +28,8 @@ type checks struct {
 
 // A check is the problems of one folder at one moment.
 type check struct {
-	done     chan struct{} // closed once they are known, or the moment has passed
+	// This is closed once the problems are known, or once a later edit has made them useless.
+	done     chan struct{}
 	problems diag.List
 }
 
@@ -118,7 +120,7 @@ func (r *round) run() {
 	}
 }
 
-// replace makes the complete problems those that code actions mend.
+// replace stores the results of the complete check, so that code actions use those.
 func (r *round) replace(dir string, problems diag.List) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -128,7 +130,8 @@ func (r *round) replace(dir string, problems diag.List) {
 	}
 }
 
-// convert returns the diagnostics by file. A failure to read the package is shown at the first directive of each open file.
+// convert returns the diagnostics by file. A failure to read the package is shown at the first directive of
+// each open file.
 func (r *round) convert(dir string, problems diag.List, failure error) map[string][]diagnostic {
 	l := r.locator()
 	byFile := map[string][]diagnostic{}
@@ -139,7 +142,14 @@ func (r *round) convert(dir string, problems diag.List, failure error) map[strin
 		}
 		byFile[path] = nil
 		if failure != nil {
-			byFile[path] = []diagnostic{{Range: l.lines(path).span(at, at+len("//fsm:")), Severity: severityError, Source: "fsmgen", Message: failure.Error()}}
+			byFile[path] = []diagnostic{
+				{
+					Range:    l.lines(path).span(at, at+len("//fsm:")),
+					Severity: severityError,
+					Source:   "fsmgen",
+					Message:  failure.Error(),
+				},
+			}
 		}
 	}
 	for _, problem := range problems {
@@ -151,15 +161,21 @@ func (r *round) convert(dir string, problems diag.List, failure error) map[strin
 func (l locator) diagnostic(problem *diag.Diagnostic) diagnostic {
 	d := diagnostic{
 		Range: l.lines(problem.Pos.Filename).span(problem.Pos.Offset, problem.End.Offset), Severity: severityError,
-		Code: string(problem.Code), Source: "fsmgen", Message: strings.Join(append([]string{problem.Message}, problem.Details...), "\n"),
+		Code:    string(problem.Code),
+		Source:  "fsmgen",
+		Message: strings.Join(append([]string{problem.Message}, problem.Details...), "\n"),
 	}
 	for _, place := range problem.Related {
-		d.Related = append(d.Related, related{l.locate(assist.Span{Path: place.Pos.Filename, Start: place.Pos.Offset, End: place.Pos.Offset}), place.Message})
+		d.Related = append(d.Related, related{
+			l.locate(assist.Span{Path: place.Pos.Filename, Start: place.Pos.Offset, End: place.Pos.Offset}),
+			place.Message,
+		})
 	}
 	return d
 }
 
-// publish sends what has changed, and always answers an edit of a file with directives. Several folders can have something to say about one file.
+// publish sends the diagnostics that have changed. After an edit of a file with directives, it sends them
+// even if they have not. The diagnostics of one file can come from several folders.
 func (r *round) publish(dir string, byFile map[string][]diagnostic) {
 	if r.ctx.Err() != nil {
 		return
@@ -187,7 +203,8 @@ func (r *round) publish(dir string, byFile map[string][]diagnostic) {
 		for _, folder := range slices.Sorted(maps.Keys(r.published)) {
 			others := p.Diagnostics
 			for _, d := range r.published[folder][path] {
-				if !slices.ContainsFunc(others, func(other diagnostic) bool { return other.Range == d.Range && other.Message == d.Message }) {
+				isSame := func(other diagnostic) bool { return other.Range == d.Range && other.Message == d.Message }
+				if !slices.ContainsFunc(others, isSame) {
 					p.Diagnostics = append(p.Diagnostics, d)
 				}
 			}

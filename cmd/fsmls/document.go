@@ -17,7 +17,8 @@ func pathOf(uri string) string {
 	if err != nil || u.Scheme != "file" || !strings.HasSuffix(u.Path, ".go") {
 		return ""
 	}
-	if drive := filepath.VolumeName(strings.TrimPrefix(u.Path, "/")); drive != "" { // on Windows, the go command gives it in upper case
+	// On Windows, the go command writes the drive's letter in upper case.
+	if drive := filepath.VolumeName(strings.TrimPrefix(u.Path, "/")); drive != "" {
 		u.Path = strings.ToUpper(drive) + u.Path[1+len(drive):]
 	}
 	return filepath.Clean(filepath.FromSlash(u.Path))
@@ -67,7 +68,7 @@ type lines struct {
 
 func linesOf(text string) lines {
 	l := lines{text, []int{0}}
-	if strings.HasPrefix(text, "\ufeff") { // which editors do not count
+	if strings.HasPrefix(text, "\ufeff") { // Editors do not count a byte order mark.
 		l.starts[0] = len("\ufeff")
 	}
 	for i := range len(text) { // The protocol ends a line at \n, at \r\n and at \r alone.
@@ -78,7 +79,8 @@ func linesOf(text string) lines {
 	return l
 }
 
-// offset returns the nearest to a position that is past the end of its line, or of the text.
+// offset converts a position to an offset. If the position is past the end of its line or of the text, it
+// returns that end.
 func (l lines) offset(p position) int {
 	if p.Line >= len(l.starts) {
 		return len(l.text)

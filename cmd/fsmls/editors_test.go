@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-// setUp returns a game in which to run an editor, with the tools on the PATH and the manual's lines as the editor's configuration.
+// setUp returns a game in which to run an editor, with the tools on the PATH and the manual's lines as the
+// editor's configuration.
 func setUp(t *testing.T, language, configuration string) (run func(name string, args ...string) string) {
 	if os.Getenv("FSMGEN_TEST_ALL") == "" {
 		t.Skip("it needs the editors that CI installs")
@@ -22,7 +23,8 @@ func setUp(t *testing.T, language, configuration string) (run func(name string, 
 	game.write("go.mod", "module game\n\ngo 1.22\n")
 	game.write("hero.go", hero)
 	game.write("input/input.go", input)
-	game.write(".config/"+configuration, string(regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(manual)[1]))
+	game.write(".config/"+configuration,
+		string(regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(manual)[1]))
 	bin := filepath.Join(game.dir, ".bin")
 	if out, err := exec.Command("go", "build", "-o", bin+"/", ".", "../fsmgen").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -41,7 +43,7 @@ func setUp(t *testing.T, language, configuration string) (run func(name string, 
 	}
 }
 
-// TestNeovim has a typo underlined, completed and mended, and a state renamed by gopls, without leaving the editor.
+// TestNeovim has a typo underlined, completed and fixed, and a state renamed by gopls, without leaving the editor.
 func TestNeovim(t *testing.T) {
 	run := setUp(t, "lua", "nvim/init.lua")
 	script, _ := filepath.Abs("../../testdata/neovim.lua")

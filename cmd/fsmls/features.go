@@ -9,13 +9,27 @@ import (
 // tokenTypes and completionKinds hold what the protocol calls each kind of word.
 var (
 	tokenTypes = []string{
-		assist.Keyword: "keyword", assist.Operator: "operator", assist.Number: "number", assist.String: "string", assist.State: "enumMember",
-		assist.Event: "event", assist.Constant: "macro", assist.Variable: "variable", assist.Parameter: "parameter", assist.Field: "property",
-		assist.Function: "function", assist.Method: "method", assist.Type: "type", assist.Package: "namespace",
+		assist.Keyword:   "keyword",
+		assist.Operator:  "operator",
+		assist.Number:    "number",
+		assist.String:    "string",
+		assist.State:     "enumMember",
+		assist.Event:     "event",
+		assist.Constant:  "macro",
+		assist.Variable:  "variable",
+		assist.Parameter: "parameter",
+		assist.Field:     "property",
+		assist.Function:  "function", assist.Method: "method", assist.Type: "type", assist.Package: "namespace",
 	}
 	completionKinds = map[assist.Kind]int{
-		assist.Method: 2, assist.Function: 3, assist.Field: 5, assist.Variable: 6, assist.Parameter: 6, assist.Type: 7, assist.Package: 9,
-		assist.Keyword: 14, assist.State: 20, assist.Constant: 21, assist.Event: 23,
+		assist.Method:    2,
+		assist.Function:  3,
+		assist.Field:     5,
+		assist.Variable:  6,
+		assist.Parameter: 6,
+		assist.Type:      7,
+		assist.Package:   9,
+		assist.Keyword:   14, assist.State: 20, assist.Constant: 21, assist.Event: 23,
 	}
 )
 
@@ -35,7 +49,8 @@ func (r *request) completion() (any, error) {
 			TextEdit: textEdit{replaced, c.Text},
 		}
 		if c.Help != "" {
-			item.Documentation = new(formatted(c.Help, r.editor.TextDocument.Completion.CompletionItem.DocumentationFormat))
+			item.Documentation = new(formatted(c.Help,
+				r.editor.TextDocument.Completion.CompletionItem.DocumentationFormat))
 		}
 		list.Items = append(list.Items, item)
 	}
@@ -60,8 +75,10 @@ func (r *request) references() (any, error) {
 	declared, uses := r.References(r, r.path, r.offset())
 	var locations []location
 	at := r.offset()
-	if r.params.Context.IncludeDeclaration && len(uses) > 0 && (declared.Path != r.path || at < declared.Start || at > declared.End) {
-		locations = append(locations, r.locate(declared)) // asked at the declaration, gopls gives that
+	isAtDeclaration := declared.Path == r.path && declared.Start <= at && at <= declared.End
+	if r.params.Context.IncludeDeclaration && len(uses) > 0 && !isAtDeclaration {
+		// If the user asked at the declaration, gopls returns it instead.
+		locations = append(locations, r.locate(declared))
 	}
 	for _, use := range uses {
 		locations = append(locations, r.locate(use))
@@ -77,7 +94,8 @@ func (r *request) semanticTokens() (any, error) {
 		if at.Start.Line != last.Line {
 			last.Character = 0
 		}
-		data = append(data, at.Start.Line-last.Line, at.Start.Character-last.Character, at.End.Character-at.Start.Character, int(t.Kind), 0)
+		data = append(data, at.Start.Line-last.Line, at.Start.Character-last.Character,
+			at.End.Character-at.Start.Character, int(t.Kind), 0)
 		last = at.Start
 	}
 	if data == nil {

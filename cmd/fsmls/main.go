@@ -30,7 +30,7 @@ func main() {
 	}{os.Stdin, os.Stdout}))
 }
 
-// leave ends the server after its editor has gone without a word.
+// leave ends the server when its editor has gone without saying so.
 func leave() { os.Exit(1) }
 
 // serve talks to one editor until that leaves, and returns the exit status.

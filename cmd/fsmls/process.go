@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// whenGone calls then once a process has ended. One that cannot be seen at all, as from inside a container, is not watched.
+// whenGone calls then once a process has ended. It does not watch a process that it cannot see at all, as
+// from inside a container.
 func whenGone(pid int, then func()) {
 	if pid <= 0 {
 		return
@@ -19,7 +20,7 @@ func whenGone(pid int, then func()) {
 	}
 	go func() {
 		defer then()
-		if runtime.GOOS == "windows" { // There any process can be waited for, and none can be asked.
+		if runtime.GOOS == "windows" { // Windows lets us wait for any process, but not send it a test signal.
 			_, _ = process.Wait()
 			return
 		}

@@ -22,7 +22,8 @@ type textEdit struct {
 	NewText string    `json:"newText"`
 }
 
-// A workspaceEdit has one of its two fields. With the second, the editor refuses an edit of a text that has changed since.
+// A workspaceEdit has one of its two fields. With the second, the editor refuses an edit of a text that has
+// changed since.
 type workspaceEdit struct {
 	Changes         map[string][]textEdit `json:"changes,omitempty"`
 	DocumentChanges []documentEdit        `json:"documentChanges,omitempty"`

@@ -58,7 +58,8 @@ func TestAnEditorThatDeclaresLittle(t *testing.T) {
 	c := openHeroWith(t, `{"workspace": {"applyEdit": true}}`)
 	var shown hover
 	c.call("textDocument/hover", c.at("hero.go", "-> Jum‸ping"), &shown)
-	if shown.Contents.Kind != "plaintext" || strings.Contains(shown.Contents.Value, "`") || !strings.HasPrefix(shown.Contents.Value, "Jumping is") {
+	if shown.Contents.Kind != "plaintext" || strings.Contains(shown.Contents.Value, "`") ||
+		!strings.HasPrefix(shown.Contents.Value, "Jumping is") {
 		t.Errorf("%+v", shown)
 	}
 
@@ -82,10 +83,13 @@ func TestAnEditorThatDeclaresLittle(t *testing.T) {
 }
 
 func TestEditsHaveVersions(t *testing.T) {
-	c := openHeroWith(t, `{"workspace": {"workspaceEdit": {"documentChanges": true}}, "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}`)
+	c := openHeroWith(t,
+		`{"workspace": {"workspaceEdit": {"documentChanges": true}},
+		"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}`)
 	var actions []codeAction
 	c.call("textDocument/codeAction", c.change("hero.go", "-> Jumping", "-> Jumpnig‸"), &actions)
-	if len(actions) != 1 || actions[0].Edit.Changes != nil || *actions[0].Edit.DocumentChanges[0].TextDocument.Version != c.version {
+	if len(actions) != 1 || actions[0].Edit.Changes != nil ||
+		*actions[0].Edit.DocumentChanges[0].TextDocument.Version != c.version {
 		t.Errorf("%+v", actions)
 	}
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/assist"
 )
 
-// A server takes the editor's messages in order. Each request is then answered by itself, from the files as they were when it came.
+// A server takes the editor's messages in order. It answers each request concurrently, from the files as they
+// were when the request came.
 type server struct {
 	now         moment
 	checks      *checks
@@ -48,7 +49,8 @@ type request struct {
 
 func (r *request) offset() int { return r.lines(r.path).offset(r.Position) }
 
-// answers holds the requests about a document. Each returns what is sent as JSON, which is null where fsmls has nothing to say.
+// answers holds the requests about a document. Each returns what is sent as JSON, which is null where fsmls
+// has nothing to say.
 var answers = map[string]func(*request) (any, error){
 	"textDocument/completion":          (*request).completion,
 	"textDocument/hover":               (*request).hover,
@@ -122,7 +124,8 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.
 	}
 }
 
-// answer waits for the request's turn, so that those which are cancelled during quick typing cost nothing.
+// answer waits for the request's turn before it starts work. So a request that is cancelled during quick
+// typing costs nothing.
 func (s *server) answer(r *request, answer func(*request) (any, error)) (result any, err error) {
 	select {
 	case s.working <- struct{}{}:
@@ -219,14 +222,18 @@ func (s *server) edit(path, method string, p params) {
 	s.now.Buffers = maps.Clone(s.now.Buffers)
 	s.now.Buffers[path] = text
 	s.now.documents = maps.Clone(s.now.documents)
-	s.now.documents[path] = document{uri: p.TextDocument.URI, version: p.TextDocument.Version, unsaved: isUnsavedOutput(path, text)}
+	s.now.documents[path] = document{
+		uri:     p.TextDocument.URI,
+		version: p.TextDocument.Version,
+		unsaved: isUnsavedOutput(path, text),
+	}
 	if method == "textDocument/didClose" {
 		delete(s.now.Buffers, path)
 		delete(s.now.documents, path)
 	}
 }
 
-// folders returns those that have an open file.
+// folders returns the folders that have an open file.
 func (m moment) folders() map[string]bool {
 	dirs := map[string]bool{}
 	for path := range m.documents {

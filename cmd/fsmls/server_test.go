@@ -40,7 +40,7 @@ const (
 	Standing
 
 	//fsm:in Legs
-	//fsm:after 400ms -> Standing // a remark
+	//fsm:after 400ms -> Standing // a comment
 	//fsm:ignore input.Jump
 	Jumping
 
@@ -77,7 +77,8 @@ const (
 // openHero opens the hero with CRLF line ends. The file on disk is another, so every answer comes from the buffer.
 func openHero(t *testing.T) *client {
 	t.Parallel()
-	c := newClient(t, map[string]string{"go.mod": "module game\n\ngo 1.22\n", "hero.go": "package game\n", "input/input.go": input})
+	c := newClient(t,
+		map[string]string{"go.mod": "module game\n\ngo 1.22\n", "hero.go": "package game\n", "input/input.go": input})
 	c.open("hero.go", strings.ReplaceAll(hero, "\n", "\r\n"))
 	if problems := c.diagnostics("hero.go"); len(problems) > 0 {
 		t.Fatal(problems)
@@ -107,7 +108,8 @@ func TestEachMendClearsItsProblem(t *testing.T) {
 			t.Fatalf("%q gives %+v", test.fresh, problems)
 		}
 		c.apply("hero.go", c.place("hero.go", problems[0].Range.Start), test.action)
-		if problems := c.diagnostics("hero.go"); len(problems) > 0 || strings.Replace(c.texts["hero.go"], " do p.hp--", "", 1) != sound {
+		if problems := c.diagnostics("hero.go"); len(problems) > 0 ||
+			strings.Replace(c.texts["hero.go"], " do p.hp--", "", 1) != sound {
 			t.Fatalf("after %q: %+v\n%s", test.action, problems, c.texts["hero.go"])
 		}
 		c.change("hero.go", c.texts["hero.go"], sound)
@@ -135,10 +137,14 @@ func TestCompletion(t *testing.T) {
 		{hook, "enter fsm.‸", "…ElapsedIn"},
 		{hook, `enter p.play("‸`, ""},
 		{"in Legs", "in ‸", "Legs Jumping Arms"},
-		{"//fsm:initial", "//fsm:i‸", "after buffer done enter every exit external final ignore initial on parallel partial skip update was when"},
+		{
+			"//fsm:initial",
+			"//fsm:i‸",
+			"after buffer done enter every exit external final ignore initial on parallel partial skip update was when",
+		},
 		{"//fsm:parallel", "//fsm:parallel\r\n//fsm:never Legs, ‸", "Standing Jumping Arms"},
 		{"p *Player", "p *‸", "State Body Player Hero strings input time …"},
-		{"// a remark", "// a ‸", ""},
+		{"// a comment", "// a ‸", ""},
 		{"_ = input.Jump", "p.‸", ""},
 		{"-> Nowhere", "-> ‸", ""},
 	} {
@@ -155,8 +161,9 @@ func TestCompletion(t *testing.T) {
 func TestHover(t *testing.T) {
 	c := openHero(t)
 	for place, want := range map[string]string{
-		"//fsm:af‸ter":    "(?s)after TIME.*at most once.*For example",
-		"-> Stan‸ding":    "(?s)in `Legs`. It is initial.*own rules.*enter p.play.*From `Legs`.*on input.Hit.*leads into.*entering Legs\nJumping: after 400ms -> Standing\n",
+		"//fsm:af‸ter": "(?s)after TIME.*at most once.*For example",
+		"-> Stan‸ding": "(?s)in `Legs`. It is initial.*own rules.*enter p.play.*From `Legs`.*on " +
+			"input.Hit.*leads into.*entering Legs\nJumping: after 400ms -> Standing\n",
 		"\tJump‸ing\r":    "(?s)own rules.*ignore input.Jump.*leads into.*Standing: on input.Jump",
 		"input.H‸it":      "(?s)damage int.*Legs: on input.Hit",
 		"门\"); p.h‸p":     "field hp int",
@@ -213,11 +220,13 @@ func TestSemanticTokens(t *testing.T) {
 			at.Character = 0
 		}
 		at = position{at.Line + token[0], at.Character + token[1]}
-		got = append(got, c.textIn("hero.go", textRange{at, position{at.Line, at.Character + token[2]}})+"="+tokenTypes[token[3]])
+		got = append(got,
+			c.textIn("hero.go", textRange{at, position{at.Line, at.Character + token[2]}})+"="+tokenTypes[token[3]])
 	}
 	all := strings.Join(got, " ")
 	for _, want := range []string{
-		`fsm:enter=keyword p=parameter .=operator play=method (=operator "😀门"=string )=operator ;=operator p=parameter .=operator hp=property`,
+		`fsm:enter=keyword p=parameter .=operator play=method (=operator "😀门"=string )=operator ` +
+			`;=operator p=parameter .=operator hp=property`,
 		"Jump=event if=keyword", "400ms=number ->=operator Standing=enumMember fsm:ignore=keyword",
 	} {
 		if !strings.Contains(all, want) || strings.Contains(all, "Nowhere") {
@@ -231,7 +240,9 @@ func TestRenameAndGenerate(t *testing.T) {
 	c.call("workspace/executeCommand", generateCommand(c.uri("hero.go")), nil)
 	inCode := regexp.MustCompile(`//.*|"[^"]*"|\bJumping\b`)
 	rename := func(text string) string {
-		return inCode.ReplaceAllStringFunc(text, func(word string) string { return cmp.Or(map[string]string{"Jumping": "Leaping"}[word], word) })
+		return inCode.ReplaceAllStringFunc(text, func(word string) string {
+			return cmp.Or(map[string]string{"Jumping": "Leaping"}[word], word)
+		})
 	}
 	for _, name := range []string{"hero_fsm.go", "fsmgen_fsm.go"} {
 		text, err := os.ReadFile(filepath.Join(c.dir, name))
@@ -245,7 +256,8 @@ func TestRenameAndGenerate(t *testing.T) {
 	if len(problems) != 1 || !strings.Contains(problems[0].Message, "renamed to Leaping") {
 		t.Fatal(problems)
 	}
-	action := c.apply("hero.go", c.place("hero.go", problems[0].Range.Start), "finish the rename in all directives, and generate")
+	action := c.apply("hero.go", c.place("hero.go", problems[0].Range.Start),
+		"finish the rename in all directives, and generate")
 	c.call("workspace/executeCommand", action.Command, nil)
 	text, _ := os.ReadFile(filepath.Join(c.dir, "hero_fsm.go"))
 	if len(c.diagnostics("hero.go")) > 0 || !strings.Contains(string(text), "-> Leaping") {
@@ -302,7 +314,8 @@ func TestLifeCycle(t *testing.T) {
 	var waits []jsonrpc2.Waiter
 	for i := range uint64(200) {
 		id := jsonrpc2.ID{Num: 1000 + i}
-		wait, err := c.conn.DispatchCall(t.Context(), "textDocument/completion", c.at("hero.go", "p.‸hp"), jsonrpc2.PickID(id))
+		wait, err := c.conn.DispatchCall(t.Context(), "textDocument/completion", c.at("hero.go", "p.‸hp"),
+			jsonrpc2.PickID(id))
 		waits = append(waits, wait)
 		if err != nil {
 			t.Fatal(err)

@@ -14,7 +14,8 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-// A stream reads and writes the protocol's frames. Unlike the library's own, it answers a bad frame with an error, and reads on.
+// A stream reads and writes the protocol's frames. Unlike the library's own, it answers a bad frame with an
+// error, and reads on.
 type stream struct {
 	io.Closer
 	in *bufio.Reader

@@ -28,7 +28,10 @@ function goFolders() {
   return [path.dirname(command), path.join(root, "bin")].filter((folder) => path.isAbsolute(folder));
 }
 
-/** @returns {Promise<NodeJS.ProcessEnv>} the environment, with the folders of go and of what go install builds on its PATH */
+/**
+ * Returns the environment for the server. Its PATH also has the folder of go, and the one that go install writes to.
+ * @returns {Promise<NodeJS.ProcessEnv>}
+ */
 async function environment() {
   const folders = [...goFolders(), process.env.PATH];
   try {
@@ -59,7 +62,12 @@ function initializationOptions(args) {
   if (tags.trim() === "" || args.some((arg) => /^--?tags(=|$)/.test(arg))) {
     return {};
   }
-  return { tags: tags.trim().split(/[\s,]+/).join(",") };
+  return {
+    tags: tags
+      .trim()
+      .split(/[\s,]+/)
+      .join(","),
+  };
 }
 
 /** @returns {boolean} whether gopls colours Go files. VS Code takes a file's semantic tokens from only one server. */
@@ -116,11 +124,16 @@ async function start() {
   try {
     const options = { cwd: vscode.workspace.workspaceFolders?.[0].uri.fsPath, env: await environment() };
     await run(command, [...args, "-h"], options); // The client's own message would not say what to do.
-    client = new LanguageClient("fsmls", "fsmgen", { command, args, options }, {
-      documentSelector: goFiles,
-      initializationOptions: initializationOptions(args),
-      middleware,
-    });
+    client = new LanguageClient(
+      "fsmls",
+      "fsmgen",
+      { command, args, options },
+      {
+        documentSelector: goFiles,
+        initializationOptions: initializationOptions(args),
+        middleware,
+      },
+    );
     await client.start();
   } catch (error) {
     const advice = 'Run "go install ./cmd/fsmls" in a clone of fsmgen, or set fsmgen.server.';

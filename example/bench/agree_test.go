@@ -13,7 +13,9 @@ import (
 )
 
 // agree checks that the others do the same work as fsmgen's machine, which allocates nothing.
-func agree[Event ~uint8, End comparable](t *testing.T, cycle []Event, generated func([]Event) End, others ...func([]Event) End) {
+func agree[Event ~uint8, End comparable](
+	t *testing.T, cycle []Event, generated func([]Event) End, others ...func([]Event) End,
+) {
 	t.Helper()
 	for _, pattern := range patterns {
 		events := script(pattern, cycle, 5001)
@@ -33,12 +35,15 @@ func agree[Event ~uint8, End comparable](t *testing.T, cycle []Event, generated 
 func agreeOverTime[Event ~uint8, End comparable](t *testing.T, cycle []Event, generated, hand func([]Event, int) End) {
 	t.Helper()
 	for _, frames := range []int{0, 1, 8} {
-		agree(t, cycle, func(events []Event) End { return generated(events, frames) }, func(events []Event) End { return hand(events, frames) })
+		agree(t, cycle, func(events []Event) End {
+			return generated(events, frames)
+		}, func(events []Event) End { return hand(events, frames) })
 	}
 }
 
 func TestContendersAgree(t *testing.T) {
-	agree(t, flat.Cycle, flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.StatelessImmediate, flat.Looplab)
+	agree(t, flat.Cycle, flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.StatelessImmediate,
+		flat.Looplab)
 	agree(t, bare.Cycle, bare.Generated, bare.Hand)
 	agreeOverTime(t, nested.Cycle, nested.Generated, nested.Hand)
 	agreeOverTime(t, regions.Cycle, regions.Generated, regions.Hand)

@@ -50,11 +50,15 @@ func duel[End comparable](work string, units int, generated, hand func() End) []
 }
 
 func statechart[Event ~uint8, End comparable](name string, cycle []Event, generated, hand func([]Event, int) End) {
-	fire("`Fire`, "+name, cycle, func(events []Event) End { return generated(events, 0) }, func(events []Event) End { return hand(events, 0) })
+	fire("`Fire`, "+name, cycle, func(events []Event) End {
+		return generated(events, 0)
+	}, func(events []Event) End { return hand(events, 0) })
 
 	const frames = 8 // after each event
 	events := script("random", cycle, scriptLength/frames)
-	times := duel(name, scriptLength, func() End { return generated(events, frames) }, func() End { return hand(events, frames) })
+	times := duel(name, scriptLength, func() End {
+		return generated(events, frames)
+	}, func() End { return hand(events, frames) })
 	row("`Update`, "+name, times[0], times[1], func() { generated(events, frames) })
 }
 
@@ -75,13 +79,16 @@ func compareWorlds(work string, n int, generated, hand func(), equal func() bool
 	row(fmt.Sprintf("%s, %d", work, n), times[0], times[1], generated)
 }
 
-const entityHeading = "| Work and entities, in ns an entity | fsmgen | hand-written | ratio | allocations |\n|---|---|---|---|---|"
+const entityHeading = "| Work and entities, in ns an entity | fsmgen | hand-written | ratio | " +
+	"allocations |\n|---|---|---|---|---|"
 
 func crowds() {
 	fmt.Println(entityHeading)
 	compare := func(work string, n int, update func([]crowd.Enemy)) {
 		generated, hand := crowd.New(n)
-		compareWorlds(work, n, func() { update(generated) }, func() { crowd.HandLoop(hand) }, func() bool { return crowd.Equal(generated, hand) })
+		compareWorlds(work, n, func() { update(generated) }, func() { crowd.HandLoop(hand) }, func() bool {
+			return crowd.Equal(generated, hand)
+		})
 	}
 	compare("`Update` in a loop", 100_000, crowd.Loop)
 	for _, n := range []int{100, 100_000, 1_000_000} {
@@ -98,8 +105,17 @@ func waits() {
 }
 
 func libraries() {
-	names := []string{"fsmgen", "hand-written switch", "one interface value a state", "qmuntal/stateless", "qmuntal/stateless, without its queue", "looplab/fsm"}
-	runs := []func([]flat.Event) flat.End{flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.StatelessImmediate, flat.Looplab}
+	names := []string{
+		"fsmgen",
+		"hand-written switch",
+		"one interface value a state",
+		"qmuntal/stateless",
+		"qmuntal/stateless, without its queue",
+		"looplab/fsm",
+	}
+	runs := []func([]flat.Event) flat.End{
+		flat.Generated, flat.Hand, flat.Interface, flat.Stateless, flat.StatelessImmediate, flat.Looplab,
+	}
 	times := make([][]float64, len(runs))
 	for _, pattern := range patterns {
 		events := script(pattern, flat.Cycle, scriptLength)
@@ -114,9 +130,11 @@ func libraries() {
 			times[i] = append(times[i], time)
 		}
 	}
-	fmt.Println("| `Fire`, in ns | cycle | random | held | geometric mean | against the switch | against fsmgen |\n|---|---|---|---|---|---|---|")
+	fmt.Println("| `Fire`, in ns | cycle | random | held | geometric mean | against the switch | " +
+		"against fsmgen |\n|---|---|---|---|---|---|---|")
 	for i, t := range times {
 		mean := geometricMean(t)
-		fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2fx | %.2fx |\n", names[i], t[0], t[1], t[2], mean, mean/geometricMean(times[1]), mean/geometricMean(times[0]))
+		fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2fx | %.2fx |\n",
+			names[i], t[0], t[1], t[2], mean, mean/geometricMean(times[1]), mean/geometricMean(times[0]))
 	}
 }

@@ -21,8 +21,13 @@ func (w workshop) show(files map[string]string) {
 
 // operations times the rest of the API on a small and a large machine of one shape.
 func (w workshop) operations() {
-	names := []string{"`Can`", "`In`, of a parent", "`Force`, to another group", "a queued event, and the one that fires it",
-		"100 queued events, most on the heap", "a push, a buffered event and a pop", "a push and a pop", "`Due`", "copying",
+	names := []string{"`Can`", "`In`, of a parent", "`Force`, to another group",
+		"a queued event, and the one that fires it",
+		"100 queued events, most on the heap",
+		"a push, a buffered event and a pop",
+		"a push and a pop",
+		"`Due`",
+		"copying",
 		"`MarshalText`", "`UnmarshalText`", "`UnmarshalText`, format 1"}
 	fmt.Printf("| In ns | %s |\n|---|%s\n", strings.Join(names, " | "), strings.Repeat("---|", len(names)))
 	for _, groups := range []int{2, 100} {
@@ -73,9 +78,13 @@ const (
 	//fsm:initial
 `)
 	for g := range groups {
-		fmt.Fprintf(&source, "\t//fsm:in Body\n\t//fsm:on Menu -> push Paused\n\t//fsm:on Poke do pokes++\n\t//fsm:on Leave -> G%d\n\tG%d\n\t//fsm:initial\n", (g+1)%groups, g)
+		fmt.Fprintf(&source,
+			"\t//fsm:in Body\n\t//fsm:on Menu -> push Paused\n\t//fsm:on Poke do "+
+				"pokes++\n\t//fsm:on Leave -> G%d\n\tG%d\n\t//fsm:initial\n", (g+1)%groups, g)
 		for s := range 10 {
-			fmt.Fprintf(&source, "\t//fsm:in G%d\n\t//fsm:enter pokes++\n\t//fsm:on Next if pokes > 0 -> G%[1]dS%d\n\t//fsm:after 1s do pokes++\n\tG%[1]dS%[3]d\n", g, (s+1)%10, s)
+			fmt.Fprintf(&source,
+				"\t//fsm:in G%d\n\t//fsm:enter pokes++\n\t//fsm:on Next if pokes > 0 -> "+
+					"G%[1]dS%d\n\t//fsm:after 1s do pokes++\n\tG%[1]dS%[3]d\n", g, (s+1)%10, s)
 		}
 	}
 	fmt.Fprintf(&source, ")\n\nconst last, lastGroup = G%dS9, G%[1]d\n\nvar pokes int\n", groups-1)
@@ -96,7 +105,8 @@ func main() {
 	m.Force(last)
 	m.Update(1e9)
 	saved, _ := m.MarshalText()
-	old := fmt.Appendf(nil, "fsmgen 1 M; active Body=1s %v=1s %v=1s Skin=1s Bare=1s %[2]v#1=spent; previous G0S0", lastGroup, last)
+	old := fmt.Appendf(nil, "fsmgen 1 M; active Body=1s %v=1s %v=1s Skin=1s Bare=1s %[2]v#1=spent; previous G0S0",
+lastGroup, last)
 	old = fmt.Appendf(old, "; crc %x", crc32.ChecksumIEEE(old))
 	load := func(text []byte) {
 		if err := other.UnmarshalText(text); err != nil {
@@ -139,7 +149,8 @@ func (s sample) source() string {
 	}
 	return "package machine\n\nimport \"time\"\n\nvar n int\nvar wait time.Duration\n\nfunc f() {}\n" +
 		directives("machine M", "events Event", "partial", s.onType) + "type State uint8\n\nconst (" +
-		directives(cmp.Or(s.a, start)) + "A State = iota" + directives(cmp.Or(s.b, "on One -> C")) + "B" + directives(cmp.Or(s.c, "on One -> A")) + "C\n)\n" +
+		directives(cmp.Or(s.a, start)) + "A State = iota" + directives(cmp.Or(s.b, "on One -> C")) + "B" +
+		directives(cmp.Or(s.c, "on One -> A")) + "C\n)\n" +
 		"type Event uint8\n\nconst (\nOne Event = iota" + directives(s.onTwo) + "Two\n)\n"
 }
 

@@ -19,7 +19,9 @@ func main() {
 		run  func()
 	}{
 		{"libraries", libraries}, {"dispatch", dispatch}, {"crowds", crowds}, {"waiting", waits},
-		{"operations", inWorkshop(workshop.operations)}, {"sizes", inWorkshop(workshop.sizes)}, {"tool", inWorkshop(workshop.tool)},
+		{"operations", inWorkshop(workshop.operations)},
+		{"sizes", inWorkshop(workshop.sizes)},
+		{"tool", inWorkshop(workshop.tool)},
 	} {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), section.name) {
 			section.run()

@@ -35,7 +35,8 @@ func race(rounds int, contenders ...contender) []float64 {
 
 // row prints one comparison. fsmgen's allocations are counted over a whole run.
 func row(work string, generated, hand float64, run func()) {
-	fmt.Printf("| %s | %.2f | %.2f | %.2fx | %.0f |\n", work, generated, hand, generated/hand, testing.AllocsPerRun(1, run))
+	fmt.Printf("| %s | %.2f | %.2f | %.2fx | %.0f |\n",
+		work, generated, hand, generated/hand, testing.AllocsPerRun(1, run))
 }
 
 func geometricMean(values []float64) float64 {

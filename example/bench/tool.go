@@ -97,7 +97,9 @@ const (
 	//fsm:initial
 `)
 	for i := range states {
-		fmt.Fprintf(&source, "\t//fsm:enter p.play(%[1]d)\n\t//fsm:on Next if p.hp > %[1]d -> S%[2]d\n\t//fsm:on Back -> S%[3]d\n\t//fsm:after 1s -> S0\n\tS%[1]d State = iota\n",
+		fmt.Fprintf(&source,
+			"\t//fsm:enter p.play(%[1]d)\n\t//fsm:on Next if p.hp > %[1]d -> S%[2]d\n\t//fsm:on Back -> "+
+				"S%[3]d\n\t//fsm:after 1s -> S0\n\tS%[1]d State = iota\n",
 			i, (i+1)%states, i/2)
 	}
 	return source.String() + ")\n"
@@ -109,13 +111,20 @@ func (w workshop) againstStringer(what, declaration string) {
 	if !strings.HasPrefix(declaration, "type Net") {
 		declaration += "\n\ntype Net struct{}"
 	}
-	dir := w.module(map[string]string{"ring.go": ring(20), "net.go": "package game\n\nimport \"net/http\"\n\n" + declaration + "\n"})
+	dir := w.module(map[string]string{
+		"ring.go": ring(20),
+		"net.go":  "package game\n\nimport \"net/http\"\n\n" + declaration + "\n",
+	})
 	run(dir, nil, w.fsmgen)
 	compare := func(work string, rounds int, env func() []string) {
 		times := race(rounds,
 			contender{1e6, func() { run(dir, env(), w.fsmgen, "-check") }},
-			contender{1e6, func() { run(dir, env(), w.stringer, "-type=State", "-output="+filepath.Join(w.dir, "unused.go")) }})
-		fmt.Printf("| `-check` against stringer: the package %s%s | %.0f | %.0f | %.1fx faster |\n", what, work, times[0], times[1], times[1]/times[0])
+			contender{
+				1e6,
+				func() { run(dir, env(), w.stringer, "-type=State", "-output="+filepath.Join(w.dir, "unused.go")) },
+			})
+		fmt.Printf("| `-check` against stringer: the package %s%s | %.0f | %.0f | %.1fx faster |\n",
+			what, work, times[0], times[1], times[1]/times[0])
 	}
 	compare("", 21, func() []string { return nil })
 	compare(", and the build cache is empty", 1, func() []string {
@@ -129,7 +138,9 @@ func (w workshop) againstGoList() {
 	files := map[string]string{}
 	for i := range 500 {
 		for j := range 4 {
-			files[fmt.Sprintf("p%d/f%d.go", i, j)] = fmt.Sprintf("package game\n\nimport \"strings\"\n\n// F%[1]d shouts.\nfunc F%[1]d(s string) string { return strings.ToUpper(s) }\n", j)
+			files[fmt.Sprintf("p%d/f%d.go", i, j)] = fmt.Sprintf(
+				"package game\n\nimport \"strings\"\n\n// F%[1]d shouts.\nfunc F%[1]d(s "+
+					"string) string { return strings.ToUpper(s) }\n", j)
 		}
 		if i%25 == 0 {
 			files[fmt.Sprintf("p%d/ring.go", i)] = ring(20)
@@ -142,7 +153,8 @@ func (w workshop) againstGoList() {
 	times := race(21,
 		contender{1e6, func() { run(dir, nil, w.fsmgen, "-check", "./...") }},
 		contender{1e6, func() { run(dir, nil, "go", "list", "./...") }})
-	fmt.Printf("| `-check ./...` against `go list ./...`: 500 packages, 20 with a machine | %.0f | %.0f | %.2fx the time |\n", times[0], times[1], times[0]/times[1])
+	fmt.Printf("| `-check ./...` against `go list ./...`: 500 packages, 20 with a "+
+		"machine | %.0f | %.0f | %.2fx the time |\n", times[0], times[1], times[0]/times[1])
 }
 
 func (w workshop) generate(states int) {
@@ -156,5 +168,6 @@ func (w workshop) generate(states int) {
 		check(err)
 		lines += strings.Count(string(output), "\n")
 	}
-	fmt.Printf("| %d states | %.0f | %.0f | %d | %.1f |\n", states, generating[0], peakMegabytes(process), lines, compiling[0])
+	fmt.Printf("| %d states | %.0f | %.0f | %d | %.1f |\n",
+		states, generating[0], peakMegabytes(process), lines, compiling[0])
 }

@@ -597,7 +597,8 @@ func fsmKeep[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, limit 
 	}
 }
 
-// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule has taken it.
+// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule
+// has taken it.
 func fsmEndOffer[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], taken bool) {
 	for i := range buffer {
 		w := &buffer[i]

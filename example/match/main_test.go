@@ -36,7 +36,8 @@ func forget(*Room) error { return nil }
 func TestAMatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		got := play(t, NewRoom(time.Now()), forget,
-			"ann join", "ann take 1", "10s", "bob join", "cat join", "bob take 1", "ann take 4", "ann take 3", "50s", "ann take 1", "bob take 3")
+			"ann join", "ann take 1", "10s", "bob join", "cat join", "bob take 1", "ann take 4", "ann take 3",
+			"50s", "ann take 1", "bob take 3")
 		want := `0s ann take 1: not now
 10s ann to take from 7
 10s cat join: not now

@@ -41,7 +41,8 @@ const (
 	Closed
 )
 
-// A Room holds one match: in turn the players take one to three stones, and the last stone wins. encoding/json saves it.
+// A Room holds one match: in turn the players take one to three stones, and the last stone wins.
+// encoding/json saves it.
 type Room struct {
 	Flow          Flow
 	Players       [2]Player

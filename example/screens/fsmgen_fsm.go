@@ -661,7 +661,8 @@ func fsmLoadStates[S comparable](
 // fsmNewestFormat is the version of the format that this code writes.
 const fsmNewestFormat = 2
 
-// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started, it has no active states.
+// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started,
+// it has no active states.
 func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
 	var saved fsmSave
 	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
@@ -690,7 +691,8 @@ func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
 		if !isClock || saved.Active != nil || !more {
 			err = saved.add(clause, name, version)
 		} else if clock != "" && savedClock != clock {
-			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " + clock)
+			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " +
+				clock)
 		}
 	}
 	return saved, err

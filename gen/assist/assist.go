@@ -1,5 +1,6 @@
-// Package assist answers an editor's questions about directives, in text that need not be saved or even valid.
-// It runs the same stages as the command. Places are byte offsets; cmd/fsmls puts them in the terms of the protocol.
+// Package assist answers an editor's questions about directives. The text need not be saved, or even valid.
+// It runs the same stages as the command. Its positions are byte offsets, which cmd/fsmls converts for the
+// protocol. It is not a stable API.
 package assist
 
 import (
@@ -57,15 +58,24 @@ func (s Snapshot) Config(ctx context.Context, dir string) gen.Config {
 
 // HasDirectives reports whether any file in the folder seems to have one.
 func (s Snapshot) HasDirectives(dir string) bool {
-	return slices.ContainsFunc(load.Overlay(s.Buffers).GoFilesIn(dir), func(name string) bool { return parse.Likely(s.Text(filepath.Join(dir, name))) })
+	return slices.ContainsFunc(load.Overlay(s.Buffers).GoFilesIn(dir), func(name string) bool {
+		return parse.Likely(s.Text(filepath.Join(dir, name)))
+	})
 }
 
-// run binds the packages of a folder. One whose directives are all for other builds has none.
+// run binds the packages of a folder. It finds none if the folder's directives are all for other builds.
 func (s Snapshot) run(dir string, cache *load.Cache, then func(*pipeline.Unit)) ([]*pipeline.Unit, error) {
-	return pipeline.Run(load.Config{Dir: dir, Tags: s.Tags, Target: s.Target, Overlay: s.Buffers, Cache: cache, Optional: true}, nil, then)
+	return pipeline.Run(load.Config{
+		Dir:      dir,
+		Tags:     s.Tags,
+		Target:   s.Target,
+		Overlay:  s.Buffers,
+		Cache:    cache,
+		Optional: true,
+	}, nil, then)
 }
 
-// Problems returns a folder's problems quickly, without the few that only generating finds.
+// Problems returns a folder's problems quickly. It misses the few that are found only by generating.
 func (s Snapshot) Problems(ctx context.Context, dir string) (problems diag.List, err error) {
 	units, err := s.run(dir, s.cache(dir), func(u *pipeline.Unit) {
 		u.Validate(ctx)
@@ -95,7 +105,7 @@ func (s Snapshot) AllProblems(ctx context.Context, dir string) (diag.List, error
 	return ownProblems(result.Problems), nil
 }
 
-// ownProblems leaves Go's own syntax errors to the language server for Go.
+// ownProblems drops Go's own syntax errors, which gopls reports.
 func ownProblems(problems diag.List) diag.List {
 	problems.Sort()
 	return slices.DeleteFunc(problems, load.IsAboutGo)
@@ -108,7 +118,8 @@ type view struct {
 	refs map[token.Pos]bind.Ref
 }
 
-// view returns nil if the file is in no package of this build that has directives.
+// view returns the view from a file. It returns nil unless the file is in a package of this build that has
+// directives.
 func (s Snapshot) view(path string) *view {
 	units, _ := s.run(filepath.Dir(path), s.cache(filepath.Dir(path)), func(*pipeline.Unit) {}) // Problems reports a failure
 	for _, u := range units {

@@ -26,7 +26,8 @@ type Choice struct {
 	Detail string // a type, or a few words
 	Help   string // Markdown
 
-	describe func() string // gives Detail, which takes too long for all of a large package
+	// This computes Detail on demand, since that is too slow for every name of a large package.
+	describe func() string
 }
 
 // maxChoices is how many choices are given at once.
@@ -43,7 +44,9 @@ func (s Snapshot) Complete(path string, offset int) (choices []Choice, word Span
 	more = len(choices) > maxChoices
 	if more {
 		typed := strings.ToLower(text[word.Start:offset])
-		choices = slices.DeleteFunc(choices, func(c Choice) bool { return !strings.Contains(strings.ToLower(c.Text), typed) })
+		choices = slices.DeleteFunc(choices, func(c Choice) bool {
+			return !strings.Contains(strings.ToLower(c.Text), typed)
+		})
 		choices = choices[:min(len(choices), maxChoices)]
 	}
 	for i, c := range choices {
@@ -70,10 +73,11 @@ func (s Snapshot) choices(text string, c comment, word Span) []Choice {
 	return append(names, keywordsAfter(before)...)
 }
 
-// finish returns the start of a directive with an end that makes it parse, and with the cursor as a name in it.
+// finish completes the start of a directive so that it parses, and so that the cursor is a name in it.
 func finish(start string) (string, bool) {
 	_, closing := parse.Tokens(start)
-	for _, header := range []string{"", " {}"} { // of an if or a for
+	// The cursor may be in the head of an if or a for, which needs a block.
+	for _, header := range []string{"", " {}"} {
 		for split := 0; split <= len(closing); split++ {
 			for _, end := range []string{"", " -> pop", " do _ = 0", " of _"} {
 				line := start + closing[:split] + header + closing[split:] + end
@@ -89,7 +93,8 @@ func finish(start string) (string, bool) {
 
 func isCursor(name parse.Name) bool { return name.Name == cursor }
 
-// probe binds the package with another directive in the place of the comment, and without the file's other broken ones.
+// probe binds the package with a directive in place of the comment. It blanks out the file's other broken
+// directives.
 func (s Snapshot) probe(path string, c comment, directive string) *view {
 	text := []byte(s.Text(path))
 	for _, other := range commentsIn(string(text)) {
@@ -125,20 +130,28 @@ func verbsFor(v *view, c comment) (choices []Choice) {
 	for _, verb := range parse.Verbs() {
 		d, _ := parse.Verb(verb)
 		if d.Fits(place) && (!d.IsSingle() || decl.First(verb) == nil) {
-			choices = append(choices, Choice{Text: verb, Kind: Keyword, Detail: help[verb].arguments, Help: explainVerb(verb)})
+			choices = append(choices,
+				Choice{Text: verb, Kind: Keyword, Detail: help[verb].arguments, Help: explainVerb(verb)})
 		}
 	}
 	return choices
 }
 
-// modifier matches the start of a directive that ends where a state is to follow, though its last word could be one.
+// modifier matches the start of a directive that ends in a word such as push. A state must follow, although
+// that word could itself be the name of a state.
 var modifier = regexp.MustCompile(`\b(?:push|clear|deep|history)\s+$`)
 
 // keywordsAfter returns the words of the grammar that can follow the start of a directive.
 func keywordsAfter(start string) (choices []Choice) {
 	for _, k := range []struct{ word, rest, detail string }{
-		{"->", " _", "a target"}, {"if", " " + cursor, "a condition"}, {"do", " " + cursor, "an action"}, {"for", " " + cursor, "a time"}, {"of", " _", "the states that it can be"},
-		{"push", " _", "remembers where it came from"}, {"clear", " _", "empties the stack"}, {"pop", "", "returns to what push remembered"},
+		{"->", " _", "a target"},
+		{"if", " " + cursor, "a condition"},
+		{"do", " " + cursor, "an action"},
+		{"for", " " + cursor, "a time"},
+		{"of", " _", "the states that it can be"},
+		{"push", " _", "remembers where it came from"},
+		{"clear", " _", "empties the stack"},
+		{"pop", "", "returns to what push remembered"},
 		{"history", " _", "the child that was last active"}, {"deep history", " _", "the leaves that were last active"},
 	} {
 		line, parses := finish(start + k.word + k.rest)
@@ -147,8 +160,11 @@ func keywordsAfter(start string) (choices []Choice) {
 		}
 		d := parse.Text(line)
 		at := token.Pos(1 + len(start))
-		if !slices.ContainsFunc(slices.Concat(d.Names, targetsOf(d)), func(n parse.Name) bool { return n.Start() == at }) &&
-			!slices.ContainsFunc([]*parse.Snippet{d.Go, d.Cond, d.Time, d.Picks()}, func(s *parse.Snippet) bool { return s.Holds(at) }) && d.Path == "" && at < d.End {
+		isName := slices.ContainsFunc(slices.Concat(d.Names, targetsOf(d)),
+			func(n parse.Name) bool { return n.Start() == at })
+		snippets := []*parse.Snippet{d.Go, d.Cond, d.Time, d.Picks()}
+		isGo := slices.ContainsFunc(snippets, func(s *parse.Snippet) bool { return s.Holds(at) })
+		if !isName && !isGo && d.Path == "" && at < d.End {
 			choices = append(choices, Choice{Text: k.word, Kind: Keyword, Detail: k.detail})
 		}
 	}
@@ -192,9 +208,11 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 
 // canLeadTo returns the test of whether a rule may have a state as its target.
 func (v *view) canLeadTo(m *bind.Outline, d *parse.Directive) func(*machine.State) bool {
-	if m.Lanes != nil { // the states form a tree
+	if m.Lanes != nil { // The machine has been linked, so its rules can be checked.
 		for owner := range m.Root.Tree() {
-			i := slices.IndexFunc(owner.Rules, func(r *machine.Rule) bool { return r.Pos == v.Program.Fset.PositionFor(d.Pos, false) })
+			i := slices.IndexFunc(owner.Rules, func(r *machine.Rule) bool {
+				return r.Pos == v.Program.Fset.PositionFor(d.Pos, false)
+			})
 			if i >= 0 {
 				return func(s *machine.State) bool { return tree.TargetFault(owner.Rules[i], s) == nil }
 			}
@@ -221,14 +239,22 @@ func states(m *bind.Outline, listed []parse.Name, fits func(*machine.State) bool
 	return choices
 }
 
-// events returns those that the rule can still list. Those that its state does not mention yet come first.
+// events returns the events that the rule can still list. Those that its state does not mention yet come
+// first.
 func events(m *bind.Outline, d *parse.Directive, decl *parse.Decl, qualified bool) []Choice {
 	var fresh, mentioned []Choice
 	for _, c := range m.Constants {
 		lists := func(verb string) bool {
-			return slices.ContainsFunc(decl.All(verb), func(rule *parse.Directive) bool { return isListed(rule.Names, c) })
+			return slices.ContainsFunc(decl.All(verb), func(rule *parse.Directive) bool {
+				return isListed(rule.Names, c)
+			})
 		}
-		if c.Event == nil || isListed(d.Names, c) || d.Verb != "on" && (lists("ignore") || lists("buffer")) || d.Verb == "buffer" && len(c.Event.Params) > 0 {
+		if c.Event == nil || isListed(d.Names, c) {
+			continue
+		}
+		isDecided := d.Verb != "on" && (lists("ignore") || lists("buffer"))
+		cannotBuffer := d.Verb == "buffer" && len(c.Event.Params) > 0
+		if isDecided || cannotBuffer {
 			continue
 		}
 		choice := Choice{Text: c.Event.Source, Kind: Event, Detail: "event"}

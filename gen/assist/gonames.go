@@ -17,7 +17,9 @@ import (
 func (v *view) goNames(pos token.Pos, d *parse.Directive, m *bind.Outline) (choices []Choice) {
 	seen := map[string]bool{"_": true}
 	add := func(c Choice) {
-		if !seen[c.Text] && token.IsIdentifier(c.Text) && !strings.HasPrefix(c.Text, "_fsmgen") && (!d.SpellsTypes() || c.Kind == Type || c.Kind == Package) {
+		isUsersName := token.IsIdentifier(c.Text) && !strings.HasPrefix(c.Text, "_fsmgen")
+		fits := !d.SpellsTypes() || c.Kind == Type || c.Kind == Package
+		if isUsersName && fits && !seen[c.Text] {
 			choices = append(choices, c)
 			seen[c.Text] = true
 		}
@@ -45,7 +47,7 @@ func (v *view) goNames(pos token.Pos, d *parse.Directive, m *bind.Outline) (choi
 				})
 			}
 		}
-		addScope(around.types.Scope()) // for what fsmgen generates
+		addScope(around.types.Scope()) // This adds the names that fsmgen generates.
 	}
 	if around.isPlain {
 		var machines []*parse.Decl
@@ -80,7 +82,9 @@ func (v *view) writtenType(pos token.Pos) ast.Expr {
 	if file == nil {
 		return nil
 	}
-	i, _ := slices.BinarySearchFunc(file.AST.Decls, pos, func(decl ast.Decl, pos token.Pos) int { return int(decl.End() - pos) })
+	i, _ := slices.BinarySearchFunc(file.AST.Decls, pos, func(decl ast.Decl, pos token.Pos) int {
+		return int(decl.End() - pos)
+	})
 	if i == len(file.AST.Decls) {
 		return nil
 	}
@@ -101,7 +105,9 @@ func (v *view) writtenType(pos token.Pos) ast.Expr {
 func declaredIn(f *load.File, add func(Choice)) {
 	for _, decl := range f.AST.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.Name != "init" {
-			add(Choice{Text: fn.Name.Name, Kind: Function, describe: func() string { return types.ExprString(fn.Type) }})
+			add(Choice{Text: fn.Name.Name, Kind: Function, describe: func() string {
+				return types.ExprString(fn.Type)
+			}})
 		}
 		group, _ := decl.(*ast.GenDecl)
 		for i := 0; group != nil && i < len(group.Specs); i++ {

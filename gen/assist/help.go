@@ -11,36 +11,64 @@ import (
 var help = map[string]struct{ arguments, text string }{
 	"machine": {"Name", "Names the type to generate. The constants of the type below are its states."},
 	"events":  {"Type", "Names the type whose constants are the machine's events."},
-	"context": {"name Type, …", "Declares parameters that the Go in directives can use. Every method that runs it takes them first."},
-	"clock":   {"Type", "Sets the type of `dt` and `elapsed`: an integer or float type of 32 bits or more. The default is `time.Duration`."},
+	"context": {
+		"name Type, …",
+		"Declares parameters that the Go in directives can use. Every method that runs it takes them first.",
+	},
+	"clock": {
+		"Type",
+		"Sets the type of `dt` and `elapsed`: an integer or float type of 32 bits " +
+			"or more. The default is `time.Duration`.",
+	},
 	"observe": {"STMTS", "Runs after each transition, and sees `from` and `to`."},
 	"import":  {`[name] "path"`, "Lets directives use a package that the file does not import."},
 	"queue":   {"N", "Sets how many events can wait during a step with no allocation. The default is 8."},
 	"save":    {"", "Generates saving and loading."},
 	"crowd":   {"Name []Type", "Generates a function that updates a whole slice of entities, sorted by state."},
-	"never":   {"State, …", "Claims that these states are never all active at once. fsmgen proves it, or shows a path."},
-	"home":    {"State", "Claims that the rules can always lead back to this state. fsmgen proves it, or shows a path."},
+	"never": {
+		"State, …",
+		"Claims that these states are never all active at once. fsmgen proves it, or shows a path.",
+	},
+	"home": {
+		"State",
+		"Claims that the rules can always lead back to this state. fsmgen proves it, or shows a path.",
+	},
 	"diagram": {"PATH", "Keeps a diagram up to date, as .md, .mmd, .dot or .json."},
 
-	"initial":  {"", "Its parent starts in this state."},
-	"in":       {"Parent", "Makes this state a child of another, whose rules apply in it too."},
-	"final":    {"", "Entering this leaf finishes its parent, whose `done` rules then apply."},
-	"external": {"", "The program enters or leaves this state with `Force`, so it is neither unreachable nor a dead end."},
-	"enter":    {"STMTS", "Runs when the state is entered."},
-	"exit":     {"STMTS", "Runs when the state is left."},
+	"initial": {"", "Its parent starts in this state."},
+	"in":      {"Parent", "Makes this state a child of another, whose rules apply in it too."},
+	"final":   {"", "Entering this leaf finishes its parent, whose `done` rules then apply."},
+	"external": {
+		"",
+		"The program enters or leaves this state with `Force`, so it is neither unreachable nor a dead end.",
+	},
+	"enter": {"STMTS", "Runs when the state is entered."},
+	"exit":  {"STMTS", "Runs when the state is left."},
 
 	"parallel": {"", "All children are active at once, each as a region."},
 	"partial":  {"", "Events may go undecided here."},
 	"update":   {"STMTS", "Runs in each `Update` while the state is active, and sees `dt`."},
-	"on":       {"Event, … [if COND] [-> TARGET] [do STMTS]", "Takes an event. Rules are tried as written, from the active leaf outward."},
-	"when":     {"COND -> TARGET [do STMTS]", "Is tried in each `Update`, from the outside in."},
-	"after":    {"TIME [if COND] [-> TARGET] [do STMTS]", "Is taken once the state has been active that long, at most once for each entry."},
-	"every":    {"TIME [if COND] do STMTS", "Runs once for each period, whatever the frame rate."},
-	"done":     {"[if COND] -> TARGET [do STMTS]", "Is taken once a final child is active, or all regions have finished."},
-	"ignore":   {"Event, … | *", "Drops events, so that states further out do not see them."},
-	"buffer":   {"Event, … [for TIME]", "Keeps events until a rule takes them."},
+	"on": {
+		"Event, … [if COND] [-> TARGET] [do STMTS]",
+		"Takes an event. Rules are tried as written, from the active leaf outward.",
+	},
+	"when": {"COND -> TARGET [do STMTS]", "Is tried in each `Update`, from the outside in."},
+	"after": {
+		"TIME [if COND] [-> TARGET] [do STMTS]",
+		"Is taken once the state has been active that long, at most once for each entry.",
+	},
+	"every": {"TIME [if COND] do STMTS", "Runs once for each period, whatever the frame rate."},
+	"done": {
+		"[if COND] -> TARGET [do STMTS]",
+		"Is taken once a final child is active, or all regions have finished.",
+	},
+	"ignore": {"Event, … | *", "Drops events, so that states further out do not see them."},
+	"buffer": {"Event, … [for TIME]", "Keeps events until a rule takes them."},
 
-	"was":    {"OldName, … | OLD RULE", "Gives earlier names, or the earlier form of the timed rule below, so that old saves still load."},
+	"was": {
+		"OldName, … | OLD RULE",
+		"Gives earlier names, or the earlier form of the timed rule below, so that old saves still load.",
+	},
 	"skip":   {"", "This constant is no state and no event."},
 	"params": {"name Type, …", "Lists what the event carries, and gives it `Fire` and `Can` methods of its own."},
 }
@@ -51,7 +79,8 @@ func explainVerb(verb string) string {
 	if d == nil {
 		return ""
 	}
-	text := fmt.Sprintf("%s%s It stands on %s.\n", fenced("text", parse.Prefix+verb+" "+help[verb].arguments), help[verb].text, d.Home())
+	text := fmt.Sprintf("%s%s It stands on %s.\n", fenced("text", parse.Prefix+verb+" "+help[verb].arguments),
+		help[verb].text, d.Home())
 	if help[verb].arguments != "" {
 		text += "\nFor example:\n" + fenced("go", example)
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// Hover returns Markdown about a word in a directive, or about the declaration of a state or an event. Elsewhere it returns "".
+// Hover returns Markdown about a word in a directive, or about the declaration of a state or an event.
+// Elsewhere it returns "".
 func (s Snapshot) Hover(path string, offset int) (string, Span) {
 	text := s.Text(path)
 	word := wordAt(path, text, offset)
@@ -50,7 +51,8 @@ func (v *view) qualifier(pkg *types.Package) string {
 	return pkg.Name()
 }
 
-// fenced returns lines as a block of code that no text in them can end.
+// fenced returns lines as a Markdown code block. Its fence is long enough that nothing in the lines can close
+// it.
 func fenced(language string, lines ...string) string {
 	code := strings.TrimSpace(strings.Join(lines, "\n"))
 	fence := "```"
@@ -102,7 +104,7 @@ func describeState(m *bind.Outline, s *machine.State) string {
 	}
 	text += ".\n" + section("Its own rules", written(s, "enter", "exit", "update"))
 	for outer := range s.Parent.Outward() {
-		if !s.Final || outer != s.Parent { // which it silences
+		if !s.Final || outer != s.Parent { // A final child switches off its parent's rules.
 			text += section(fmt.Sprintf("From `%s`", outer.Name), written(outer, "update"))
 		}
 	}
@@ -121,12 +123,14 @@ func waysInto(m *machine.Machine, s *machine.State) (ways []string) {
 	for _, owner := range append([]*machine.State{m.Root}, m.States...) {
 		fromOutside := !isWithin(owner, s)
 		for _, r := range owner.Rules {
-			if slices.ContainsFunc(r.Targets, func(t *machine.State) bool { return t == s || fromOutside && isWithin(t, s) }) {
+			enters := func(target *machine.State) bool { return target == s || fromOutside && isWithin(target, s) }
+			if slices.ContainsFunc(r.Targets, enters) {
 				ways = append(ways, owner.Name+": "+r.Source)
 			}
 		}
 	}
-	if s.External || s.Forced || slices.ContainsFunc(m.States, func(other *machine.State) bool { return other.Forces(s) }) || m.Root.Forces(s) {
+	forces := func(other *machine.State) bool { return other.Forces(s) }
+	if s.External || s.Forced || forces(m.Root) || slices.ContainsFunc(m.States, forces) {
 		ways = append(ways, "Force")
 	}
 	return ways

@@ -21,7 +21,8 @@ func (s Snapshot) FixEverywhere(ctx context.Context, dir string) (*gen.Result, e
 	return gen.Fix(config, "work")
 }
 
-// IsSound reports whether the text that a mend writes is free of errors of syntax, names and types once it has been made.
+// IsSound makes a fix in memory, and reports whether the text that it wrote has no errors of syntax, names or
+// types.
 func (s Snapshot) IsSound(ctx context.Context, dir string, mend diag.Mend) bool {
 	edited := Snapshot{Workspace: s.Workspace, Buffers: load.Overlay(s.Buffers).With(mend.Edits, s.Text)}
 	problems, err := edited.Problems(ctx, dir)

@@ -37,16 +37,20 @@ func (s Snapshot) Definition(path string, offset int) (Span, bool) {
 
 // declaresConstant reports whether a word is the name in the declaration of a package's constant.
 func declaresConstant(text string, word Span) bool {
-	file, _ := parser.ParseFile(token.NewFileSet(), "", text[:lineEnd(text, word.End)], parser.SkipObjectResolution|parser.AllErrors)
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text[:lineEnd(text, word.End)],
+		parser.SkipObjectResolution|parser.AllErrors)
 	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
 		group, ok := decl.(*ast.GenDecl)
 		return ok && group.Tok == token.CONST && slices.ContainsFunc(group.Specs, func(spec ast.Spec) bool {
-			return slices.ContainsFunc(spec.(*ast.ValueSpec).Names, func(name *ast.Ident) bool { return int(name.Pos()-file.FileStart) == word.Start })
+			return slices.ContainsFunc(spec.(*ast.ValueSpec).Names, func(name *ast.Ident) bool {
+				return int(name.Pos()-file.FileStart) == word.Start
+			})
 		})
 	})
 }
 
-// References returns where the module's directives name what is at the offset: a constant in its declaration, or a name in a directive.
+// References returns where the module's directives name what is at the offset: a constant in its declaration,
+// or a name in a directive.
 func (s Snapshot) References(ctx context.Context, path string, offset int) (declared Span, uses []Span) {
 	text := s.Text(path)
 	declared, found := s.Definition(path, offset)

@@ -9,7 +9,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// A comment is one that starts with the prefix, whether or not the rest is right.
+// A comment is a comment that starts with //fsm:, whether or not the rest is right.
 type comment struct {
 	start           int // of the prefix
 	verb, arguments string
@@ -18,7 +18,8 @@ type comment struct {
 func (c comment) verbEnd() int { return c.start + len(parse.Prefix) + len(c.verb) }
 func (c comment) end() int     { return c.verbEnd() + len(c.arguments) }
 
-// commentsIn returns such comments. It goes by tokens, so the Go around them need not parse.
+// commentsIn returns the comments that start with //fsm:. It only scans tokens, so the Go around them need
+// not parse.
 func commentsIn(text string) (comments []comment) {
 	text = text[:lineEnd(text, max(0, strings.LastIndex(text, parse.Prefix)))]
 	file := token.NewFileSet().AddFile("", -1, len(text))
@@ -34,7 +35,7 @@ func commentsIn(text string) (comments []comment) {
 	return comments
 }
 
-// commentAt returns the one that the offset is in, after its prefix.
+// commentAt returns the comment that the offset is in, if the offset is past its prefix.
 func commentAt(text string, offset int) (comment, bool) {
 	line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
 	if !strings.Contains(line, parse.Prefix) {
@@ -57,5 +58,9 @@ func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.I
 
 // wordAt returns the name that the offset is in or beside, which may be empty.
 func wordAt(path, text string, offset int) Span {
-	return Span{path, len(strings.TrimRightFunc(text[:offset], isInName)), len(text) - len(strings.TrimLeftFunc(text[offset:], isInName))}
+	return Span{
+		path,
+		len(strings.TrimRightFunc(text[:offset], isInName)),
+		len(text) - len(strings.TrimLeftFunc(text[offset:], isInName)),
+	}
 }

@@ -35,7 +35,7 @@ type Token struct {
 	Kind Kind
 }
 
-// Tokens returns those of all the file's directives, in order.
+// Tokens returns the tokens of all the file's directives, in order.
 func (s Snapshot) Tokens(path string) (tokens []Token) {
 	text := s.Text(path)
 	comments := commentsIn(text)
@@ -74,7 +74,7 @@ func (s Snapshot) Tokens(path string) (tokens []Token) {
 				t.Kind = kind
 			case ref.Object != nil:
 				t.Kind = kindOf(ref)
-			case x.Kind.IsKeyword() || slices.Contains([]string{"do", "of", "push", "pop", "clear", "history", "deep"}, text[t.Start:t.End]):
+			case x.Kind.IsKeyword() || slices.Contains(ruleWords, text[t.Start:t.End]):
 				t.Kind = Keyword
 			case c.verb == "machine":
 				t.Kind = Type
@@ -111,3 +111,6 @@ func kindOf(ref bind.Ref) Kind {
 	}
 	return Variable
 }
+
+// ruleWords holds the words of a rule that are not keywords of Go.
+var ruleWords = []string{"do", "of", "push", "pop", "clear", "history", "deep"}

@@ -31,7 +31,7 @@ type chartRule struct {
 
 func chartOf(m *model.Machine, s *machine.State) chartState {
 	c := chartState{Index: s.Index, Name: s.Name, Place: model.Place(s.Pos), Marks: s.Marks(), Hooks: model.HooksOf(s)}
-	for _, r := range slices.SortedFunc(slices.Values(m.Of(s).All()), func(a, b *plan.Rule) int { return a.Pos.Line - b.Pos.Line }) {
+	for _, r := range m.RulesAsWritten(s) {
 		rule := chartRule{ID: r.ID, Text: r.Source, Place: model.Place(r.Pos)}
 		for _, target := range r.Targets {
 			rule.Targets = append(rule.Targets, target.Index)
@@ -57,7 +57,7 @@ type scene struct {
 type standing struct {
 	Tone tone     `json:"tone"`
 	Text string   `json:"text"`
-	Fill *float64 `json:"fill,omitempty"` // of its timer, from 0 to 1
+	Fill *float64 `json:"fill,omitempty"` // how far its timer has run, from 0 to 1
 }
 
 // An arrow starts at a rule, or else at a state.
@@ -67,7 +67,7 @@ type arrow struct {
 	To   int  `json:"to"`
 }
 
-// An instant is a moment, once some more time has passed.
+// An instant is a moment together with the time that has passed since.
 type instant struct {
 	model.Configuration
 	*moment
@@ -115,7 +115,7 @@ func (at instant) scene() *scene {
 	return sc
 }
 
-// standing tells about a rule of an active state.
+// standing returns the standing of a rule whose owner is active.
 func (at instant) standing(r *plan.Rule) standing {
 	last := result{}
 	ago := ""
@@ -149,10 +149,17 @@ func (at instant) standing(r *plan.Rule) standing {
 	case last.outcome == wasTrue:
 		return standing{Tone: plain, Text: "true, and already there"}
 	}
-	return standing{Tone: taken, Text: cmp.Or(map[machine.RuleKind]string{machine.Ignore: "ignored", machine.Buffer: "buffered"}[r.Kind], "taken") + ago}
+	return standing{
+		Tone: taken,
+		Text: cmp.Or(map[machine.RuleKind]string{
+			machine.Ignore: "ignored",
+			machine.Buffer: "buffered",
+		}[r.Kind], "taken") + ago,
+	}
 }
 
-// untried tells about an on rule that no event has come to, perhaps because a state inside its owner stands in the way.
+// untried returns the standing of an on rule that no event has reached. A state inside its owner may have
+// taken the event first.
 func (at instant) untried(r *plan.Rule) standing {
 	for _, leaf := range at.LeavesAmong(at.Leaves) {
 		if len(r.Events) > 1 || !r.Owner.Contains(leaf) {

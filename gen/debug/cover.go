@@ -22,12 +22,12 @@ type Coverage struct {
 	taken    map[*plan.Rule]bool
 }
 
-// NewCoverage returns one in which nothing has happened.
+// NewCoverage returns a coverage in which nothing has happened yet.
 func NewCoverage(machines []*model.Machine) *Coverage {
 	return &Coverage{machines, map[*machine.State]bool{}, map[*plan.Rule]bool{}}
 }
 
-// Add takes what a Log has read.
+// Add counts some records.
 func (c *Coverage) Add(records []byte) error {
 	return eachRecord(records, func(r *probe.Record) bool {
 		i := slices.IndexFunc(c.machines, func(m *model.Machine) bool { return m.ID == r.Machine })
@@ -46,12 +46,15 @@ func (c *Coverage) Add(records []byte) error {
 	})
 }
 
-// counts reports whether a rule can be taken. An ignore does nothing, and an on rule may always come before a buffer.
+// counts reports whether a rule counts for coverage. An ignore rule does nothing, so it does not. Nor does a
+// buffer rule that an on rule always comes before.
 func counts(m *model.Machine, r *plan.Rule) bool {
 	for _, leaf := range m.States {
-		if r.Kind == machine.Buffer && leaf.IsLeaf() && r.Owner.Contains(leaf) && slices.ContainsFunc(r.Events, func(e *machine.Event) bool {
-			return slices.Contains(slices.Collect(m.Search(leaf, e)), r)
-		}) {
+		if r.Kind != machine.Buffer || !leaf.IsLeaf() || !r.Owner.Contains(leaf) {
+			continue
+		}
+		comesToRule := func(e *machine.Event) bool { return slices.Contains(slices.Collect(m.Search(leaf, e)), r) }
+		if slices.ContainsFunc(r.Events, comesToRule) {
 			return true
 		}
 	}
@@ -79,14 +82,15 @@ func (s share) String() string {
 	return fmt.Sprintf("%d of %d (%.1f%%)", s.some, s.all, math.Floor(10*s.percent())/10)
 }
 
-// Report writes each state never entered and each rule never taken, and then the shares. It returns the lesser of the two in all, in percent.
+// Report writes each state that was never entered and each rule that was never taken, and then a table of
+// totals. It returns the lower of the two overall percentages.
 func (c *Coverage) Report(w io.Writer) float64 {
 	var states, rules share
 	var table []string
 	for _, m := range c.machines {
 		var ownStates, ownRules share
 		for _, s := range m.ByIndex {
-			for _, r := range slices.SortedFunc(slices.Values(m.Of(s).All()), func(a, b *plan.Rule) int { return a.Pos.Line - b.Pos.Line }) {
+			for _, r := range m.RulesAsWritten(s) {
 				if !counts(m, r) {
 					continue
 				}

@@ -29,7 +29,8 @@ var (
 	machines  = flag.Int("machines", 4, "how many random machines to compile")
 )
 
-// TestInstrumentedMachinesBehaveAlike holds them to the interpreter that the shipped code is held to, and reads all that they tell.
+// TestInstrumentedMachinesBehaveAlike holds them to the interpreter that the shipped code is held to, and
+// reads all that they tell.
 func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 	t.Parallel()
 	log, err := instrument.NewLog(filepath.Join(t.TempDir(), "log"))
@@ -57,7 +58,9 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 	coverage := NewCoverage(covered)
 	ended := make(chan struct{})
 	close(ended)
-	if err := log.Follow(ended, func(records []byte) error { return errors.Join(story.Add(records), coverage.Add(records)) }); err != nil {
+	if err := log.Follow(ended, func(records []byte) error {
+		return errors.Join(story.Add(records), coverage.Add(records))
+	}); err != nil {
 		t.Fatal(err)
 	}
 	moves := 0
@@ -65,7 +68,9 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 		for i, m := range a.past {
 			at := instant{model.Configuration{Machine: a.Machine, Active: m.Leaves}, m, m.clock}
 			at.scene()
-			isAbout := func(tone tone) bool { return slices.ContainsFunc(m.lines, func(l line) bool { return l.Tone == tone }) }
+			isAbout := func(tone tone) bool {
+				return slices.ContainsFunc(m.lines, func(l line) bool { return l.Tone == tone })
+			}
 			isNew := len(m.moves) > 0 && (i == 0 || len(a.past[i-1].moves) == 0 || &a.past[i-1].moves[0] != &m.moves[0])
 			followsDropped := i == 0 && a.first > 0 // so its transition may be an earlier moment's
 			wasCutShort := i+1 < len(a.past) && len(a.past[i+1].lines) > 0 && a.past[i+1].lines[0].Tone == alarming
@@ -79,7 +84,8 @@ func TestInstrumentedMachinesBehaveAlike(t *testing.T) {
 		}
 	}
 	if moves < 20*len(traced) || len(coverage.taken) == 0 || len(coverage.entered) == 0 {
-		t.Errorf("only %d transitions, %d rules and %d states were told", moves, len(coverage.taken), len(coverage.entered))
+		t.Errorf("only %d transitions, %d rules and %d states were told",
+			moves, len(coverage.taken), len(coverage.entered))
 	}
 }
 
@@ -129,7 +135,8 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 		chart := oracle.Random(seed, 16)
 		charts[chart.Name] = chart
 	}
-	for _, validated := range harness.Bind(t, filepath.Join(harness.Module(t, "package main"), "game"), slices.Collect(maps.Values(charts))).Machines {
+	for _, validated := range harness.Bind(t, filepath.Join(harness.Module(t, "package main"), "game"),
+		slices.Collect(maps.Values(charts))).Machines {
 		m := model.NewMachine("game", validated)
 		chart := charts[validated.Name]
 		d := new(dice)
@@ -167,7 +174,8 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 				s := m.States[i]
 				if at.IsActive(s) != state.In || state.In && m.Clock != nil && at.timer(s) != float64(state.Elapsed) {
 					source, _ := chart.Source(true)
-					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v", source, d.call, m.SpellLeaves(p.Active), s.Name, state)
+					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v",
+						source, d.call, m.SpellLeaves(p.Active), s.Name, state)
 				}
 			}
 		}
@@ -236,9 +244,19 @@ func TestMemoryIsBounded(t *testing.T) {
 	t.Parallel()
 	m, _ := bossRun(t)
 	story := NewStory([]*model.Machine{m}, true, nil)
-	snapshot := probe.Snapshot{Leaves: make([]int, len(m.Lanes)), Slots: make([]float64, len(m.Slots)), Timers: make([]float64, m.Timers)}
+	snapshot := probe.Snapshot{
+		Leaves: make([]int, len(m.Lanes)),
+		Slots:  make([]float64, len(m.Slots)),
+		Timers: make([]float64, m.Timers),
+	}
 	step := func(instance int) {
-		story.add(&probe.Record{Kind: probe.Ended, Machine: m.ID, Instance: instance, Wall: int64(story.steps), Snapshot: snapshot})
+		story.add(&probe.Record{
+			Kind:     probe.Ended,
+			Machine:  m.ID,
+			Instance: instance,
+			Wall:     int64(story.steps),
+			Snapshot: snapshot,
+		})
 	}
 	for i := range maxMoments + 100 {
 		step(min(i/100, 1))
@@ -246,7 +264,8 @@ func TestMemoryIsBounded(t *testing.T) {
 	quiet := story.View(Query{Instance: 1}).Timeline
 	busy := story.View(Query{Instance: 2}).Timeline
 	if quiet.Lost > 0 || busy.Lost == 0 || story.moments > maxMoments {
-		t.Errorf("%d moments are kept; the quiet machine has lost %d, and the busy one %d", story.moments, quiet.Lost, busy.Lost)
+		t.Errorf("%d moments are kept; the quiet machine has lost %d, and the busy one %d",
+			story.moments, quiet.Lost, busy.Lost)
 	}
 	for i := range maxActors + 1 {
 		step(i)

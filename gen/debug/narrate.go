@@ -52,7 +52,7 @@ type move struct {
 	from, to *machine.State
 }
 
-// A step is one that is under way.
+// A step collects what happens in a step that is still running.
 type step struct {
 	cause  probe.Cause
 	event  *machine.Event // nil if it is about none
@@ -68,12 +68,14 @@ func (s *Story) say(a *actor, l line) {
 		a.lines = append(a.lines, l)
 	}
 	if s.print != nil {
-		s.print(model.Printable(strings.TrimRight(fmt.Sprintf("%9s  %s#%d  %s  %s", a.SpellTime(a.clock), a.Name, a.number, l.Text, l.Place), " ")), l.Tone == alarming)
+		s.print(model.Printable(strings.TrimRight(fmt.Sprintf("%9s  %s#%d  %s  %s", a.SpellTime(a.clock),
+			a.Name, a.number, l.Text, l.Place), " ")), l.Tone == alarming)
 	}
 }
 
 func (a *actor) setResult(r *plan.Rule, o outcome) {
-	a.results = append(slices.DeleteFunc(a.results, func(old result) bool { return old.rule == r }), result{r, o, a.clock})
+	a.results = append(slices.DeleteFunc(a.results, func(old result) bool { return old.rule == r }),
+		result{r, o, a.clock})
 }
 
 func (s *Story) narrate(a *actor, r *probe.Record) {
@@ -91,7 +93,7 @@ func (s *Story) narrate(a *actor, r *probe.Record) {
 	if r.Kind != probe.Tested && r.Kind != probe.Took && r.Kind != probe.Ended {
 		return
 	}
-	if a.step == nil { // its beginning was dropped
+	if a.step == nil { // The record of its beginning was dropped.
 		a.step = &step{cause: probe.Update}
 	}
 	switch r.Kind {
@@ -136,7 +138,9 @@ func (s *Story) begin(a *actor, r *probe.Record) {
 	case probe.Force:
 		target := a.ByIndex[r.Index]
 		a.results = nil
-		a.step.moves = []move{{from: model.Configuration{Machine: a.Machine, Active: before}.Leaf(target.Lane), to: target}}
+		a.step.moves = []move{
+			{from: model.Configuration{Machine: a.Machine, Active: before}.Leaf(target.Lane), to: target},
+		}
 		s.say(a, line{Tone: taken, Text: a.step.title + ": from " + a.SpellLeaves(before)})
 	case probe.Stop:
 		s.say(a, line{Tone: plain, Text: "stops in " + a.SpellLeaves(before)})
@@ -151,7 +155,11 @@ func (s *Story) tested(a *actor, r *plan.Rule, holds bool) {
 	a.setResult(r, wasFalse)
 	a.step.failed = append(a.step.failed, r)
 	if r.IsTimed() {
-		s.say(a, line{refused, fmt.Sprintf("%s: due in %s, but %s is false", r.Trigger(), r.Owner.Name, r.Cond.Source[0]), model.Place(r.Pos)})
+		s.say(a, line{
+			refused,
+			fmt.Sprintf("%s: due in %s, but %s is false", r.Trigger(), r.Owner.Name, r.Cond.Source[0]),
+			model.Place(r.Pos),
+		})
 	}
 }
 
@@ -195,7 +203,8 @@ func (s *Story) end(a *actor, now *probe.Snapshot) {
 	switch {
 	case st.cause == probe.Replaced && !slices.Equal(before.Leaves, now.Leaves):
 		a.results = nil
-		s.say(a, line{Tone: plain, Text: "is in " + a.SpellLeaves(now.Leaves) + ", after it was loaded, copied or moved"})
+		s.say(a,
+			line{Tone: plain, Text: "is in " + a.SpellLeaves(now.Leaves) + ", after it was loaded, copied or moved"})
 	case st.cause == probe.Update:
 		for _, e := range before.Buffer {
 			if !slices.Contains(now.Buffer, e) {
@@ -260,12 +269,15 @@ func (s *Story) alert(a *actor, r *probe.Record) {
 	l := line{Tone: alarming, Text: "this call did not return: it panicked", Place: model.Relative(r.Text)}
 	switch r.Detail {
 	case probe.OtherContext:
-		l.Text = fmt.Sprintf("FAULT: that was queued with another context, and will run with the %s of the running call: put data for one event in //fsm:params", a.Context[r.Index].Name)
+		l.Text = fmt.Sprintf("FAULT: that was queued with another context, and will run with the %s of the "+
+			"running call: put data for one event in //fsm:params", a.Context[r.Index].Name)
 	case probe.Moved:
-		l.Text = "FAULT: it was copied or moved during its step, as by append in a hook, and no step will end here: spawn and remove after the loop"
+		l.Text = "FAULT: it was copied or moved during its step, as by append in a hook, and no step " +
+			"will end here: spawn and remove after the loop"
 	}
 	s.say(a, l)
-	s.note(fmt.Sprintf("%s, at %s: %s", a.Name, l.Place, strings.Replace(strings.TrimPrefix(l.Text, "FAULT: "), "that was", "an event was", 1)))
+	s.note(fmt.Sprintf("%s, at %s: %s", a.Name, l.Place,
+		strings.Replace(strings.TrimPrefix(l.Text, "FAULT: "), "that was", "an event was", 1)))
 	if a.step == nil {
 		s.commit(a, nil)
 	}

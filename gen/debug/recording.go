@@ -17,8 +17,10 @@ import (
 	"github.com/fsmgen/fsmgen/gen/debug/internal/model"
 )
 
-// A recording is the line in magic, and then chunks: a length and a CRC-32, in four bytes each, and that many bytes.
-// The first chunk is a heading in JSON, the last is empty, and the others are records. It relies on the source for the rest.
+// A recording begins with the line in magic, and goes on with chunks. Each chunk has a length and a CRC-32,
+// of four bytes each, and then that many bytes of data. The first chunk is a heading in JSON, the last is
+// empty, and the others hold records. The names of states and rules are not recorded, but come from the
+// source.
 const magic = "fsmdebug recording 1\n"
 
 type heading struct {
@@ -31,10 +33,11 @@ type recorded struct {
 	ID            uint32
 }
 
-// A Recorder writes a recording. Each chunk is one write, so a kill leaves whole ones.
+// A Recorder writes a recording. It writes each chunk in one call, so the chunks stay whole if it is killed.
 type Recorder struct{ file *os.File }
 
-// NewRecorder starts a recording of a run of the machines. It overwrites only a file that is empty, or another recording.
+// NewRecorder starts a recording of a run of the machines. It overwrites only a file that is empty, or
+// another recording.
 func NewRecorder(path string, source model.Source, machines []*model.Machine) (*Recorder, error) {
 	if old, err := os.Open(path); err == nil {
 		start, _ := io.ReadAll(io.LimitReader(old, int64(len(magic)))) // If it cannot be read, Create fails too.
@@ -56,7 +59,8 @@ func NewRecorder(path string, source model.Source, machines []*model.Machine) (*
 }
 
 func chunk(data []byte) []byte {
-	return append(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(len(data))), crc32.Checksum(data, crc32.IEEETable)^chunkSalt), data...)
+	return append(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(len(data))),
+		crc32.Checksum(data, crc32.IEEETable)^chunkSalt), data...)
 }
 
 // chunkSalt keeps a run of zeros from passing for the last chunk.
@@ -74,7 +78,7 @@ func (r *Recorder) Close() error { return errors.Join(r.Add(nil), r.file.Close()
 // maxChunk is far more than a Log reads at once.
 const maxChunk = 64 << 20
 
-// nextChunk returns io.EOF only between chunks.
+// nextChunk reads one chunk. It returns io.EOF only if the file ends between two chunks.
 func nextChunk(from io.Reader) ([]byte, error) {
 	var head [8]byte
 	if _, err := io.ReadFull(from, head[:]); err != nil {
@@ -118,7 +122,9 @@ func Open(source model.Source, path string) (*Story, error) {
 	}
 	machines, err := h.load(source)
 	if err != nil {
-		return nil, fmt.Errorf("%s was made from other source: %w\n\trun this in the game's module, as it was then, or record again", path, err)
+		return nil,
+			fmt.Errorf("%s was made from other source: %w\n\trun this in the game's "+
+				"module, as it was then, or record again", path, err)
 	}
 	story := NewStory(machines, true, nil)
 	for {
@@ -157,7 +163,9 @@ func (h heading) load(source model.Source) ([]*model.Machine, error) {
 	}
 	var machines []*model.Machine
 	for _, r := range h.Machines {
-		i := slices.IndexFunc(all, func(m *model.Machine) bool { return m.PackagePath == r.Package && m.Name == r.Name })
+		i := slices.IndexFunc(all, func(m *model.Machine) bool {
+			return m.PackagePath == r.Package && m.Name == r.Name
+		})
 		switch {
 		case only != nil && !slices.Contains(only, r.Name):
 		case i < 0:

@@ -11,7 +11,7 @@ import (
 
 var errDamaged = errors.New("a record is damaged")
 
-// eachRecord passes the records in some bytes to take, which reports whether each makes sense.
+// eachRecord passes each record in the data to take, which reports whether that record makes sense.
 func eachRecord(data []byte, take func(*probe.Record) bool) error {
 	for len(data) > 0 {
 		r, rest, ok := probe.Read(data)
@@ -25,7 +25,7 @@ func eachRecord(data []byte, take func(*probe.Record) bool) error {
 
 // Processes returns the IDs of the instrumented processes that have started, according to some records.
 func Processes(records []byte) (ids []int) {
-	_ = eachRecord(records, func(r *probe.Record) bool { // whoever reads the rest reports damage
+	_ = eachRecord(records, func(r *probe.Record) bool { // Damage is reported by whoever else reads these records.
 		if r.Kind == probe.Hello {
 			ids = append(ids, r.Index)
 		}
@@ -34,7 +34,7 @@ func Processes(records []byte) (ids []int) {
 	return ids
 }
 
-// fits reports whether a record's numbers are those of the machine.
+// fits reports whether the numbers in a record are valid for the machine.
 func fits(m *model.Machine, r *probe.Record) bool {
 	below := func(limit int, indexes ...int) bool {
 		return !slices.ContainsFunc(indexes, func(i int) bool { return i < 0 || i >= limit })
@@ -54,9 +54,13 @@ func fits(m *model.Machine, r *probe.Record) bool {
 	case probe.Alert:
 		return r.Detail != probe.OtherContext || below(len(m.Context), r.Index)
 	case probe.Ended:
-		return below(len(m.ByIndex), r.Leaves...) && below(len(m.ByIndex), r.Stack...) && below(len(m.Events), r.Buffer...) && len(r.Left) == len(r.Buffer) &&
-			(len(r.Stack) == 0 || m.StackRegion != nil) &&
-			(len(r.Leaves) == 0 || len(r.Leaves) == len(m.Lanes) && len(r.Slots) == len(m.Slots) && (m.Clock == nil || len(r.Timers) == m.Timers))
+		statesFit := below(len(m.ByIndex), r.Leaves...) && below(len(m.ByIndex), r.Stack...)
+		bufferFits := below(len(m.Events), r.Buffer...) && len(r.Left) == len(r.Buffer)
+		stackFits := len(r.Stack) == 0 || m.StackRegion != nil
+		timersFit := m.Clock == nil || len(r.Timers) == m.Timers
+		sizesFit := len(r.Leaves) == len(m.Lanes) && len(r.Slots) == len(m.Slots) && timersFit
+		isUnstarted := len(r.Leaves) == 0
+		return statesFit && bufferFits && stackFits && (isUnstarted || sizesFit)
 	}
 	return true
 }

@@ -19,18 +19,18 @@ type Story struct {
 	casts   []*cast
 	actors  map[actorKey]*actor
 	print   Printer // may be nil
-	keeps   bool    // earlier moments, and not only the latest
-	steps   int     // how many moments there have been, and ends of machines
+	keeps   bool    // whether it keeps earlier moments, and not only the latest
+	steps   int     // how many moments there have been, counting the end of a machine as one
 	moments int     // how many are kept
 	status  string
-	edition int // of the source, if that is read again
+	edition int // counts how often the source has been read again
 	ended   bool
 	notes   []string
-	dropped int // records
-	evicted int // actors
+	dropped int // how many records were lost
+	evicted int // how many actors were dropped to save memory
 }
 
-// A Printer is given each line of a story as it comes. An urgent one tells of a fault, or of dropped records.
+// A Printer is given each line of a story as it happens. An urgent line reports a fault, or dropped records.
 type Printer func(line string, urgent bool)
 
 // These bound a story's memory.
@@ -45,7 +45,7 @@ type cast struct {
 	*model.Machine
 	actors []*actor // by number
 	count  int
-	latest int64 // when any was last heard of
+	latest int64 // when the latest record of any of them was written
 }
 
 type actorKey struct {
@@ -60,20 +60,20 @@ type actor struct {
 	number   int
 	clock    float64
 	wall     int64
-	past     []*moment // ending with the present one
+	past     []*moment // its moments, ending with the present one
 	first    int       // how many earlier ones have been dropped
-	goneAt   int       // the story's steps by then, or 0
-	step     *step     // under way, if any
-	lines    []line    // for the next moment
+	goneAt   int       // the story's steps when it was stopped, or 0 if it is still there
+	step     *step     // the step that is running, if any
+	lines    []line    // what has been said for the next moment
 	results  []result
 }
 
 // A moment is a machine between two steps.
 type moment struct {
 	probe.Snapshot
-	order   int     // among all of the story
-	clock   float64 // at which it began
-	read    float64 // at which the snapshot's timers were
+	order   int     // its place among all moments of the story
+	clock   float64 // the machine's clock when the moment began
+	read    float64 // the machine's clock when the snapshot's timers were read
 	results []result
 	lines   []line // about the step that led to it
 	moves   []move // the latest transitions
@@ -146,7 +146,8 @@ func (s *Story) add(r *probe.Record) bool {
 	if r.Kind == probe.Dropped {
 		s.dropped += r.Index
 		if s.print != nil {
-			s.print(fmt.Sprintf("fsmdebug: %d records were dropped here, because the game was too far ahead", r.Index), true)
+			s.print(fmt.Sprintf("fsmdebug: %d records were dropped here, because the game was too far ahead",
+				r.Index), true)
 		}
 		for _, a := range s.actors {
 			a.step = nil
@@ -176,7 +177,8 @@ func (s *Story) add(r *probe.Record) bool {
 	return true
 }
 
-// commit makes a moment of all that has been said since the last. Without a snapshot, the machine is as it was.
+// commit makes a new moment from all that has been said since the last one. If there is no snapshot, the
+// machine is unchanged.
 func (s *Story) commit(a *actor, snapshot *probe.Snapshot) {
 	s.steps++
 	m := &moment{Snapshot: a.now().Snapshot, order: s.steps, clock: a.clock, read: a.now().read, moves: a.now().moves}
@@ -202,7 +204,8 @@ func (s *Story) commit(a *actor, snapshot *probe.Snapshot) {
 	}
 }
 
-// trim drops the oldest moments of the machines that have the most, so that a quiet one keeps its past beside a busy crowd.
+// trim drops the oldest moments of the machines that have the most, so that a quiet one keeps its past beside
+// a busy crowd.
 func (s *Story) trim() {
 	for allowed := maxMoments; s.moments > maxMoments*3/4; allowed = max(1, allowed*3/4) {
 		for _, a := range s.actors {
@@ -215,9 +218,12 @@ func (s *Story) trim() {
 	}
 }
 
-// evict forgets the quarter of the machines that were heard of longest ago, those that are gone first.
+// evict forgets a quarter of the machines. Those that are gone go first, and then those that have been silent
+// longest.
 func (s *Story) evict() {
-	oldest := slices.SortedFunc(maps.Values(s.actors), func(a, b *actor) int { return cmp.Or(min(b.goneAt, 1)-min(a.goneAt, 1), cmp.Compare(a.wall, b.wall)) })
+	oldest := slices.SortedFunc(maps.Values(s.actors), func(a, b *actor) int {
+		return cmp.Or(min(b.goneAt, 1)-min(a.goneAt, 1), cmp.Compare(a.wall, b.wall))
+	})
 	for _, a := range oldest[:len(oldest)/4] {
 		delete(s.actors, a.identity)
 		if s.keeps {

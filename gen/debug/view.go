@@ -13,7 +13,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// A Query says what the page is looking at. What it leaves out is chosen for it.
+// A Query says what the page is looking at. View chooses a default for whatever it leaves out.
 type Query struct {
 	Machine  string   `json:"machine"`
 	Instance int      `json:"instance"`
@@ -21,9 +21,9 @@ type Query struct {
 	Chart    string   `json:"chart"` // the version that the page has
 	Step     *int     `json:"step"`  // look at the end of this step,
 	Time     *float64 `json:"time"`  // or at this place on the timeline, or else at the present
-	Order    int      `json:"order"` // as an earlier view of that place had it
-	End      *float64 `json:"end"`   // of the timeline's window
-	Span     float64  `json:"span"`  // of the same
+	Order    int      `json:"order"` // the Order that an earlier view of this place had
+	End      *float64 `json:"end"`   // the end of the timeline's window
+	Span     float64  `json:"span"`  // the length of that window
 }
 
 // A View is all that the page shows, as cmd/fsmdebug/page/view.js describes it.
@@ -76,7 +76,8 @@ const (
 	maxSteps  = 40 // on each side of the one that is shown
 )
 
-// idleAfter is how long, in milliseconds, a machine with a clock can go without a call while others of its type get them, and still be live.
+// idleAfter is how long, in milliseconds, a machine with a clock can go without a call while others of its
+// type get them, and still be live.
 const idleAfter = 2500
 
 // View answers a query.
@@ -85,10 +86,12 @@ func (s *Story) View(q Query) *View {
 	defer s.mu.Unlock()
 	v := &View{Status: s.status, Ended: s.ended, Notes: slices.Clone(s.notes)}
 	if s.dropped > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("%d records were dropped, because the game was too far ahead.", s.dropped))
+		v.Notes = append(v.Notes,
+			fmt.Sprintf("%d records were dropped, because the game was too far ahead.", s.dropped))
 	}
 	if s.evicted > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("%d machines that were gone or idle have been dropped, to bound memory.", s.evicted))
+		v.Notes = append(v.Notes,
+			fmt.Sprintf("%d machines that were gone or idle have been dropped, to bound memory.", s.evicted))
 	}
 	if len(s.casts) == 0 {
 		return v
@@ -125,7 +128,8 @@ func (s *Story) View(q Query) *View {
 
 // choose returns the machine that is asked for, or else the first that is live, or else the last.
 func (c *cast) choose(q Query) (chosen *actor) {
-	i, found := slices.BinarySearchFunc(c.actors, q.Instance, func(a *actor, number int) int { return a.number - number })
+	i, found := slices.BinarySearchFunc(c.actors, q.Instance,
+		func(a *actor, number int) int { return a.number - number })
 	if found && len(c.actors[i].past) > 0 {
 		return c.actors[i]
 	}
@@ -142,7 +146,8 @@ func (c *cast) choose(q Query) (chosen *actor) {
 
 func (a *actor) isIdle() bool { return a.Clock != nil && a.latest-a.wall > idleAfter }
 
-// at returns the machine's moment once the story had so many, and why it was not live then, if it was not.
+// at returns the machine's moment at the point when the story had order moments. If the machine was not live
+// then, it also says why.
 func (a *actor) at(order int) (m *moment, absent string) {
 	i := sort.Search(len(a.past), func(i int) bool { return a.past[i].order > order }) - 1
 	switch {
@@ -179,7 +184,8 @@ func (c *cast) list(in *int, order, shown int) (listed []instanceView, more int)
 		for _, a := range c.actors {
 			m, absent := a.at(order)
 			switch {
-			case m == nil || (absent == "") != wantsLive || in != nil && a.number != shown && !slices.Contains(m.Leaves, *in):
+			case m == nil || (absent == "") != wantsLive:
+			case in != nil && a.number != shown && !slices.Contains(m.Leaves, *in):
 			case len(listed) < maxListed || a.number == shown:
 				listed = append(listed, instanceView{a.number, c.SpellLeaves(m.Leaves), absent})
 			default:
@@ -203,9 +209,10 @@ func (a *actor) stepsAround(at int) (steps []stepView) {
 	return steps
 }
 
-// A timeline is a window on one machine's past. Its unit is that of the clock, or without one a step.
+// A timeline is a window on one machine's past. It is measured on the machine's clock, or in steps if it has
+// none.
 type timeline struct {
-	First  float64    `json:"first"` // that is known
+	First  float64    `json:"first"` // the earliest position that is known
 	Last   float64    `json:"last"`
 	From   float64    `json:"from"` // the window
 	To     float64    `json:"to"`
@@ -239,7 +246,8 @@ func (a *actor) position(i int) float64 {
 	return a.past[i].clock
 }
 
-// before returns the last moment that begins at or before a position, or else the first.
+// before returns the last moment that begins at or before a position. If there is none, it returns the first
+// moment.
 func (a *actor) before(position float64) int {
 	return max(0, sort.Search(len(a.past), func(i int) bool { return a.position(i) > position })-1)
 }
@@ -262,7 +270,8 @@ func (a *actor) locate(q Query) (at int, clock float64) {
 	return len(a.past) - 1, a.clock
 }
 
-// order returns how many moments the story had at some clock within one of the machine's. Between two steps that is an estimate.
+// order returns how many moments the whole story had at some time on this machine's clock. Between two of the
+// machine's steps, that is an estimate.
 func (a *actor) order(at int, clock float64, all int) int {
 	m := a.past[at]
 	if at+1 < len(a.past) {
@@ -303,7 +312,7 @@ func (a *actor) timeline(q Query, at int, clock float64, ended bool) *timeline {
 	return t
 }
 
-// lane returns the stays in a window. Those that are too short to see are passed over.
+// lane returns the stays of one lane within a window. It skips those that are too short to see.
 func (a *actor) lane(lane *machine.Lane, from, to float64) laneView {
 	v := laneView{Name: lane.Region.Name}
 	i := slices.IndexFunc(a.ByIndex, (*machine.State).IsRegion)

@@ -1,4 +1,4 @@
-// Package diag holds the problems that fsmgen reports, as data.
+// Package diag holds the problems that fsmgen reports, as data. It is a stable API, like package gen.
 package diag
 
 import (
@@ -29,7 +29,8 @@ const (
 	Stale       Code = "stale"
 )
 
-// IsAboutText reports whether the problem is in how a directive is written, rather than in the machine that the directives make.
+// IsAboutText reports whether the problem is in how a directive is written, and not in the machine that the
+// directives describe.
 func (c Code) IsAboutText() bool { return c == Syntax || c == Name || c == Type }
 
 // A Diagnostic is one problem at one place.
@@ -76,7 +77,7 @@ func (l *List) Add(pos token.Position, code Code, format string, args ...any) *D
 	return d
 }
 
-// Clone returns a copy that can be added to and placed without changing the original.
+// Clone returns a copy that can be changed without affecting the original.
 func (l List) Clone() List {
 	clone := make(List, len(l))
 	for i, d := range l {

@@ -9,11 +9,11 @@ import (
 	"strings"
 )
 
-// A Mend is one way to deal with a problem.
+// A Mend is one way to fix a problem.
 type Mend struct {
 	Title   string
 	Edits   []Edit
-	Certain bool // it is the only thing that the user can have meant, so fsmgen -fix makes it
+	Certain bool // This is the only thing that the user can have meant, so fsmgen -fix makes it.
 }
 
 // An Edit replaces the text from Pos up to End.
@@ -39,7 +39,7 @@ func Above(name token.Position, directive string) Edit {
 	return Edit{Pos: name, Text: "//fsm:" + directive}
 }
 
-// Offer adds a mend that the user may choose.
+// Offer adds a fix that the user may choose.
 func (d *Diagnostic) Offer(title string, edits ...Edit) *Diagnostic {
 	d.Mends = append(d.Mends, Mend{Title: title, Edits: edits})
 	return d
@@ -56,14 +56,15 @@ func (d *Diagnostic) OfferAbove(name string, pos token.Position, directive strin
 	return d.Offer(fmt.Sprintf("add //fsm:%s to %s", directive, name), Above(pos, directive))
 }
 
-// Surely marks the latest mend as certain.
+// Surely marks the latest fix as certain.
 func (d *Diagnostic) Surely() *Diagnostic {
 	d.Mends[len(d.Mends)-1].Certain = true
 	return d
 }
 
 var (
-	// extent matches what a problem is about, if nothing more is known: a directive, a name, a number, or one character.
+	// extent matches the text to underline if nothing more is known: a directive, a name, a number, or one
+	// character.
 	extent = regexp.MustCompile(`^(?://.*[^\s]|[\pL\pN_]+(?:\.[\pL\pN_]+)*|"[^"\n]*"|[^\r\n]?)`)
 	// declarationStart matches a line up to the name that it declares.
 	declarationStart = regexp.MustCompile(`^([ \t]*)(?:(?:const|type)[ \t]+)?$`)
@@ -71,7 +72,8 @@ var (
 	firstOfSeveral = regexp.MustCompile(`^[\pL\pN_]+[ \t]*,`)
 )
 
-// Place completes what depends on the text of the files: where each problem ends, and how added lines are indented and ended.
+// Place fills in the details that depend on the text of the files. Those are where each problem ends, and the
+// indentation and line ends of added lines.
 func (l List) Place(source func(path string) string) {
 	for _, d := range l {
 		text := source(d.Pos.Filename)
@@ -87,7 +89,7 @@ func (l List) Place(source func(path string) string) {
 	}
 }
 
-// place turns an edit made by Above into a plain one. It fails unless the declaration has its line to itself.
+// place turns an edit made by Above into a plain one. It fails unless the declaration is alone on its line.
 func (e *Edit) place(source string) bool {
 	if e.End.IsValid() {
 		return true
@@ -116,7 +118,8 @@ func LineEnd(source string, offset int) string {
 func Apply(source string, edits []Edit) string {
 	var text strings.Builder
 	done := 0
-	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Compare(a.Pos.Offset, b.Pos.Offset) }) {
+	byOffset := func(a, b Edit) int { return cmp.Compare(a.Pos.Offset, b.Pos.Offset) }
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), byOffset) {
 		text.WriteString(source[done:e.Pos.Offset] + e.Text)
 		done = e.End.Offset
 	}

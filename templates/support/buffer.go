@@ -63,7 +63,8 @@ func Keep[E comparable, T Lifetime](buffer []Waiting[E, T], e E, limit T, foreve
 	}
 }
 
-// EndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule has taken it.
+// EndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule
+// has taken it.
 func EndOffer[E comparable, T Lifetime](buffer []Waiting[E, T], taken bool) {
 	for i := range buffer {
 		w := &buffer[i]

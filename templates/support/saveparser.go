@@ -10,7 +10,8 @@ import (
 // newestFormat is the version of the format that this code writes.
 const newestFormat = 2
 
-// parseSave checks a save against a machine's clock and names, and splits it. If the machine had not started, it has no active states.
+// parseSave checks a save against a machine's clock and names, and splits it. If the machine had not started,
+// it has no active states.
 func parseSave(data []byte, clock string, names []string) (Save, error) {
 	var saved Save
 	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
@@ -39,7 +40,8 @@ func parseSave(data []byte, clock string, names []string) (Save, error) {
 		if !isClock || saved.Active != nil || !more {
 			err = saved.add(clause, name, version)
 		} else if clock != "" && savedClock != clock {
-			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " + clock)
+			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " +
+				clock)
 		}
 	}
 	return saved, err

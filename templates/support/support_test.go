@@ -160,7 +160,13 @@ func TestPeriodsGoInTimeOrder(t *testing.T) {
 }
 
 func TestTimesOfAnotherWidth(t *testing.T) {
-	for text, want := range map[string]int32{"7": 7, "-7": -7, "99999999999": math.MaxInt32, "-99999999999": math.MinInt32, "": 0} {
+	for text, want := range map[string]int32{
+		"7":            7,
+		"-7":           -7,
+		"99999999999":  math.MaxInt32,
+		"-99999999999": math.MinInt32,
+		"":             0,
+	} {
 		got, err := ParseTime[int32](text, "integer")
 		equal(t, got, want)
 		equal(t, err, nil)

@@ -135,7 +135,8 @@ func TestEditedSaves(t *testing.T) {
 		"active Store":                      "active Browsing",
 	} {
 		var got, same Game
-		err := errors.Join(got.UnmarshalText([]byte(seal("fsmgen 1 Game; "+saved))), same.UnmarshalText([]byte(seal("fsmgen 1 Game; "+want))))
+		err := errors.Join(got.UnmarshalText([]byte(seal("fsmgen 1 Game; "+saved))),
+			same.UnmarshalText([]byte(seal("fsmgen 1 Game; "+want))))
 		if err != nil || got != same {
 			t.Errorf("%q loads as %#v, with error %v", saved, got, err)
 		}

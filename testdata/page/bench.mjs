@@ -16,15 +16,23 @@ async function watch(...args) {
     /** @type {number[]} how old each stamp was when the browser had drawn it */
     const all = [];
     new MutationObserver((changes) => {
-      const stamps = changes.flatMap((change) => [...change.addedNodes]).flatMap((node) => /at=(\d{13})/.exec(node.textContent ?? "")?.[1] ?? []);
+      const stamps = changes
+        .flatMap((change) => [...change.addedNodes])
+        .flatMap((node) => /at=(\d{13})/.exec(node.textContent ?? "")?.[1] ?? []);
       requestAnimationFrame(() => all.push(...stamps.map((stamp) => Date.now() - Number(stamp))));
     }).observe(document.querySelector("#steps") ?? document, { childList: true });
     return all;
   });
-  const peak = () => Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024);
+  const peak = () =>
+    Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024);
   const report = String(await once(child.stdout, "data")).trim();
   await page.getByText("The game has ended").waitFor();
-  const result = { report, lags: (await lags.jsonValue()).sort((a, b) => a - b), megabytes: peak(), notes: await page.locator("#notes").innerText() };
+  const result = {
+    report,
+    lags: (await lags.jsonValue()).sort((a, b) => a - b),
+    megabytes: peak(),
+    notes: await page.locator("#notes").innerText(),
+  };
   await stop();
   await page.close();
   return result;
@@ -33,9 +41,13 @@ async function watch(...args) {
 console.log("shipped:", String(execFileSync("go", ["run", ".", "-frames", "1800"], { cwd: swarm })).trim());
 const { report, lags } = await watch("-frames", "1800");
 console.log("watched:", report);
-console.log(`the page is ${lags[lags.length >> 1]} ms behind, and ${lags[Math.floor(lags.length * 0.99)]} ms at the 99th percentile`);
+console.log(
+  `the page is ${lags[lags.length >> 1]} ms behind, and ${lags[Math.floor(lags.length * 0.99)]} ms at the 99th percentile`,
+);
 for (const minutes of [10, 60]) {
   const { report, megabytes, notes } = await watch("-paced=false", "-frames", String(minutes * 3600));
-  console.log(`${minutes} minutes of frames, as fast as they go: fsmdebug peaks at ${megabytes} MB; ${report} ${notes}`);
+  console.log(
+    `${minutes} minutes of frames, as fast as they go: fsmdebug peaks at ${megabytes} MB; ${report} ${notes}`,
+  );
 }
 await browser.close();

@@ -10,7 +10,11 @@ export const repository = fileURLToPath(new URL("../..", import.meta.url));
 /** @type {typeof import("playwright-core")} */
 const { chromium } = createRequire(import.meta.url)("playwright-core");
 
-export const launch = () => chromium.launch({ executablePath: execFileSync("which", ["chromium"]).toString().trim(), args: ["--disable-background-networking"] });
+export const launch = () =>
+  chromium.launch({
+    executablePath: execFileSync("which", ["chromium"]).toString().trim(),
+    args: ["--disable-background-networking"],
+  });
 
 /**
  * @param {import("playwright-core").Browser} browser
@@ -31,7 +35,10 @@ export async function start(browser, cwd, args) {
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(address) || faults.push(`it fetched ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(address) || faults.push(`it fetched ${request.url()}`),
+  );
   await page.goto(address);
   async function stop() {
     child.kill("SIGINT");

@@ -35,7 +35,8 @@ async function open(t, cwd, ...args) {
 }
 
 /** @type {(page: Page, selector: string, text?: string | RegExp) => Promise<void>} */
-const see = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor({ state: "attached" });
+const see = (page, selector, text) =>
+  page.locator(selector, { hasText: text }).first().waitFor({ state: "attached" });
 
 /** @type {(page: Page, name: string) => Promise<void>} */
 const isActive = (page, name) => see(page, `.active[data-state="${name}"]`);
@@ -47,7 +48,12 @@ test("a finished fight can be scrubbed, and a stuck state says why", async (t) =
   const { page } = await open(t, repository, "watch", "go", "run", "./example/boss");
   await see(page, "#status", "The game has ended, with status 0");
   await isActive(page, "Dead");
-  assert.deepEqual(await page.locator(".lane > span").allTextContents(), ["Moves", "Temper", "Skin", "Speech"]);
+  assert.deepEqual(await page.locator(".lane > span").allTextContents(), [
+    "Moves",
+    "Temper",
+    "Skin",
+    "Speech",
+  ]);
 
   await page.locator("#scrubber").fill("985");
   await isActive(page, "Fallen");
@@ -65,7 +71,9 @@ test("a finished fight can be scrubbed, and a stuck state says why", async (t) =
 
 test("a recording of the arena has its crowd, its stack and its buffer", async (t) => {
   const recording = join(scratch, "arena.rec");
-  execFileSync("fsmdebug", ["trace", "-q", "-o", recording, "go", "run", "./example/arena/cmd/replay"], { cwd: repository });
+  execFileSync("fsmdebug", ["trace", "-q", "-o", recording, "go", "run", "./example/arena/cmd/replay"], {
+    cwd: repository,
+  });
   const { page } = await open(t, repository, "open", recording);
   await see(page, "#instances button", "#30");
   await page.locator("#scrubber").fill("0");
@@ -76,12 +84,22 @@ test("a recording of the arena has its crowd, its stack and its buffer", async (
 });
 
 test("a running game goes on while the view is paused, and the page says when fsmdebug has gone", async (t) => {
-  const { page, stop } = await open(t, join(repository, "testdata/page/swarm"), "watch", "go", "run", ".", "-frames", "36000");
+  const { page, stop } = await open(
+    t,
+    join(repository, "testdata/page/swarm"),
+    "watch",
+    "go",
+    "run",
+    ".",
+    "-frames",
+    "36000",
+  );
   await see(page, "#machines .type", "1000");
   await see(page, "#unlisted", "800 more");
   await page.keyboard.press("Space");
   await see(page, "#status", "paused");
-  const [at, steps] = [await page.locator("#at").textContent(), await page.locator("#steps button").count()];
+  const at = await page.locator("#at").textContent();
+  const steps = await page.locator("#steps button").count();
   await page.waitForFunction((n) => document.querySelectorAll("#steps button").length > n, steps);
   assert.equal(await page.locator("#at").textContent(), at);
   await page.keyboard.press("]");
@@ -160,15 +178,32 @@ test("a machine can be played before its Go exists", async (t) => {
 });
 
 test("200 states fit the page's width, in light and dark", async (t) => {
-  const groups = Array.from({ length: 20 }, (_, g) => `${g ? "" : "//fsm:initial\n"}//fsm:on Leave -> Group${(g + 1) % 20}\nGroup${g} State = ${10 * g}\n` +
-    Array.from({ length: 9 }, (_, i) => `${i ? "" : "//fsm:initial\n"}//fsm:in Group${g}\n//fsm:after 1s -> Part${g}x${(i + 1) % 9}\nPart${g}x${i} State = ${10 * g + i + 1}\n`).join(""));
-  writeFileSync(join(scratch, "guard.go"), `package game\n//fsm:machine Large\n//fsm:events Event\ntype State int\nconst (\n${groups.join("")})\ntype Event int\nconst Leave Event = 0\n`);
+  const groups = Array.from(
+    { length: 20 },
+    (_, g) =>
+      `${g ? "" : "//fsm:initial\n"}//fsm:on Leave -> Group${(g + 1) % 20}\nGroup${g} State = ${10 * g}\n` +
+      Array.from(
+        { length: 9 },
+        (_, i) =>
+          `${i ? "" : "//fsm:initial\n"}//fsm:in Group${g}\n//fsm:after 1s -> Part${g}x${(i + 1) % 9}\nPart${g}x${i} State = ${10 * g + i + 1}\n`,
+      ).join(""),
+  );
+  writeFileSync(
+    join(scratch, "guard.go"),
+    `package game\n//fsm:machine Large\n//fsm:events Event\ntype State int\nconst (\n${groups.join("")})\ntype Event int\nconst Leave Event = 0\n`,
+  );
   const { page } = await open(t, scratch, "sim");
   await see(page, "#chart.compact");
   await page.getByLabel("Force a state").selectOption("Part19x8");
   await isActive(page, "Part19x8");
-  const [main, leaf] = [await page.locator("main").boundingBox(), await page.locator(".leaf.active").boundingBox()];
-  assert.ok(main && leaf && leaf.y >= main.y && leaf.y + leaf.height <= main.y + main.height + 1, "the active leaf is scrolled into view");
+  const [main, leaf] = [
+    await page.locator("main").boundingBox(),
+    await page.locator(".leaf.active").boundingBox(),
+  ];
+  assert.ok(
+    main && leaf && leaf.y >= main.y && leaf.y + leaf.height <= main.y + main.height + 1,
+    "the active leaf is scrolled into view",
+  );
   assert.ok(await page.locator("main").evaluate((element) => element.scrollWidth <= element.clientWidth));
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();

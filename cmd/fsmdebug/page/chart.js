@@ -20,7 +20,8 @@ const manyStates = 60;
 export function buildChart(root) {
   states.clear();
   rules.clear();
-  shown = pointed = undefined;
+  shown = undefined;
+  pointed = undefined;
   byId("chart").replaceChildren(stateBox(root, "root"));
   setCompact(states.size > manyStates);
 }
@@ -43,32 +44,63 @@ function stateBox(state, role) {
   const marks = state.marks ?? [];
   const timer = make("span", "timer");
   const dot = state.children ? [] : [coloured(make("span", "dot"), state.index)];
-  const title = make("div", "title", ...dot, make("h3", "", state.name), ...marks.map((mark) => make("span", "mark", mark)), timer);
+  const title = make(
+    "div",
+    "title",
+    ...dot,
+    make("h3", "", state.name),
+    ...marks.map((mark) => make("span", "mark", mark)),
+    timer,
+  );
   title.title = state.place;
-  const box = make("section", `state ${role} ${state.children ? "" : "leaf"}`, title, ...(state.hooks ?? []).map((hook) => make("div", "hook", hook)));
+  const box = make(
+    "section",
+    `state ${role} ${state.children ? "" : "leaf"}`,
+    title,
+    ...(state.hooks ?? []).map((hook) => make("div", "hook", hook)),
+  );
   box.dataset.state = state.name;
   states.set(state.index, { state, box, title, timer });
   box.append(make("div", "rules", ...(state.rules ?? []).map(ruleRow)));
   if (state.children) {
-    box.append(make("div", "children", ...state.children.map((child) => stateBox(child, marks.includes("parallel") ? "region" : ""))));
+    box.append(
+      make(
+        "div",
+        "children",
+        ...state.children.map((child) => stateBox(child, marks.includes("parallel") ? "region" : "")),
+      ),
+    );
   }
   return box;
 }
 
 /** @param {Rule} rule */
 function ruleRow(rule) {
-  const parts = rule.text.split(/(^\w+|(?<= )(?:->|if|do|of|for)(?= ))/).map((part, i) => (i % 2 ? make("b", "", part.replace("->", "→")) : part));
-  const [settings, text, bar] = [make("div", "settings"), make("span"), make("div", "bar")];
-  const row = make("div", "rule", make("code", "", ...parts), make("div", "below", settings, make("div", "standing", text, bar)));
+  const parts = rule.text
+    .split(/(^\w+|(?<= )(?:->|if|do|of|for)(?= ))/)
+    .map((part, i) => (i % 2 ? make("b", "", part.replace("->", "→")) : part));
+  const settings = make("div", "settings");
+  const text = make("span");
+  const bar = make("div", "bar");
+  const row = make(
+    "div",
+    "rule",
+    make("code", "", ...parts),
+    make("div", "below", settings, make("div", "standing", text, bar)),
+  );
   row.title = rule.place;
-  for (const [event, target] of Object.entries({ pointerenter: rule, focusin: rule, pointerleave: undefined, focusout: undefined })) {
-    row.addEventListener(event, () => {
-      pointed = target;
-      drawArrows();
-    });
-  }
+  row.addEventListener("pointerenter", () => pointAt(rule));
+  row.addEventListener("focusin", () => pointAt(rule));
+  row.addEventListener("pointerleave", () => pointAt(undefined));
+  row.addEventListener("focusout", () => pointAt(undefined));
   rules.set(rule.id, { rule, row, settings, text, bar });
   return row;
+}
+
+/** @param {Rule | undefined} rule */
+function pointAt(rule) {
+  pointed = rule;
+  drawArrows();
 }
 
 /** @param {Scene | undefined} scene */
@@ -77,8 +109,10 @@ export function showScene(scene) {
   const entered = [];
   states.forEach(({ state, box, timer }, index) => {
     const time = scene?.active[index];
-    if (box.classList.toggle("active", time !== undefined) && !state.children && shown?.active[index] === undefined) {
-      entered.unshift(box); // so that the first ends up in view
+    const isActive = time !== undefined;
+    box.classList.toggle("active", isActive);
+    if (isActive && !state.children && shown?.active[index] === undefined) {
+      entered.unshift(box); // The first is scrolled to last, so it ends up in view.
     }
     box.ariaCurrent = time === undefined ? null : "true";
     setText(timer, time ?? "");
@@ -93,7 +127,8 @@ export function showScene(scene) {
     bar.style.setProperty("--fill", `${100 * (standing?.fill ?? 0)}%`);
   });
   shown = scene;
-  if (!byId("canvas").matches(":hover, :focus-within")) { // else the user is reading
+  const isBeingRead = byId("canvas").matches(":hover, :focus-within");
+  if (!isBeingRead) {
     entered.forEach((box) => box.scrollIntoView({ block: "nearest" }));
   }
   drawArrows();
@@ -102,7 +137,11 @@ export function showScene(scene) {
 /** @param {string} text */
 export function findState(text) {
   const wanted = text.trim().toLowerCase();
-  const found = [...states.values()].filter(({ state, box }) => box.classList.toggle("found", wanted !== "" && state.name.toLowerCase().includes(wanted)));
+  const all = [...states.values()];
+  const found = all.filter(({ state }) => wanted !== "" && state.name.toLowerCase().includes(wanted));
+  for (const entry of all) {
+    entry.box.classList.toggle("found", found.includes(entry));
+  }
   found[0]?.title.scrollIntoView({ block: "center" });
 }
 
@@ -128,14 +167,22 @@ function curve(source, state, className) {
   if (!source || !target) {
     return [];
   }
-  const [origin, from, to, title] = [byId("canvas"), source, target.box, target.title].map((element) => element.getBoundingClientRect());
+  const origin = byId("canvas").getBoundingClientRect();
+  const from = source.getBoundingClientRect();
+  const to = target.box.getBoundingClientRect();
+  const title = target.title.getBoundingClientRect();
   const rightward = to.left >= from.right;
   const leftward = to.right <= from.left;
-  const [x1, y1] = [(rightward ? from.right : from.left) - origin.left, from.top + Math.min(10, from.height / 2) - origin.top];
-  const [x2, y2] = [(leftward ? to.right : to.left) - origin.left, title.top + title.height / 2 - origin.top];
+  const x1 = (rightward ? from.right : from.left) - origin.left;
+  const y1 = from.top + Math.min(10, from.height / 2) - origin.top;
+  const x2 = (leftward ? to.right : to.left) - origin.left;
+  const y2 = title.top + title.height / 2 - origin.top;
   const reach = Math.min(rightward || leftward ? 90 : 34, 16 + Math.hypot(x2 - x1, y2 - y1) / 4);
   const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
   path.setAttribute("class", className);
-  path.setAttribute("d", `M${x1} ${y1} C${x1 + (rightward ? reach : -reach)} ${y1} ${x2 + (leftward ? reach : -reach)} ${y2} ${x2} ${y2}`);
+  path.setAttribute(
+    "d",
+    `M${x1} ${y1} C${x1 + (rightward ? reach : -reach)} ${y1} ${x2 + (leftward ? reach : -reach)} ${y2} ${x2} ${y2}`,
+  );
   return [path];
 }

@@ -51,7 +51,9 @@ const keys = new WeakMap();
  */
 export function fill(parent, items, key, create, update) {
   const wanted = items.map((item, i) => JSON.stringify(key(item, i)));
-  const old = new Map(Array.from(parent.children, (child) => [keys.get(child), /** @type {HTMLElement} */ (child)]));
+  const old = new Map(
+    Array.from(parent.children, (child) => [keys.get(child), /** @type {HTMLElement} */ (child)]),
+  );
   const staying = new Set(wanted);
   old.forEach((child, name) => staying.has(name ?? "") || child.remove());
   let next = parent.firstElementChild;

@@ -19,9 +19,15 @@ export function showMachines(view, query, look) {
     ({ key, state, name }) => [key, state, name],
     ({ key, name, state }) => {
       const parts = [make("span", "", name), make("span", "count")];
-      const row = state === undefined
-        ? button("type", () => look({ machine: key, in: undefined }), ...parts)
-        : button("tally", () => look({ in: row.ariaPressed === "true" ? undefined : state }), coloured(make("span", "dot"), state), ...parts);
+      const row =
+        state === undefined
+          ? button("type", () => look({ machine: key, in: undefined }), ...parts)
+          : button(
+              "tally",
+              () => look({ in: row.ariaPressed === "true" ? undefined : state }),
+              coloured(make("span", "dot"), state),
+              ...parts,
+            );
       row.title = state === undefined ? key : `List only those in ${name}`;
       return row;
     },
@@ -37,7 +43,14 @@ export function showMachines(view, query, look) {
     byId("instances"),
     instances,
     ({ number }) => number,
-    ({ number }) => button("", () => look({ instance: number }), make("b", "", `#${number}`), make("span"), make("span", "count")),
+    ({ number }) =>
+      button(
+        "",
+        () => look({ instance: number }),
+        make("b", "", `#${number}`),
+        make("span"),
+        make("span", "count"),
+      ),
     (row, { number, leaves, absent }) => {
       row.ariaPressed = String(number === view.instance);
       row.className = absent ? "absent" : "";
@@ -46,7 +59,10 @@ export function showMachines(view, query, look) {
       setText(row.children[2], absent ?? "");
     },
   );
-  setText(byId("unlisted"), view.unlisted ? `and ${view.unlisted} more: choose a state to narrow the list` : "");
+  setText(
+    byId("unlisted"),
+    view.unlisted ? `and ${view.unlisted} more: choose a state to narrow the list` : "",
+  );
 }
 
 /** The step that the list was last scrolled to. */
@@ -58,26 +74,39 @@ let scrolledTo = "";
  */
 export function showDetails(view, look) {
   for (const name of /** @type {const} */ (["stack", "buffer"])) {
-    fill(byId(name), view.scene?.[name] ?? [], (_, i) => i, () => make("li"), setText);
+    fill(
+      byId(name),
+      view.scene?.[name] ?? [],
+      (_, i) => i,
+      () => make("li"),
+      setText,
+    );
   }
-  const [list, steps] = [byId("steps"), view.steps ?? []];
+  const list = byId("steps");
+  const steps = view.steps ?? [];
   const current = steps.findLast(({ step }) => step <= (view.timeline?.step ?? 0));
   fill(
     list,
     steps,
     (step) => step,
     ({ step, time, lines }) =>
-      button("", () => look({ step }), make("time", "", time), ...lines.map(({ tone, text, place = "" }) => {
-        const where = make("span", "", place.replace(/.*[/\\]/, ""));
-        where.title = place;
-        return make("div", `line ${tone}`, text, " ", where);
-      })),
+      button(
+        "",
+        () => look({ step }),
+        make("time", "", time),
+        ...lines.map(({ tone, text, place = "" }) => {
+          const where = make("span", "", place.replace(/.*[/\\]/, ""));
+          where.title = place;
+          return make("div", `line ${tone}`, text, " ", where);
+        }),
+      ),
     (row, step) => {
       row.ariaCurrent = String(step === current);
       row.classList.toggle("later", step.step > (current?.step ?? -1));
     },
   );
-  const [row, name] = [list.querySelector('[aria-current="true"]'), JSON.stringify([view.machine, view.instance, current?.step])];
+  const row = list.querySelector('[aria-current="true"]');
+  const name = JSON.stringify([view.machine, view.instance, current?.step]);
   if (row instanceof HTMLElement && name !== scrolledTo) {
     scrolledTo = name;
     list.scrollTop = row.offsetTop + row.offsetHeight - (list.clientHeight * 2) / 3;

@@ -25,10 +25,17 @@ const isPaused = () => query.step !== undefined || query.time !== undefined;
 function look(change) {
   if (change.machine !== undefined && change.machine !== view?.machine) {
     query = {};
-  } else if (change.instance !== undefined) { // each has its own clock
+  } else if (change.instance !== undefined) {
+    // Each machine has its own clock, so the old place on the timeline means nothing.
     query = { ...query, ...present, span: undefined };
-  } else if (change.step !== undefined || change.time !== undefined) { // the window stands still
-    query = { ...query, ...present, end: view?.timeline?.to, span: view?.timeline && view.timeline.to - view.timeline.from };
+  } else if (change.step !== undefined || change.time !== undefined) {
+    // While the user looks at the past, the timeline's window stands still.
+    query = {
+      ...query,
+      ...present,
+      end: view?.timeline?.to,
+      span: view?.timeline && view.timeline.to - view.timeline.from,
+    };
   }
   query = { ...query, ...change };
   return refresh();
@@ -36,7 +43,8 @@ function look(change) {
 
 /** Shows the newest view. An answer that a later question has overtaken is dropped. */
 async function refresh() {
-  const turn = ++asked;
+  asked++;
+  const turn = asked;
   try {
     const answer = await fetchView({ ...query, chart: view?.version });
     const text = JSON.stringify([answer, isPaused()]);
@@ -46,7 +54,10 @@ async function refresh() {
     }
   } catch (error) {
     shownText = "";
-    showStatus(error instanceof Refusal ? error.message : "fsmdebug has stopped. This is the last that it said.", "refused");
+    showStatus(
+      error instanceof Refusal ? error.message : "fsmdebug has stopped. This is the last that it said.",
+      "refused",
+    );
   }
 }
 
@@ -59,19 +70,53 @@ function showStatus(text, tone) {
   byId("status").className = tone;
 }
 
+/** @param {View} shown */
+function statusTone(shown) {
+  if (isPaused()) {
+    return "waiting";
+  }
+  return shown.ended ? "plain" : "taken";
+}
+
+/**
+ * Returns the text to show while there is no scene.
+ * @param {string | undefined} name the machine's type
+ * @param {boolean} ended
+ */
+function whyEmpty(name, ended) {
+  if (!name) {
+    return "There is no sound machine to show.";
+  }
+  if (ended) {
+    return `No ${name} was ever started.`;
+  }
+  return `No ${name} has started yet. It shows here at its first Fire, Update or Start.`;
+}
+
 /** @param {View} next */
 function show(next) {
   view = next;
-  if (view.scene) { // until there is something to see, the server goes on choosing
-    query = { ...query, machine: view.machine, instance: view.instance, order: isPaused() ? view.order : undefined };
+  if (view.scene) {
+    // Keep to this machine from now on. Until there was something to see, the server chose.
+    query = {
+      ...query,
+      machine: view.machine,
+      instance: view.instance,
+      order: isPaused() ? view.order : undefined,
+    };
   }
   const name = view.machines?.find(({ key }) => key === next.machine)?.name;
   document.title = name ? `${name} · fsmdebug` : "fsmdebug";
-  showStatus(isPaused() && !view.ended && !view.controls ? "The view is paused, and the game goes on" : view.status, isPaused() ? "waiting" : view.ended ? "plain" : "taken");
-  fill(byId("notes"), view.notes ?? [], (note, i) => [note, i], (note) => make("p", "", note));
+  const isBehindGame = isPaused() && !view.ended && !view.controls;
+  showStatus(isBehindGame ? "The view is paused, and the game goes on" : view.status, statusTone(view));
+  fill(
+    byId("notes"),
+    view.notes ?? [],
+    (note, i) => [note, i],
+    (note) => make("p", "", note),
+  );
   byId("empty").hidden = Boolean(view.scene);
-  setText(byId("empty"), !name ? "There is no sound machine to show."
-    : view.ended ? `No ${name} was ever started.` : `No ${name} has started yet. It shows here at its first Fire, Update or Start.`);
+  setText(byId("empty"), whyEmpty(name, view.ended));
   if (view.chart) {
     buildChart(view.chart);
   }
@@ -91,14 +136,19 @@ let acting = Promise.resolve();
 function act(action) {
   const machine = view?.machine ?? "";
   acting = acting.then(async () => {
-    setText(byId("refusal"), await sendAction(machine, action).then(() => "", (error) => error.message));
+    const refusal = await sendAction(machine, action).then(
+      () => "",
+      (error) => error.message,
+    );
+    setText(byId("refusal"), refusal);
     await look({ ...present, span: undefined });
   });
 }
 
 /** @param {number} direction */
 function step(direction) {
-  const [steps, at] = [view?.steps ?? [], view?.timeline?.step ?? 0];
+  const steps = view?.steps ?? [];
+  const at = view?.timeline?.step ?? 0;
   const current = steps.findLastIndex((s) => s.step <= at);
   const next = steps[direction < 0 ? Math.max(0, current - 1) : current + 1];
   look(next ? { step: next.step } : present);
@@ -123,11 +173,14 @@ function zoom(factor) {
 const beside = (items, isShown, places) => items?.at((items.findIndex(isShown) + places) % items.length);
 
 /** @param {number} places */
-const otherInstance = (places) => look({ instance: beside(view?.instances, ({ number }) => number === view?.instance, places)?.number });
+const otherInstance = (places) =>
+  look({ instance: beside(view?.instances, ({ number }) => number === view?.instance, places)?.number });
 
 function switchTheme() {
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
 }
 
@@ -135,7 +188,8 @@ function switchTheme() {
 const clicks = {
   back: () => step(-1),
   forth: () => step(1),
-  pause: () => look(isPaused() ? { ...present, span: undefined } : { time: view?.timeline?.at, order: view?.order }),
+  pause: () =>
+    look(isPaused() ? { ...present, span: undefined } : { time: view?.timeline?.at, order: view?.order }),
   wider: () => zoom(2),
   closer: () => zoom(0.5),
   theme: switchTheme,
@@ -143,7 +197,21 @@ const clicks = {
 };
 
 /** @type {Record<string, string>} the button that each key presses */
-const shortcuts = { " ": "pause", ArrowLeft: "back", ArrowRight: "forth", "-": "wider", "+": "closer", "=": "closer", t: "theme", c: "compact", "?": "help", f: "frame", s: "second", n: "next", u: "undo" };
+const shortcuts = {
+  " ": "pause",
+  ArrowLeft: "back",
+  ArrowRight: "forth",
+  "-": "wider",
+  "+": "closer",
+  "=": "closer",
+  t: "theme",
+  c: "compact",
+  "?": "help",
+  f: "frame",
+  s: "second",
+  n: "next",
+  u: "undo",
+};
 
 /** @type {Record<string, () => unknown>} */
 const otherKeys = {
@@ -156,8 +224,14 @@ const otherKeys = {
 /** @param {KeyboardEvent} event */
 function press(event) {
   const { key, target } = event;
-  const isTyped = target instanceof Element && target.matches(key === " " ? "button, select, input:not([type=range])" : "select, input:not([type=range])");
-  const pressed = /^[1-9]$/.test(key) ? byId("events").children[Number(key) - 1] : document.getElementById(shortcuts[key]);
+  const isTyped =
+    target instanceof Element &&
+    target.matches(
+      key === " " ? "button, select, input:not([type=range])" : "select, input:not([type=range])",
+    );
+  const pressed = /^[1-9]$/.test(key)
+    ? byId("events").children[Number(key) - 1]
+    : document.getElementById(shortcuts[key]);
   if (isTyped || event.ctrlKey || event.metaKey || event.altKey) {
     return;
   }
@@ -172,10 +246,14 @@ function press(event) {
 }
 
 Object.entries(clicks).forEach(([id, click]) => byId(id).addEventListener("click", click));
-byId("find").addEventListener("input", ({ target }) => findState(/** @type {HTMLInputElement} */ (target).value));
+byId("find").addEventListener("input", ({ target }) =>
+  findState(/** @type {HTMLInputElement} */ (target).value),
+);
 scrubber.addEventListener("input", () => {
   const t = view?.timeline;
-  return t && look({ time: t.from + ((t.to - t.from) * scrubber.valueAsNumber) / Number(scrubber.max) });
+  if (t) {
+    look({ time: t.from + ((t.to - t.from) * scrubber.valueAsNumber) / Number(scrubber.max) });
+  }
 });
 addEventListener("keydown", press);
 addEventListener("resize", drawArrows);
@@ -183,5 +261,6 @@ wireControls(act);
 
 for (;;) {
   await refresh();
-  await new Promise((resolve) => setTimeout(resolve, view?.ended || view?.controls ? 4 * interval : interval));
+  const changesSlowly = view?.ended || view?.controls;
+  await new Promise((resolve) => setTimeout(resolve, changesSlowly ? 4 * interval : interval));
 }

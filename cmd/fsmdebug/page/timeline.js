@@ -19,7 +19,8 @@ export function showTimeline({ timeline, ended, controls }, paused) {
   const stands = ended || Boolean(controls);
   /** @param {number} length */
   const share = (length) => `${(100 * length) / (to - from)}%`;
-  setText(byId("pause"), !paused ? "Pause" : stands ? "To the end" : "Go live");
+  const resume = stands ? "To the end" : "Go live";
+  setText(byId("pause"), paused ? resume : "Pause");
   byId("pause").toggleAttribute("disabled", stands && !paused);
   ["from", "at", "to"].forEach((id, i) => setText(byId(id), labels[i]));
   setText(byId("lost"), lost ? `The first ${lost} steps have been dropped, to bound memory.` : "");
@@ -33,9 +34,15 @@ export function showTimeline({ timeline, ended, controls }, paused) {
     ({ name }, i) => [name, i],
     ({ name }) => make("div", "lane", make("span", "", name), make("div", "stays")),
     (lane, { stays = [] }) =>
-      fill(lane.children[1], stays, (stay, i) => [stay.state, stay.name, i && stay.from], ({ name, state }) => coloured(make("div", "", make("span", "", name)), state), (bar, stay) => {
-        bar.style.left = share(stay.from - from);
-        bar.style.width = share(stay.to - stay.from);
-      }),
+      fill(
+        lane.children[1],
+        stays,
+        (stay, i) => [stay.state, stay.name, i && stay.from],
+        ({ name, state }) => coloured(make("div", "", make("span", "", name)), state),
+        (bar, stay) => {
+          bar.style.left = share(stay.from - from);
+          bar.style.width = share(stay.to - stay.from);
+        },
+      ),
   );
 }

@@ -18,7 +18,7 @@
  * @property {string} status
  * @property {boolean} ended
  * @property {string[]} [notes]
- * @property {{key: string, name: string, live: number, counts?: {state: number, name: string, count: number}[]}[]} [machines]
+ * @property {Cast[]} [machines]
  * @property {string} machine
  * @property {string} version
  * @property {State} [chart] unless the page has it
@@ -31,7 +31,10 @@
  * @property {{step: number, time: string, lines: {tone: Tone, text: string, place?: string}[]}[]} [steps]
  * @property {Controls} [controls] of a simulator
  *
- * @typedef {{index: number, name: string, place: string, marks?: string[], hooks?: string[], rules?: Rule[], children?: State[]}} State
+ * @typedef {{state: number, name: string, count: number}} Count
+ * @typedef {{key: string, name: string, live: number, counts?: Count[]}} Cast
+ * @typedef {{index: number, name: string, place: string,
+ *   marks?: string[], hooks?: string[], rules?: Rule[], children?: State[]}} State
  * @typedef {{id: number, text: string, place: string, targets?: number[]}} Rule
  *
  * @typedef {object} Scene One machine at one time.
@@ -61,8 +64,10 @@
  * @property {boolean} canUndo
  * @property {{text: string, replay?: string}[]} [problems]
  *
- * @typedef {{kind: "condition" | "time" | "target", name: string, value: string, negated?: boolean, choices?: string[]}} Setting
- * @typedef {{verb: "fire" | "force" | "frames" | "next" | "set" | "replay" | "undo" | "reset", name?: string, value?: string}} Action
+ * @typedef {{kind: "condition" | "time" | "target", name: string, value: string,
+ *   negated?: boolean, choices?: string[]}} Setting
+ * @typedef {{verb: "fire" | "force" | "frames" | "next" | "set" | "replay" | "undo" | "reset",
+ *   name?: string, value?: string}} Action
  */
 
 /** The server has understood a request, and has turned it down. */

@@ -37,7 +37,12 @@ func (a *app) Update() error {
 		a.notice = "loaded"
 		err = a.game.Load(a.save)
 	}
-	pad := arena.Pad{Jump: pressed(ebiten.KeySpace), Slash: pressed(ebiten.KeyX), Pause: pressed(ebiten.KeyP), Rewind: held(ebiten.KeyR)}
+	pad := arena.Pad{
+		Jump:   pressed(ebiten.KeySpace),
+		Slash:  pressed(ebiten.KeyX),
+		Pause:  pressed(ebiten.KeyP),
+		Rewind: held(ebiten.KeyR),
+	}
 	if held(ebiten.KeyArrowLeft) {
 		pad.Move--
 	}

@@ -48,7 +48,8 @@ var ruleFor = func() (table [Hurt + 1][Hit + 1]*rule) {
 	return table
 }()
 
-// Stateless fires the events at github.com/qmuntal/stateless, which by default queues those fired from hooks, as fsmgen does.
+// Stateless fires the events at github.com/qmuntal/stateless, which by default queues those fired from hooks,
+// as fsmgen does.
 func Stateless(events []Event) End { return withStateless(stateless.FiringQueued, events) }
 
 // StatelessImmediate is Stateless without the queue.
@@ -83,7 +84,8 @@ func Looplab(events []Event) End {
 	p.play(Idle)
 	var table looplab.Events
 	for _, r := range rules {
-		table = append(table, looplab.EventDesc{Name: r.event.String(), Src: []string{r.from.String()}, Dst: r.to.String()})
+		table = append(table,
+			looplab.EventDesc{Name: r.event.String(), Src: []string{r.from.String()}, Dst: r.to.String()})
 	}
 	var firing Event
 	m := looplab.NewFSM(Idle.String(), table, looplab.Callbacks{

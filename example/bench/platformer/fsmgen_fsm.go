@@ -1109,7 +1109,8 @@ func fsmKeep[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], e E, limit 
 	}
 }
 
-// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule has taken it.
+// fsmEndOffer ends the offer of an event. It stays in the buffer if a buffer rule has asked for it and no rule
+// has taken it.
 func fsmEndOffer[E comparable, T fsmLifetime](buffer []fsmWaiting[E, T], taken bool) {
 	for i := range buffer {
 		w := &buffer[i]
@@ -1353,7 +1354,8 @@ func fsmLoadStates[S comparable](
 // fsmNewestFormat is the version of the format that this code writes.
 const fsmNewestFormat = 2
 
-// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started, it has no active states.
+// fsmParseSave checks a save against a machine's clock and names, and splits it. If the machine had not started,
+// it has no active states.
 func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
 	var saved fsmSave
 	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
@@ -1382,7 +1384,8 @@ func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
 		if !isClock || saved.Active != nil || !more {
 			err = saved.add(clause, name, version)
 		} else if clock != "" && savedClock != clock {
-			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " + clock)
+			err = errors.New("the save's clock is of the kind " + savedClock + ", and the machine's of the kind " +
+				clock)
 		}
 	}
 	return saved, err

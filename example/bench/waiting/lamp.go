@@ -65,6 +65,8 @@ func lamps(n int) World {
 				hand[i].update(tick)
 			}
 		},
-		Equal: equal(generated, hand, func(g *Lamp, h *handLamp) bool { return g.tally == h.tally && g.blinker.In(On) == h.on }),
+		Equal: equal(generated, hand, func(g *Lamp, h *handLamp) bool {
+			return g.tally == h.tally && g.blinker.In(On) == h.on
+		}),
 	}
 }

@@ -87,7 +87,9 @@ func sentries(update func([]Sentry)) func(int) World {
 					hand[i].update(1)
 				}
 			},
-			Equal: equal(generated, hand, func(g *Sentry, h *handSentry) bool { return g.tally == h.tally && g.watch.State() == h.duty }),
+			Equal: equal(generated, hand, func(g *Sentry, h *handSentry) bool {
+				return g.tally == h.tally && g.watch.State() == h.duty
+			}),
 		}
 	}
 }

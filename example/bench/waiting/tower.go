@@ -142,7 +142,9 @@ func towers(update func([]Tower)) func(int) World {
 					hand[i].update(frame)
 				}
 			},
-			Equal: equal(generated, hand, func(g *Tower, h *handTower) bool { return g.tally == h.tally && g.works.In(Lit) == h.lit }),
+			Equal: equal(generated, hand, func(g *Tower, h *handTower) bool {
+				return g.tally == h.tally && g.works.In(Lit) == h.lit
+			}),
 		}
 	}
 }

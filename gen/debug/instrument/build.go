@@ -22,10 +22,12 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
 
-// probeFolder is where each of the user's modules seems to have package probe. Patterns such as ./... pass over it.
+// probeFolder is the folder in each of the user's modules where the overlay puts package probe. Patterns such
+// as ./... skip it.
 const probeFolder = "_fsmdebug"
 
-// A Build is instrumented machines in a temporary folder, for a command to compile in place of the generated files.
+// A Build holds instrumented machines in a temporary folder. A command compiles them in place of the
+// generated files.
 type Build struct {
 	Source   model.Source // with the folder and the tags that the command has
 	Machines []*model.Machine
@@ -39,13 +41,13 @@ type Build struct {
 	written int // how many files
 }
 
-// A Mode is what an instrumented build tells.
+// A Mode says what an instrumented build reports.
 type Mode struct {
-	Cover bool          // only the states and rules that it comes to
-	Tick  time.Duration // else each step, and this often the clocks
+	Cover bool          // Report only which states are entered and which rules are taken.
+	Tick  time.Duration // Otherwise report each step, and report the clocks this often.
 }
 
-// Instrument prepares the machines that a command will build. Close must follow.
+// Instrument prepares the machines that a command will build. The caller must close the result.
 func Instrument(source model.Source, command []string, mode Mode) (b *Build, err error) {
 	call, err := readCall(source.Dir, command)
 	if err != nil {
@@ -72,7 +74,7 @@ func Instrument(source model.Source, command []string, mode Mode) (b *Build, err
 	if err == nil {
 		err = source.CheckNames(units)
 	}
-	if err == model.ErrNoMachine && !mode.Cover { // the command can run all the same
+	if err == model.ErrNoMachine && !mode.Cover { // The command can run without any machine.
 		b.Warnings = append(b.Warnings, "fsmdebug: "+err.Error())
 	} else if err != nil {
 		return nil, err
@@ -80,7 +82,8 @@ func Instrument(source model.Source, command []string, mode Mode) (b *Build, err
 	b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return m.Builds.Test && !call.tests })
 	isNamed := func(m *model.Machine) bool { return slices.Contains(named, strings.TrimSuffix(m.PackagePath, "_test")) }
 	if mode.Cover && source.Only == nil && slices.ContainsFunc(b.Machines, isNamed) {
-		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return !isNamed(m) }) // as go test -cover does
+		// Cover only the named packages, as go test -cover does.
+		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return !isNamed(m) })
 	}
 
 	b.folder, err = os.MkdirTemp("", "fsmdebug")
@@ -101,7 +104,8 @@ func Instrument(source model.Source, command []string, mode Mode) (b *Build, err
 		return nil, err
 	}
 	b.Env = []string{
-		// A cached test would tell nothing, and vet cannot enter a folder that is not there.
+		// A cached test would not run, and so would report nothing. And go vet fails on a folder that exists
+		// only in the overlay.
 		fmt.Sprintf(`GOFLAGS=%s "-overlay=%s" -count=1 -vet=off`, strings.TrimSpace(flags), overlayPath),
 		probe.FolderVar + "=" + b.Log.Folder, probe.TickVar + "=" + mode.Tick.String(),
 	}
@@ -124,8 +128,11 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 			b.Warnings = append(b.Warnings, model.Describe(problem))
 		}
 		b.Faulty = true
-		b.Warnings = append(b.Warnings, "fsmdebug: the machines of "+u.Package.Path+" cannot be followed until that is mended")
-		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool { return m.PackagePath == u.Package.Path })
+		b.Warnings = append(b.Warnings,
+			"fsmdebug: the machines of "+u.Package.Path+" cannot be followed until that is fixed")
+		b.Machines = slices.DeleteFunc(b.Machines, func(m *model.Machine) bool {
+			return m.PackagePath == u.Package.Path
+		})
 	}
 	if !slices.ContainsFunc(b.Machines, func(m *model.Machine) bool { return m.PackagePath == u.Package.Path }) {
 		return nil
@@ -134,7 +141,8 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 		stored, _ := os.ReadFile(filepath.Join(u.Package.Dir, f.Name)) // a missing file differs too
 		return strings.ReplaceAll(string(stored), "\r\n", "\n") != string(f.Content)
 	}) {
-		b.Warnings = append(b.Warnings, "fsmdebug: the generated files of "+u.Package.Path+" are out of date, so this run follows the directives and not them")
+		b.Warnings = append(b.Warnings, "fsmdebug: the generated files of "+u.Package.Path+
+			" are out of date, so this run follows the directives and not them")
 	}
 
 	module := u.Package.Module
@@ -146,7 +154,7 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 		return nil
 	})
 	for _, old := range u.Package.Outputs {
-		b.overlay[old] = "" // which hides it
+		b.overlay[old] = "" // An empty path hides the file.
 	}
 	for _, f := range files {
 		err = errors.Join(err, b.replace(filepath.Join(u.Package.Dir, f.Name), string(f.Content)))
@@ -154,7 +162,8 @@ func (b *Build) add(u *pipeline.Unit, mode Mode) error {
 	entries, _ := probe.Source.ReadDir(".") // they are embedded
 	for _, entry := range entries {
 		text, _ := probe.Source.ReadFile(entry.Name())
-		copied := "//go:build go1.21\n\n" + strings.Replace("\n"+string(text), "\npackage probe", "\npackage "+probeFolder, 1)
+		copied := "//go:build go1.21\n\n" + strings.Replace("\n"+string(text), "\npackage probe",
+			"\npackage "+probeFolder, 1)
 		err = errors.Join(err, b.replace(filepath.Join(module.Dir, probeFolder, entry.Name()), copied))
 	}
 	return errors.Join(err, u.Err)

@@ -16,13 +16,16 @@ type goCall struct {
 }
 
 // valueFlags holds the flags of go build, run and test that take a value.
-var valueFlags = strings.Fields(`C asmflags bench benchtime blockprofile blockprofilerate buildmode compiler count covermode coverpkg coverprofile cpu cpuprofile exec
-	fuzz fuzzminimizetime fuzztime gccgoflags gcflags installsuffix ldflags list memprofile memprofilerate mod modfile mutexprofile mutexprofilefraction o outputdir
+var valueFlags = strings.Fields(`
+	C asmflags bench benchtime blockprofile blockprofilerate buildmode compiler count covermode coverpkg
+	coverprofile cpu cpuprofile exec fuzz fuzzminimizetime fuzztime gccgoflags gcflags installsuffix
+	ldflags list memprofile memprofilerate mod modfile mutexprofile mutexprofilefraction o outputdir
 	overlay p parallel pgo pkgdir run shuffle skip tags timeout toolexec trace vet`)
 
 var errOverlay = errors.New("fsmdebug needs -overlay for itself, and the go command takes only one")
 
-// readCall reads a command line. Of any other than go run, test, build or install, it assumes that it builds all that is below the folder.
+// readCall reads a command line. If it is not go run, go test, go build or go install, we assume that it
+// builds every package below the folder.
 func readCall(dir string, command []string) (goCall, error) {
 	call := goCall{dir: dir}
 	verb := ""
@@ -30,7 +33,11 @@ func readCall(dir string, command []string) (goCall, error) {
 	if strings.TrimSuffix(filepath.Base(command[0]), ".exe") != "go" {
 		args = nil
 	}
-	for ; len(args) > 0 && args[0] != "-args" && args[0] != "--" && (verb != "run" || call.patterns == nil); args = args[1:] {
+	for ; len(args) > 0; args = args[1:] {
+		isForProgram := args[0] == "-args" || args[0] == "--" || verb == "run" && call.patterns != nil
+		if isForProgram {
+			break
+		}
 		name, value, hasValue := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
 		switch {
 		case !strings.HasPrefix(args[0], "-") && verb == "":
@@ -65,9 +72,11 @@ func readCall(dir string, command []string) (goCall, error) {
 	return call, nil
 }
 
-// packages returns the import paths of those that the call names, and of all that it links, as far as their source is the user's to edit.
+// packages returns the import paths of the packages that the call names, and of all that it links. It leaves
+// out libraries, whose source the user cannot edit.
 func (c goCall) packages() (named, linked []string, err error) {
-	const format = `{{with .Module}}{{if and $.Dir (or .Main (and .Replace (not .Replace.Version)))}}{{$.DepOnly}} {{$.ImportPath}}{{end}}{{end}}`
+	const format = `{{with .Module}}{{if and $.Dir (or .Main (and .Replace (not .Replace.Version)))}}` +
+		`{{$.DepOnly}} {{$.ImportPath}}{{end}}{{end}}`
 	args := []string{"list", "-e", "-deps", "-f", format}
 	if c.tests {
 		args = append(args, "-test")
@@ -78,7 +87,11 @@ func (c goCall) packages() (named, linked []string, err error) {
 	listed, err := goCommand(c.dir, append(args, c.patterns...)...)
 	for line := range strings.Lines(listed) {
 		words := strings.Fields(line)
-		if len(words) >= 2 && !slices.Contains(linked, words[1]) && !strings.HasSuffix(words[1], ".test") && (len(words) == 2 || !strings.HasSuffix(words[1], "_test")) {
+		if len(words) < 2 {
+			continue
+		}
+		isMadeForTest := strings.HasSuffix(words[1], ".test") || len(words) > 2 && strings.HasSuffix(words[1], "_test")
+		if !isMadeForTest && !slices.Contains(linked, words[1]) {
 			linked = append(linked, words[1])
 			if words[0] == "false" {
 				named = append(named, words[1])

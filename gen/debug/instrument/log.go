@@ -13,12 +13,12 @@ import (
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 )
 
-// A Log reads what the processes of a run write. Package probe describes it.
+// A Log reads the records that the processes of a run write. Package probe describes the format.
 type Log struct {
 	Folder  string
 	segment int
 	file    *os.File
-	offset  int    // in it, of unread[0]
+	offset  int    // the position of unread[0] in the file
 	unread  []byte // part of a batch
 }
 
@@ -41,7 +41,8 @@ func (l *Log) path(segment int) string { return filepath.Join(l.Folder, fmt.Spri
 
 func (l *Log) Close() { l.file.Close() }
 
-// Follow passes whole records, some at a time, to take, as they come. Once ended is closed, it passes on the rest and returns.
+// Follow passes records to take as they come, some at a time, and never half of one. Once ended is closed, it
+// passes on the remaining records and returns.
 func (l *Log) Follow(ended <-chan struct{}, take func(records []byte) error) error {
 	for last := false; ; {
 		records, err := l.read()

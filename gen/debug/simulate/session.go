@@ -28,7 +28,7 @@ type Action struct {
 	Value   string `json:"value"`
 }
 
-// A session is one machine in a simulator. It is its player's world.
+// A session is one machine in a simulator. It answers for the Go that its player cannot run.
 type session struct {
 	*player.Player
 	settings map[string]string // by the name that a setting has
@@ -38,25 +38,39 @@ type session struct {
 var negation = regexp.MustCompile(`^!([\pL\pN_.]+(?:\([^()]*\))?)$`)
 
 func (s *session) condition(r *plan.Rule) debug.Setting {
-	c := debug.Setting{Kind: "condition", Name: r.Cond.Source[0], Value: strconv.FormatBool(constant.Sign(r.NotBefore) > 0)} // a wait is over once its time has come
+	c := debug.Setting{
+		Kind:  "condition",
+		Name:  r.Cond.Source[0],
+		Value: strconv.FormatBool(constant.Sign(r.NotBefore) > 0),
+	} // A condition that waits for elapsed is true by default, once its time has come.
 	if match := negation.FindStringSubmatch(c.Name); match != nil {
 		c.Name = match[1]
 		c.Negated = true
 		c.Value = "false"
-		if !slices.ContainsFunc(s.Rules, func(other *plan.Rule) bool { return other.Cond != nil && other.Cond.Source[0] == c.Name }) {
-			c.Value = "true" // so that at first no such rule is taken
+		isOpposite := func(other *plan.Rule) bool { return other.Cond != nil && other.Cond.Source[0] == c.Name }
+		if !slices.ContainsFunc(s.Rules, isOpposite) {
+			c.Value = "true" // This way the rule is not taken until the user says so.
 		}
 	}
 	return s.current(c)
 }
 
 func (s *session) period(r *plan.Rule) debug.Setting {
-	return s.current(debug.Setting{Kind: "time", Name: r.Time.Source[0], Value: s.Machine.SpellTime(60 * s.UsualFrame())})
+	return s.current(debug.Setting{
+		Kind:  "time",
+		Name:  r.Time.Source[0],
+		Value: s.Machine.SpellTime(60 * s.UsualFrame()),
+	})
 }
 
 func (s *session) target(r *plan.Rule) debug.Setting {
 	names := machine.NamesOf(r.Targets)
-	return s.current(debug.Setting{Kind: "target", Name: r.Pick.Source[0] + " of " + strings.Join(names, ", "), Value: names[0], Choices: names})
+	return s.current(debug.Setting{
+		Kind:    "target",
+		Name:    r.Pick.Source[0] + " of " + strings.Join(names, ", "),
+		Value:   names[0],
+		Choices: names,
+	})
 }
 
 func (s *session) current(c debug.Setting) debug.Setting {
@@ -84,7 +98,7 @@ func (s *session) Holds(r *plan.Rule) bool {
 }
 
 func (s *session) Time(r *plan.Rule) float64 {
-	t, _ := s.ParseTime(s.period(r).Value) // set has checked it
+	t, _ := s.ParseTime(s.period(r).Value) // It was checked when it was set.
 	return t
 }
 
@@ -100,7 +114,7 @@ const maxFrames = 3600
 func (s *session) do(a Action) error {
 	event := slices.IndexFunc(s.Events, func(e *machine.Event) bool { return e.Name == a.Name })
 	state := slices.IndexFunc(s.States, func(state *machine.State) bool { return state.Name == a.Name })
-	frames, _ := strconv.Atoi(a.Value) // what is no number is no frames
+	frames, _ := strconv.Atoi(a.Value) // If it is not a number, frames is 0, which is refused below.
 	switch {
 	case a.Verb == "set":
 		return s.change(a.Name, a.Value)
@@ -147,7 +161,9 @@ func (s *session) change(name, value string) (err error) {
 
 // pathOf returns the steps that the problem with this message shows.
 func pathOf(m *model.Machine, message string) ([]check.Step, bool) {
-	i := slices.IndexFunc(m.Problems, func(d *diag.Diagnostic) bool { return d.Message == message && m.Paths[d] != nil })
+	i := slices.IndexFunc(m.Problems, func(d *diag.Diagnostic) bool {
+		return d.Message == message && m.Paths[d] != nil
+	})
 	if i < 0 {
 		return nil, false
 	}

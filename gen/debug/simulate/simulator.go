@@ -28,7 +28,7 @@ type Simulator struct {
 
 	mu       sync.Mutex
 	machines []*model.Machine
-	problems []string // of the source, other than those of the machines
+	problems []string // the problems of the source, other than those of the machines
 	folders  []string
 	edition  int
 	actions  []Action
@@ -37,7 +37,7 @@ type Simulator struct {
 	sessions map[string]*session // by key
 }
 
-// maxActions bounds the time that playing them again takes.
+// maxActions limits how long it can take to play the actions again.
 const maxActions = 5000
 
 // NewSimulator reads the machines in some packages. Their problems are shown in its views.
@@ -62,13 +62,15 @@ func (s *Simulator) read() error {
 			s.folders = append(s.folders, u.Package.Dir)
 		}
 		for _, problem := range u.Problems {
-			if !slices.ContainsFunc(u.Machines, func(m pipeline.Machine) bool { return slices.Contains(m.Problems, problem) }) {
+			hasProblem := func(m pipeline.Machine) bool { return slices.Contains(m.Problems, problem) }
+			if !slices.ContainsFunc(u.Machines, hasProblem) {
 				s.problems = append(s.problems, model.Describe(problem))
 			}
 		}
 	}
-	for _, old := range s.machines { // half an edit should not take a machine away
-		if len(s.problems) > 0 && !slices.ContainsFunc(machines, func(m *model.Machine) bool { return m.Key() == old.Key() }) {
+	for _, old := range s.machines { // A half-finished edit should not make a machine disappear.
+		isStillThere := slices.ContainsFunc(machines, func(m *model.Machine) bool { return m.Key() == old.Key() })
+		if len(s.problems) > 0 && !isStillThere {
 			machines = append(machines, old)
 			s.problems = append(s.problems, old.Name+" is shown as it was before this edit.")
 		}
@@ -83,7 +85,7 @@ func (s *Simulator) read() error {
 func (s *Simulator) Follow(ctx context.Context) {
 	for last := ""; ctx.Err() == nil; time.Sleep(150 * time.Millisecond) {
 		var stamp strings.Builder
-		for _, dir := range s.folders { // which only read changes
+		for _, dir := range s.folders { // This needs no lock, since only read changes the folders.
 			for _, name := range load.Overlay(nil).GoFilesIn(dir) {
 				if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
 					fmt.Fprintln(&stamp, name, info.Size(), info.ModTime())
@@ -92,14 +94,14 @@ func (s *Simulator) Follow(ctx context.Context) {
 		}
 		if stamp.String() != last {
 			last = stamp.String()
-			_ = s.read() // the views show it
+			_ = s.read() // The page shows the error.
 		}
 	}
 }
 
 // Add implements probe.Sink.
 func (s *Simulator) Add(r *probe.Record, _ bool) {
-	_ = s.story.Add(r.Append(nil)) // a player's records fit its plan
+	_ = s.story.Add(r.Append(nil)) // A player's records are always valid.
 }
 
 // replay plays all machines again from their start.
@@ -157,7 +159,7 @@ func (s *Simulator) Do(a Action) error {
 		if err == nil {
 			s.actions = append(s.actions, a)
 		} else {
-			s.replay() // it may have got part of the way
+			s.replay() // The action may have been carried out in part.
 		}
 		return err
 	}
@@ -181,13 +183,20 @@ func (s *Simulator) View(q debug.Query) *debug.View {
 	v := s.story.View(q)
 	v.Notes = append(v.Notes, s.problems...)
 	if s.skipped > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("%d of your actions no longer apply since the source changed, and were passed over.", s.skipped))
+		v.Notes = append(v.Notes,
+			fmt.Sprintf("%d of your actions no longer apply since the source changed, and were passed over.",
+				s.skipped))
 	}
 	now := s.sessions[v.Machine]
 	if now == nil {
 		return v
 	}
-	c := &debug.Controls{Settings: map[int][]debug.Setting{}, Timed: now.Clock != nil, Second: now.Machine.SpellTime(60 * now.UsualFrame()), CanUndo: s.lastAction(v.Machine) >= 0}
+	c := &debug.Controls{
+		Settings: map[int][]debug.Setting{},
+		Timed:    now.Clock != nil,
+		Second:   now.Machine.SpellTime(60 * now.UsualFrame()),
+		CanUndo:  s.lastAction(v.Machine) >= 0,
+	}
 	if now.UsualFrame() == 1 {
 		c.Second += " frames"
 	}

@@ -150,7 +150,13 @@ func TestAnySketchCanBePlayed(t *testing.T) {
 
 // actionsOf returns some of what the page lets one do.
 func actionsOf(m *model.Machine, c *debug.Controls, random *rand.Rand) []Action {
-	all := []Action{{Verb: "undo"}, {Verb: "next"}, {Verb: "next"}, {Verb: "frames", Value: "20"}, {Verb: "force", Name: m.States[random.IntN(len(m.States))].Name}}
+	all := []Action{
+		{Verb: "undo"},
+		{Verb: "next"},
+		{Verb: "next"},
+		{Verb: "frames", Value: "20"},
+		{Verb: "force", Name: m.States[random.IntN(len(m.States))].Name},
+	}
 	for _, e := range c.Events {
 		all = append(all, Action{Verb: "fire", Name: e.Name})
 	}

@@ -16,7 +16,7 @@ var (
 	errorType  = types.Universe.Lookup("error").Type()
 )
 
-// A method is one of the generated API.
+// A method is one method of the generated API.
 type method struct {
 	name    string
 	needed  bool
@@ -28,10 +28,10 @@ type method struct {
 type trait uint8
 
 const (
-	query    trait = 1 << iota // it only looks at the machine
-	queued                     // during a step it waits, and then runs with that step's context
-	byValue                    // its receiver is no pointer
-	optional                   // it is left out if the user has a method of that name
+	query    trait = 1 << iota // It only reads the machine.
+	queued                     // During a step it waits in the queue, and then runs with that step's context.
+	byValue                    // Its receiver is not a pointer.
+	optional                   // It is left out if the user has written a method of that name.
 )
 
 // api lists the exported methods that a machine can have.
@@ -76,7 +76,8 @@ func (m *machineBinder) api() []method {
 	for _, e := range m.Events {
 		name := words.Upper(e.Name)
 		params := withContext(m.eventParams[e])
-		all = append(all, method{"Fire" + name, len(e.Params) > 0, params, flag, queued}, method{"Can" + name, len(e.Params) > 0, params, flag, 0})
+		all = append(all, method{"Fire" + name, len(e.Params) > 0, params, flag, queued},
+			method{"Can" + name, len(e.Params) > 0, params, flag, 0})
 	}
 	return all
 }
@@ -87,7 +88,8 @@ type generatedMethod struct {
 	method
 }
 
-// declareAPI adds the generated methods and functions to the package, so that directives can call them before they exist.
+// declareAPI adds the generated methods and functions to the package, so that directives can call them before
+// they exist.
 func (m *machineBinder) declareAPI() {
 	m.typ = m.types.Scope().Lookup(m.Name).Type().(*types.Named)
 	m.pointer = types.NewPointer(m.typ)
@@ -112,21 +114,26 @@ func (m *machineBinder) declareAPI() {
 	for _, d := range m.decl.All("crowd") {
 		slice := m.spelt[d].typ()
 		if slice != nil && !m.prog.Sketch && m.claimName(d.Names[0]) && m.addCrowd(d, slice) {
-			m.types.Scope().Insert(m.function(nil, d.Names[0].Name, slices.Concat(vars(slice), m.context[1:], vars(m.clock)), nil))
+			m.types.Scope().Insert(m.function(nil, d.Names[0].Name,
+				slices.Concat(vars(slice), m.context[1:], vars(m.clock)), nil))
 		}
 	}
 	for _, derived := range m.pkg.Derivations(m.Name) {
 		if derived.Embedded {
-			m.fail(derived.Pos, diag.Structure, "embedding %s would make its MarshalText stand for the whole struct, and saves would lose the other fields", m.Name).
+			m.fail(derived.Pos, diag.Structure,
+				"embedding %s would make its MarshalText stand for the whole struct, "+
+					"and saves would lose the other fields", m.Name).
 				Detail("give the field a name, such as: Machine %s", m.Name)
 		} else {
-			m.fail(derived.Pos, diag.Structure, "a type defined from %s has none of its methods, so encoders would drop it in silence", m.Name).
+			m.fail(derived.Pos, diag.Structure,
+				"a type defined from %s has none of its methods, so encoders would drop it in silence", m.Name).
 				Detail("make it an alias with =, or a struct with a field of type %s", m.Name)
 		}
 	}
 }
 
-// usersMethods returns where the user gives the machine methods, in any of its builds, and notes their names.
+// usersMethods returns where the user has declared methods on the machine's type, in any of its builds. It
+// also records their names, so that generated code avoids them.
 func (m *machineBinder) usersMethods() map[string]token.Pos {
 	written := map[string]token.Pos{}
 	for method := range m.typ.Methods() {
@@ -148,7 +155,8 @@ func (p *pkgBinder) function(receiver types.Type, name string, params, results [
 	if receiver != nil {
 		recv = vars(receiver)[0]
 	}
-	return types.NewFunc(token.NoPos, p.types, name, types.NewSignatureType(recv, nil, nil, types.NewTuple(params...), types.NewTuple(results...), false))
+	return types.NewFunc(token.NoPos, p.types, name,
+		types.NewSignatureType(recv, nil, nil, types.NewTuple(params...), types.NewTuple(results...), false))
 }
 
 func vars(typs ...types.Type) []*types.Var {

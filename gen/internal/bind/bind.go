@@ -26,13 +26,18 @@ type Binder struct {
 	packages   map[*load.Package]*pkgBinder
 	byTypes    map[*types.Package]*pkgBinder
 	generators map[*types.Func]generatedMethod
-	broken     []types.Error // in reached declarations; they matter only where a directive depends on them
-	cgo        bool          // some reached package imports "C"
+	broken     []types.Error // errors in ordinary Go, which matter only if a directive depends on it
+	cgo        bool          // whether any package that was read imports "C"
 }
 
 // New returns a Binder for the program.
 func New(prog *load.Program) *Binder {
-	return &Binder{prog: prog, packages: map[*load.Package]*pkgBinder{}, byTypes: map[*types.Package]*pkgBinder{}, generators: map[*types.Func]generatedMethod{}}
+	return &Binder{
+		prog:       prog,
+		packages:   map[*load.Package]*pkgBinder{},
+		byTypes:    map[*types.Package]*pkgBinder{},
+		generators: map[*types.Func]generatedMethod{},
+	}
 }
 
 // A Result holds the sound machines of a package, and the problems of the others.
@@ -40,9 +45,9 @@ type Result struct {
 	Machines []*machine.Machine
 	Problems diag.List
 	Index    *Index
-	Unsure   bool // it may come out otherwise with load.AllFields
+	Unsure   bool // The result may be different if the package is loaded again with load.AllFields.
 
-	Unchecked []token.Position // of the directives that other problems have kept from being checked
+	Unchecked []token.Position // the directives that were not checked because of other problems
 }
 
 // Package binds a root package.
@@ -76,7 +81,8 @@ func (p *pkgBinder) unchecked() []token.Position {
 	var places []token.Position
 	for _, decl := range p.decls {
 		for _, d := range decl.Directives {
-			namesSomething := d.IsRule() || d.Go != nil && !d.SpellsTypes() || slices.Contains([]string{"in", "never", "home"}, d.Verb)
+			namesSomething := d.IsRule() || d.Go != nil && !d.SpellsTypes() ||
+				slices.Contains([]string{"in", "never", "home"}, d.Verb)
 			if namesSomething && !p.checked[d] {
 				places = append(places, p.position(d.Pos))
 			}
@@ -85,7 +91,8 @@ func (p *pkgBinder) unchecked() []token.Position {
 	return places
 }
 
-// release forgets a package that no other has asked for. Should one do so later, it is declared again.
+// release frees the memory of a package that no other package has imported. If one imports it later, it is
+// declared again.
 func (p *pkgBinder) release() {
 	if !p.shared {
 		delete(p.packages, p.pkg)
@@ -109,29 +116,29 @@ type pkgBinder struct {
 	types    *types.Package
 	info     *types.Info
 	checker  *checker
-	shared   bool // another package may refer to its types
+	shared   bool // whether another package may refer to its types
 	problems diag.List
-	checked  map[*parse.Directive]bool // those whose names and Go have been looked at
-	said     map[string]bool           // messages that are not to be repeated
-	echoes   map[*diag.Diagnostic]bool // the problems that repeat them
+	checked  map[*parse.Directive]bool // the directives whose names and Go have been checked
+	said     map[string]bool           // the messages that must not be repeated
+	echoes   map[*diag.Diagnostic]bool // the problems that repeat such a message
 
 	decls           map[string]annotated           // by name
 	byType          map[types.Type][]typedConstant // see constantsOf
 	inFolder        []annotated                    // see folderTypes
 	machines        []*machineBinder
 	generated       map[string]token.Pos // the names that directives choose for generated code
-	earlierMachines map[string]string    // by //fsm:was, with the present name
+	earlierMachines map[string]string    // each earlier name from //fsm:was, with the present name
 	params          map[*parse.Decl]*fragment
 	scratch         []*scratchFile
 	aliases         map[types.Type]string
 	listed          map[token.Pos]types.Object // what the names outside Go code stand for
-	suggestions     int                        // searched for so far
-	hints           []func()                   // to add to problems once the checker is done
-	lacking         map[types.Type]bool        // which types have a part whose type is unknown
-	usesUnread      bool                       // a directive uses a whole value of such a type
+	suggestions     int                        // how many spelling suggestions have been searched for
+	hints           []func()                   // These add advice to problems, once type-checking is done.
+	lacking         map[types.Type]bool        // whether a type has a part whose type is unknown
+	usesUnread      bool                       // whether a directive uses a whole value of such a type
 }
 
-// annotated is a declaration with directives, and the file that it is in.
+// An annotated is a declaration that has directives, with the file that it is in.
 type annotated struct {
 	*parse.Decl
 	file *load.File
@@ -146,8 +153,16 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	}
 	p := &pkgBinder{
 		Binder: b, pkg: pkg, types: types.NewPackage(pkg.Path, pkg.Name), info: &types.Info{},
-		decls: map[string]annotated{}, lacking: map[types.Type]bool{}, params: map[*parse.Decl]*fragment{}, aliases: map[types.Type]string{}, listed: map[token.Pos]types.Object{},
-		generated: map[string]token.Pos{}, earlierMachines: map[string]string{}, said: map[string]bool{}, checked: map[*parse.Directive]bool{}, echoes: map[*diag.Diagnostic]bool{},
+		decls:           map[string]annotated{},
+		lacking:         map[types.Type]bool{},
+		params:          map[*parse.Decl]*fragment{},
+		aliases:         map[types.Type]string{},
+		listed:          map[token.Pos]types.Object{},
+		generated:       map[string]token.Pos{},
+		earlierMachines: map[string]string{},
+		said:            map[string]bool{},
+		checked:         map[*parse.Directive]bool{},
+		echoes:          map[*diag.Diagnostic]bool{},
 	}
 	b.packages[pkg] = p
 	b.byTypes[p.types] = p
@@ -160,7 +175,12 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 		p.collect(f)
 	}
 	if len(p.decls) > 0 {
-		p.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
+		p.info = &types.Info{
+			Types:      map[ast.Expr]types.TypeAndValue{},
+			Defs:       map[*ast.Ident]types.Object{},
+			Uses:       map[*ast.Ident]types.Object{},
+			Selections: map[*ast.SelectorExpr]*types.Selection{},
+		}
 	}
 	p.checker = p.newChecker()
 	early, late := pkg.Reached()
@@ -174,7 +194,8 @@ func (b *Binder) declare(pkg *load.Package) *pkgBinder {
 	return p
 }
 
-// collect notes the file's annotated declarations, and queues the types that their directives spell.
+// collect records the file's declarations that have directives. It also queues the types that those
+// directives name, to be type-checked.
 func (p *pkgBinder) collect(f *load.File) {
 	var params *scratchFile
 	for _, decl := range f.Directives.Decls {
@@ -223,8 +244,9 @@ func (p *pkgBinder) report(pos token.Pos, code diag.Code, format string, args ..
 	return p.problems.Add(p.position(pos), code, format, args...)
 }
 
-// withSyntaxErrors returns the package's problems. Broken Go is the compiler's business,
-// unless it may have hidden a declaration or a directive: then it is the one thing to report.
+// withSyntaxErrors returns the package's problems. Syntax errors in ordinary Go are usually left to the
+// compiler. But if one may have hidden a declaration or a directive, only the syntax errors are returned,
+// since the other problems may just follow from them.
 func (p *pkgBinder) withSyntaxErrors() diag.List {
 	causes := p.pkg.SyntaxErrors()
 	if len(causes) > 0 && (len(p.problems) > 0 || slices.ContainsFunc(p.pkg.Files, p.mayHaveLost)) {
@@ -233,10 +255,13 @@ func (p *pkgBinder) withSyntaxErrors() diag.List {
 	return slices.DeleteFunc(p.problems, func(d *diag.Diagnostic) bool { return p.echoes[d] })
 }
 
-// mayHaveLost reports whether what could not be parsed of a file has a directive, or names an enum.
+// mayHaveLost reports whether the part of a file that could not be parsed has a directive, or mentions a
+// state type or an event type.
 func (p *pkgBinder) mayHaveLost(f *load.File) bool {
 	lost := f.Lost()
-	words := setOf(strings.FieldsFunc(lost, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	words := setOf(strings.FieldsFunc(lost, func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}))
 	return parse.Likely(lost) || slices.ContainsFunc(p.machines, func(m *machineBinder) bool {
 		return words[m.StateType.Name] || m.EventType != nil && words[m.EventType.Name]
 	})
@@ -248,9 +273,11 @@ func (p *pkgBinder) checkImportsAreUsed() {
 		for _, i := range f.Imports {
 			if f.DirectivesUse(i) && !f.Uses(i) {
 				spec := strings.TrimSpace(i.Name + " " + strconv.Quote(i.Path))
-				problem := p.report(i.Pos, diag.Name, "only directives use the import %q, and Go rejects an import that its file does not use", i.Path).
+				problem := p.report(i.Pos, diag.Name,
+					"only directives use the import %q, and Go rejects an import that its file does not use", i.Path).
 					Detail("remove it, and put this above the state type:").Detail("//fsm:import %s", spec)
-				for _, decl := range f.Types() { // the editor removes the import itself, as it does any that is unused
+				// The fix only adds the directive, since editors remove an unused import by themselves.
+				for _, decl := range f.Types() {
 					problem.OfferAbove(decl.Name.Name, p.position(decl.Name.Pos()), "import "+spec)
 				}
 			}

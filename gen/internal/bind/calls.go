@@ -13,7 +13,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// A machineCall is a call of a generated method. Its zero value is any other call.
+// A machineCall is a call of a generated method. Its zero value stands for a call of anything else.
 type machineCall struct {
 	generatedMethod
 	receiver ast.Expr
@@ -29,14 +29,19 @@ func (c pendingCode) machineCall(call *ast.CallExpr) machineCall {
 	return machineCall{}
 }
 
-// isSelf reports whether a call is evidently on the running machine: on fsm, or on the only machine of its type that the context holds.
+// isSelf reports whether a call is certainly on the running machine. That is so if its receiver is fsm, or is
+// the only machine of this type that the context holds.
 func (c pendingCode) isSelf(call machineCall) bool {
 	m := c.owner
 	if call.machine != m || c.given(call.receiver) == "fsm" {
 		return call.machine == m
 	}
 	field, ok := ast.Unparen(call.receiver).(*ast.SelectorExpr)
-	if !ok || !types.Identical(m.info.TypeOf(field), m.typ) || !slices.ContainsFunc(m.context, func(v *types.Var) bool { return v.Name() == c.given(field.X) }) {
+	if !ok || !types.Identical(m.info.TypeOf(field), m.typ) {
+		return false
+	}
+	isHolder := func(v *types.Var) bool { return v.Name() == c.given(field.X) }
+	if !slices.ContainsFunc(m.context, isHolder) {
 		return false
 	}
 	held := 0
@@ -52,7 +57,8 @@ func (c pendingCode) isSelf(call machineCall) bool {
 	return held == 1
 }
 
-// noteMoves records a call by which the code fires at its machine, or forces one to a constant state.
+// noteMoves records a call that fires an event at the directive's own machine, or that forces any machine to
+// a constant state.
 func (c pendingCode) noteMoves(x *ast.CallExpr, around []ast.Node) {
 	m := c.owner
 	call := c.machineCall(x)
@@ -67,12 +73,13 @@ func (c pendingCode) noteMoves(x *ast.CallExpr, around []ast.Node) {
 	case target == nil:
 	case c.isSelf(call):
 		c.code.Forces = append(c.code.Forces, &machine.Force{Target: target, When: c.conditionAt(x, around)})
-	case call.machine.Builds.Within(m.Builds): // else the other's output would depend on the build
+	case call.machine.Builds.Within(m.Builds):
+		// Without this test, the other machine's output would differ from build to build.
 		target.Forced = true
 	}
 }
 
-// conditionAt returns the condition under which the code comes to a node.
+// conditionAt returns the condition that must hold for the code to reach a node.
 func (c pendingCode) conditionAt(n ast.Node, around []ast.Node) *machine.Formula {
 	when := &machine.Formula{Truth: machine.True}
 	for _, outer := range slices.Backward(around) {

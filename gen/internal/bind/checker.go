@@ -5,14 +5,16 @@ import (
 	"go/types"
 )
 
-// A checker is go/types, used in the two ways that its documentation does not promise:
-// it skips function bodies for some files and not for others, and the wording of its errors is read.
+// A checker wraps go/types, and holds the two things that we rely on although its documentation does not
+// promise them. We have it skip function bodies in some files but not in others, and we read the wording of
+// its errors.
 type checker struct {
 	*types.Checker
 	config *types.Config
 }
 
-// These are the words of go/types that decide what is reported, and which mend is shown.
+// These are phrases from the errors of go/types. They decide which errors are reported, and which fix is
+// offered.
 const (
 	phraseContinues   = "\t" // the second half of an error
 	phraseNoImport    = "could not import"
@@ -31,8 +33,9 @@ func (p *pkgBinder) newChecker() *checker {
 	return &checker{types.NewChecker(config, p.prog.Fset, p.types, p.info), config}
 }
 
-// check type-checks the files, without their function bodies, together with the scratch files that are waiting.
-// With no files it checks bodies, which then are all directives.
+// check type-checks the files, but not their function bodies. It also checks any scratch files that are
+// waiting. If no files are given, it does check function bodies, because the only bodies are then those of
+// directives.
 func (p *pkgBinder) check(files []*ast.File) {
 	p.checker.config.IgnoreFuncBodies = len(files) > 0
 	for _, s := range p.scratch {
@@ -40,7 +43,7 @@ func (p *pkgBinder) check(files []*ast.File) {
 			files = append(files, s.parse())
 		}
 	}
-	_ = p.checker.Files(files) // every error has gone to typeError
+	_ = p.checker.Files(files) // Every error has already gone to typeError.
 	for _, hint := range p.hints {
 		hint()
 	}

@@ -21,10 +21,10 @@ const (
 	statements role = iota
 	condition
 	period
-	choice // of a target
+	choice // an expression that picks a target
 )
 
-// pendingCode is Go that waits for the type checker, with the model's Code to fill in.
+// A pendingCode is Go from a directive that is waiting to be type-checked. Its code is filled in afterwards.
 type pendingCode struct {
 	*fragment
 	role role
@@ -56,12 +56,14 @@ func (m *machineBinder) addRuleCode(r *machine.Rule, d *parse.Directive, file *l
 	r.Pick = m.queue(file, choice, r, scope, d.Picks())
 }
 
-// commonParams returns the parameters that all the events have, with one name and type.
+// commonParams returns the parameters that every one of the events has, with the same name and the same type.
 func (m *machineBinder) commonParams(events []*machine.Event) []*types.Var {
 	common := slices.Clone(m.eventParams[events[0]])
 	for _, e := range events[1:] {
 		common = slices.DeleteFunc(common, func(v *types.Var) bool {
-			return !slices.ContainsFunc(m.eventParams[e], func(w *types.Var) bool { return w.Name() == v.Name() && types.Identical(w.Type(), v.Type()) })
+			return !slices.ContainsFunc(m.eventParams[e], func(w *types.Var) bool {
+				return w.Name() == v.Name() && types.Identical(w.Type(), v.Type())
+			})
 		})
 	}
 	return common
@@ -69,7 +71,9 @@ func (m *machineBinder) commonParams(events []*machine.Event) []*types.Var {
 
 // queue wraps the snippets in a function that has the names in scope as its parameters.
 // The Code that it returns is filled in by checkCode.
-func (m *machineBinder) queue(file *load.File, role role, rule *machine.Rule, scope []variable, snippets ...*parse.Snippet) *machine.Code {
+func (m *machineBinder) queue(
+	file *load.File, role role, rule *machine.Rule, scope []variable, snippets ...*parse.Snippet,
+) *machine.Code {
 	if snippets[0] == nil || m.unreadable || !m.durationsFit(snippets) {
 		return nil
 	}
@@ -80,8 +84,14 @@ func (m *machineBinder) queue(file *load.File, role role, rule *machine.Rule, sc
 	for _, v := range scope {
 		params = append(params, v.name+" "+m.spell(v.typ))
 	}
-	opening := [...]string{statements: "", condition: "var _ = ", period: "var _ " + m.spell(m.clock) + " = ", choice: "var _ " + m.spell(m.states.typ) + " = "}[role]
-	f := m.scratchFor[file].add(m, fmt.Sprintf("func _(%s) {{\n%s", strings.Join(params, ", "), opening), "\n}}", snippets...)
+	opening := [...]string{
+		statements: "",
+		condition:  "var _ = ",
+		period:     "var _ " + m.spell(m.clock) + " = ",
+		choice:     "var _ " + m.spell(m.states.typ) + " = ",
+	}[role]
+	f := m.scratchFor[file].add(m, fmt.Sprintf("func _(%s) {{\n%s", strings.Join(params, ", "), opening),
+		"\n}}", snippets...)
 	code := &machine.Code{}
 	f.scope = scope
 	m.pending = append(m.pending, pendingCode{f, role, code, rule})
@@ -92,7 +102,8 @@ func (m *machineBinder) durationsFit(snippets []*parse.Snippet) bool {
 	for _, s := range snippets {
 		if len(s.Durations) > 0 && !types.Identical(m.clock, m.duration()) {
 			d := s.Durations[0]
-			m.fail(s.Pos+token.Pos(d.Start), diag.Type, "%s is a time.Duration, but the clock of %s is %s", s.Text[d.Start:d.End], m.Name, m.relative(m.clock)).
+			m.fail(s.Pos+token.Pos(d.Start), diag.Type, "%s is a time.Duration, but the clock of %s is %s",
+				s.Text[d.Start:d.End], m.Name, m.relative(m.clock)).
 				Detail("write a plain number, in the unit that you pass to Update")
 			return false
 		}
@@ -127,12 +138,13 @@ func (c pendingCode) body() *ast.BlockStmt {
 	return c.decl.(*ast.FuncDecl).Body.List[0].(*ast.BlockStmt)
 }
 
-// expression returns the snippet of all but statements.
+// expression returns the code's expression. It must not be called if the role is statements.
 func (c pendingCode) expression() ast.Expr {
 	return c.body().List[0].(*ast.DeclStmt).Decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]
 }
 
-// variable returns the context parameter, event parameter or directive name that x is, or the zero value.
+// variable returns the name in scope that x refers to: a context parameter, an event parameter, or a name
+// such as elapsed. If x is anything else, it returns the zero value.
 func (c pendingCode) variable(x ast.Expr) variable {
 	id, _ := ast.Unparen(x).(*ast.Ident)
 	params := c.decl.(*ast.FuncDecl).Type.Params
@@ -143,5 +155,5 @@ func (c pendingCode) variable(x ast.Expr) variable {
 	return variable{}
 }
 
-// given returns the name of that variable, or "".
+// given returns the name of the variable that x refers to, or "" if the directive is not given it.
 func (c pendingCode) given(x ast.Expr) string { return c.variable(x).name }

@@ -21,7 +21,9 @@ func (m *machineBinder) addCrowd(d *parse.Directive, typ types.Type) bool {
 		element = pointer.Elem()
 	}
 	if len(m.context) == 0 || !types.Identical(m.context[0].Type(), types.NewPointer(element)) {
-		m.fail(d.Go.Pos, diag.Type, "each element of a crowd is passed as the first context parameter, which must be a *%s", m.relative(element))
+		m.fail(d.Go.Pos, diag.Type,
+			"each element of a crowd is passed as the first context parameter, which must be a *%s",
+			m.relative(element))
 		return false
 	}
 	var fields []string
@@ -33,9 +35,11 @@ func (m *machineBinder) addCrowd(d *parse.Directive, typ types.Type) bool {
 		}
 	}
 	if len(fields) != 1 {
-		m.fail(d.Go.Pos, diag.Type, "%s needs exactly one field of type %s for a crowd, and has %d", m.relative(element), m.Name, len(fields))
+		m.fail(d.Go.Pos, diag.Type, "%s needs exactly one field of type %s for a crowd, and has %d",
+			m.relative(element), m.Name, len(fields))
 		return false
 	}
-	m.Crowds = append(m.Crowds, machine.Crowd{Name: d.Names[0].Name, Slice: m.typeString(typ), Pointers: pointers, Field: fields[0]})
+	m.Crowds = append(m.Crowds,
+		machine.Crowd{Name: d.Names[0].Name, Slice: m.typeString(typ), Pointers: pointers, Field: fields[0]})
 	return true
 }

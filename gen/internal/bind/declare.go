@@ -21,16 +21,16 @@ type machineBinder struct {
 	*pkgBinder
 	*machine.Machine
 	decl  annotated
-	spelt map[*parse.Directive]*fragment // the types that its directives spell
+	spelt map[*parse.Directive]*fragment // the types that its directives name
 
 	typ                 *types.Named
-	pointer             types.Type          // to typ
+	pointer             types.Type          // a pointer to typ
 	holders, containers map[types.Type]bool // what holdsMachine and mayHoldMachine have found
 	states, events      *enum
 	context             []*types.Var
 	clock               types.Type
 	eventParams         map[*machine.Event][]*types.Var
-	slots               map[string][]types.Type // the different types that parameters of one name have
+	slots               map[string][]types.Type // for each name of an event parameter, its different types
 	stateOf             map[*types.Const]*machine.State
 	eventOf             map[*types.Const]*machine.Event
 	declOf              map[*machine.State]annotated
@@ -38,32 +38,46 @@ type machineBinder struct {
 	scratchFor map[*load.File]*scratchFile
 	pending    []pendingCode
 
-	unsound     bool // a problem was reported, so the validator would report its echoes
+	unsound     bool // A problem was reported, so the validator must not run: it would report follow-on errors.
 	tree        *tree.Tree
-	shapeless   bool // the problem may hide a parent or an initial state
-	unreadable  bool // the problem is in what all directives depend on
-	lacksEvents bool // the problem is a missing //fsm:events, which is reported once
+	shapeless   bool // The problem may have hidden a parent or an initial state.
+	unreadable  bool // The problem is in something that all directives depend on.
+	lacksEvents bool // The problem is a missing //fsm:events, which is reported only once.
 }
 
 const defaultQueueSize = 8
 
-// addMachine starts a machine: it declares the generated type, and queues the types that the directives spell.
+// addMachine starts to build a machine. It declares the generated type, and queues the types that the
+// directives name.
 func (p *pkgBinder) addMachine(decl annotated) {
 	d := decl.First("machine")
 	if d == nil {
 		if !decl.Broken && !decl.file.Directives.Strays {
-			p.report(decl.Directives[0].Pos, diag.Structure, "type %s has directives, but no //fsm:machine", decl.Name.Name).
+			p.report(decl.Directives[0].Pos, diag.Structure, "type %s has directives, but no //fsm:machine",
+				decl.Name.Name).
 				Detail("add //fsm:machine Name, where Name is the type to generate").
 				OfferAbove(decl.Name.Name, p.position(decl.Name.Pos()), "machine "+decl.Name.Name+"Machine")
 		}
 		return
 	}
 	m := &machineBinder{
-		pkgBinder: p, decl: decl, spelt: map[*parse.Directive]*fragment{}, scratchFor: map[*load.File]*scratchFile{}, holders: map[types.Type]bool{}, containers: map[types.Type]bool{}, slots: map[string][]types.Type{},
+		pkgBinder:  p,
+		decl:       decl,
+		spelt:      map[*parse.Directive]*fragment{},
+		scratchFor: map[*load.File]*scratchFile{},
+		holders:    map[types.Type]bool{},
+		containers: map[types.Type]bool{},
+		slots:      map[string][]types.Type{},
 		Machine: &machine.Machine{
 			Name: d.Names[0].Name, Package: p.pkg.Name, Pos: p.position(decl.Name.Pos()),
 			QueueSize: defaultQueueSize, Save: decl.First("save") != nil,
-			API: map[string]bool{}, Names: machine.Names{Used: map[string]bool{}, InCode: map[string]bool{}, Methods: map[string]bool{}, Imports: map[string]machine.Import{}},
+			API: map[string]bool{},
+			Names: machine.Names{
+				Used:    map[string]bool{},
+				InCode:  map[string]bool{},
+				Methods: map[string]bool{},
+				Imports: map[string]machine.Import{},
+			},
 		},
 	}
 	m.Source = filepath.Base(decl.file.Path)
@@ -142,7 +156,13 @@ func (m *machineBinder) declare() {
 	}
 	if m.usesTime() {
 		kind, _ := kindOf(m.clock)
-		m.Clock = &machine.Clock{Go: m.typeString(m.clock), Kind: kind, Bits: bitsOf(m.clock), Duration: types.Identical(m.clock, m.duration()), Float64: types.Identical(m.clock, types.Typ[types.Float64])}
+		m.Clock = &machine.Clock{
+			Go:       m.typeString(m.clock),
+			Kind:     kind,
+			Bits:     bitsOf(m.clock),
+			Duration: types.Identical(m.clock, m.duration()),
+			Float64:  types.Identical(m.clock, types.Typ[types.Float64]),
+		}
 	}
 	m.declareAPI()
 }
@@ -154,16 +174,20 @@ func (m *machineBinder) declareStates() {
 	}
 	switch {
 	case m.states == nil || m.states.home != m.pkgBinder:
-		m.fail(name.Pos(), diag.Type, "%s cannot hold states: a machine goes on an integer or string type that this package defines", name.Name).
+		m.fail(name.Pos(), diag.Type,
+			"%s cannot hold states: a machine goes on an integer or string type that this package defines", name.Name).
 			Detail("for example: type State uint8")
 		m.states = nil
 		m.unreadable = true
 		return
 	case len(m.states.members) > machine.MaxStates:
-		m.fail(name.Pos(), diag.Limit, "%s has %d states, and the limit is %d", m.Name, len(m.states.members), machine.MaxStates)
+		m.fail(name.Pos(), diag.Limit, "%s has %d states, and the limit is %d",
+			m.Name, len(m.states.members), machine.MaxStates)
 		m.unreadable = true
 	}
-	i := slices.IndexFunc(m.machines, func(other *machineBinder) bool { return other.states != nil && other.states.typ == m.states.typ })
+	i := slices.IndexFunc(m.machines, func(other *machineBinder) bool {
+		return other.states != nil && other.states.typ == m.states.typ
+	})
 	if m.machines[i] != m {
 		m.fail(name.Pos(), diag.Structure, "%s is the state type of %s already", name.Name, m.machines[i].Name)
 		m.unreadable = true
@@ -180,14 +204,16 @@ func (m *machineBinder) declareEvents(d *parse.Directive) {
 	switch {
 	case typ == nil:
 	case m.events == nil:
-		m.fail(d.Go.Pos, diag.Type, "%s cannot hold events: they are the constants of a defined integer or string type", d.Go.Text)
+		m.fail(d.Go.Pos, diag.Type,
+			"%s cannot hold events: they are the constants of a defined integer or string type", d.Go.Text)
 	case m.states != nil && m.events.typ == m.states.typ:
 		m.fail(d.Go.Pos, diag.Type, "%s is the state type: events need a type of their own", d.Go.Text)
 	case len(m.events.members) == 0 && !m.events.unsound:
 		m.fail(d.Go.Pos, diag.Structure, "there are no constants of type %s, so there are no events", d.Go.Text).
 			Detail("the first constant of a group needs the type: Jump %s = iota", d.Go.Text)
 	case len(m.events.members) > machine.MaxEvents:
-		m.fail(m.decl.Name.Pos(), diag.Limit, "%s has %d events, and the limit is %d", m.Name, len(m.events.members), machine.MaxEvents)
+		m.fail(m.decl.Name.Pos(), diag.Limit, "%s has %d events, and the limit is %d",
+			m.Name, len(m.events.members), machine.MaxEvents)
 	default:
 		m.EventType = new(m.events.model(m))
 		m.addEvents(d)
@@ -202,7 +228,13 @@ func (m *machineBinder) addEvents(d *parse.Directive) {
 	m.eventOf = map[*types.Const]*machine.Event{}
 	m.eventParams = map[*machine.Event][]*types.Var{}
 	for i, c := range m.events.members {
-		e := &machine.Event{Name: c.Name(), Source: c.Name(), Go: m.qualified(c.Pkg(), c.Name()), Index: i, Value: c.Val()}
+		e := &machine.Event{
+			Name:   c.Name(),
+			Source: c.Name(),
+			Go:     m.qualified(c.Pkg(), c.Name()),
+			Index:  i,
+			Value:  c.Val(),
+		}
 		if m.events.source != m.pkgBinder {
 			e.Source = m.spelling(m.decl.file, c)
 		}
@@ -222,7 +254,8 @@ func (m *machineBinder) addEvents(d *parse.Directive) {
 			e.Params = m.paramsOf(m.eventParams[e])
 		}
 		if !ok && home != m.pkgBinder {
-			m.fail(d.Go.Pos, diag.Type, "the directives on %s have errors", e.Source).Detail("run fsmgen on %s to see them", home.pkg.Path)
+			m.fail(d.Go.Pos, diag.Type, "the directives on %s have errors", e.Source).
+				Detail("run fsmgen on %s to see them", home.pkg.Path)
 		}
 		m.unreadable = m.unreadable || !ok
 	}
@@ -236,7 +269,8 @@ func (m *machineBinder) declareClock(d *parse.Directive) {
 	}
 	kind, ok := kindOf(typ)
 	if !ok || kind == machine.String || bitsOf(typ) == 8 || bitsOf(typ) == 16 {
-		m.fail(d.Go.Pos, diag.Type, "%s cannot be a clock: use time.Duration, or an integer or float type of 32 bits or more", d.Go.Text)
+		m.fail(d.Go.Pos, diag.Type,
+			"%s cannot be a clock: use time.Duration, or an integer or float type of 32 bits or more", d.Go.Text)
 		m.unreadable = true
 	}
 	m.clock = typ

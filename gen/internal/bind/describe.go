@@ -14,13 +14,13 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// An edit says what a node of a snippet stands for, where that is more than its text.
+// An edit replaces a node of a snippet with what it stands for, such as a name from another package.
 type edit struct {
 	node  ast.Node
 	parts machine.Go
 }
 
-// describe fills in the model's view of checked code.
+// describe fills in the model's Code, once the Go has been type-checked.
 func (c pendingCode) describe() {
 	m := c.owner
 	code := c.code
@@ -60,7 +60,8 @@ func (c pendingCode) describe() {
 	}
 }
 
-// sketch fills in what can be told of code that does not type-check, or even parse.
+// sketch fills in as much as can be known about code that does not type-check, or does not even parse. The
+// simulator uses this.
 func (c pendingCode) sketch() {
 	if c.decl != nil {
 		c.noteEvident()
@@ -73,7 +74,8 @@ func (c pendingCode) sketch() {
 	}
 }
 
-// noteEvident fills in the code's text, its moves and its condition, none of which needs all of it to type-check.
+// noteEvident fills in the code's text, the Fire and Force calls in it, and its condition. These can be found
+// even if parts of the code do not type-check.
 func (c pendingCode) noteEvident() {
 	var edits []edit
 	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {
@@ -93,7 +95,8 @@ func (c pendingCode) noteEvident() {
 	}
 }
 
-// needsVariables reports whether n would mean something else if a name that the code is given were replaced by its value.
+// needsVariables reports whether n would mean something else if a name that the code is given were replaced
+// by its value.
 func (c pendingCode) needsVariables(n ast.Node) bool {
 	isValue := func(x ast.Expr) bool {
 		role := c.variable(gotypes.VariableOf(c.owner.info, x)).role
@@ -108,14 +111,17 @@ func (c pendingCode) needsVariables(n ast.Node) bool {
 		return isValue(n.X)
 	case *ast.SelectorExpr:
 		return gotypes.TakesAddress(c.owner.info, n) && isValue(n.X)
-	case *ast.Ident: // it may hide fsm, a state or the clock
+	case *ast.Ident: // A new variable may hide fsm, a state or the clock's type.
 		obj := c.owner.info.Defs[n]
-		return obj != nil && n.Name != "_" && (n.Name == "fsm" || c.owner.types.Scope().Lookup(n.Name) != nil || types.Universe.Lookup(n.Name) != nil)
+		if obj == nil || n.Name == "_" {
+			return false
+		}
+		return n.Name == "fsm" || c.owner.types.Scope().Lookup(n.Name) != nil || types.Universe.Lookup(n.Name) != nil
 	}
 	return false
 }
 
-// stateTest returns the edit that marks fsm.In of a constant, if a comparison can stand in its place.
+// stateTest marks a call of fsm.In with a constant, if the emitter can print a comparison in its place.
 func (c pendingCode) stateTest(x *ast.CallExpr, around []ast.Node) []edit {
 	call := c.machineCall(x)
 	if call.name != "In" || len(x.Args) != 1 || c.given(call.receiver) != "fsm" {
@@ -157,7 +163,7 @@ func (c pendingCode) reference(id *ast.Ident, around []ast.Node) []edit {
 		return []edit{{selector, machine.Go{{Package: name.Imported().Path(), Text: selector.Sel.Name}}}}
 	}
 	if obj != nil && obj.Pkg() != nil && obj.Pkg() != m.types && obj.Pkg().Scope().Lookup(id.Name) == obj {
-		return []edit{{id, m.qualified(obj.Pkg(), id.Name)}} // from a dot import
+		return []edit{{id, m.qualified(obj.Pkg(), id.Name)}} // It comes from a dot import.
 	}
 	if value, err := time.ParseDuration(id.Name); err == nil {
 		return []edit{{id, m.durationText(value, id, around)}}
@@ -166,7 +172,8 @@ func (c pendingCode) reference(id *ast.Ident, around []ast.Node) []edit {
 		return []edit{{id, machine.Go{{Text: id.Name, Given: v.role}}}}
 	}
 	m.Names.InCode[id.Name] = true
-	c.code.Shadows = c.code.Shadows || obj == nil && slices.ContainsFunc(c.scope, func(v variable) bool { return v.name == id.Name })
+	c.code.Shadows = c.code.Shadows ||
+		obj == nil && slices.ContainsFunc(c.scope, func(v variable) bool { return v.name == id.Name })
 	return nil
 }
 
@@ -177,7 +184,13 @@ func (m *machineBinder) durationText(value time.Duration, id *ast.Ident, around 
 	for _, smaller := range []struct {
 		unit time.Duration
 		name string
-	}{{time.Minute, "Minute"}, {time.Second, "Second"}, {time.Millisecond, "Millisecond"}, {time.Microsecond, "Microsecond"}, {1, "Nanosecond"}} {
+	}{
+		{time.Minute, "Minute"},
+		{time.Second, "Second"},
+		{time.Millisecond, "Millisecond"},
+		{time.Microsecond, "Microsecond"},
+		{1, "Nanosecond"},
+	} {
 		if value%unit != 0 || value == 0 && unit > time.Second {
 			unit = smaller.unit
 			name = smaller.name
@@ -207,7 +220,8 @@ func fitsProduct(n ast.Node, around []ast.Node) bool {
 	return true
 }
 
-// rewrite sets the code's text, as written and with the edits made. An edit within another is dropped.
+// rewrite sets the code's text, both as it was written and with the edits made. It drops an edit that lies
+// within another.
 func (c pendingCode) rewrite(edits []edit) {
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
 	code := c.code

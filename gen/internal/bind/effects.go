@@ -18,11 +18,13 @@ func (c pendingCode) reenters(n ast.Node) bool {
 	case *ast.CallExpr:
 		switch callee := typeutil.Callee(m.info, n).(type) {
 		case *types.Builtin:
-			return slices.Contains([]string{"append", "copy", "clear"}, callee.Name()) && m.mayHoldMachine(m.info.TypeOf(n.Args[0]))
+			return slices.Contains([]string{"append", "copy", "clear"}, callee.Name()) &&
+				m.mayHoldMachine(m.info.TypeOf(n.Args[0]))
 		case *types.Func:
 			if recv := callee.Signature().Recv(); recv != nil {
 				generated := m.generators[callee]
-				return !types.Identical(recv.Type(), m.duration()) && (generated.machine != m || generated.traits&query == 0)
+				isOwnQuery := generated.machine == m && generated.traits&query != 0
+				return !isOwnQuery && !types.Identical(recv.Type(), m.duration())
 			}
 			return callee.Pkg().Path() != "math"
 		}
@@ -37,7 +39,8 @@ func (c pendingCode) reenters(n ast.Node) bool {
 	return slices.ContainsFunc(gotypes.Assigned(n), func(x ast.Expr) bool { return m.mayHoldMachine(m.info.TypeOf(x)) })
 }
 
-// acts reports whether n, in an expression, changes anything without calling the user's code.
+// acts reports whether n, which is part of an expression, has a side effect other than calling the user's
+// code.
 func (c pendingCode) acts(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.UnaryExpr:
@@ -59,7 +62,7 @@ func (m *machineBinder) mayHoldMachine(typ types.Type) bool {
 	return gotypes.Holds(typ, is, m.containers)
 }
 
-// mayNeverEnd reports whether go vet may take code after the statement for unreachable.
+// mayNeverEnd reports whether go vet might consider the code after the statement unreachable.
 func mayNeverEnd(stmt ast.Stmt) bool {
 	switch stmt := stmt.(type) {
 	case *ast.ExprStmt:

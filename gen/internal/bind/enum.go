@@ -18,11 +18,12 @@ type enum struct {
 	typ   *types.Named
 	spelt types.Type // typ, or the alias by which the directive names it
 	kind  machine.Kind
-	home  *pkgBinder // defines typ
+	home  *pkgBinder // the package that defines typ
 
-	// Where the machine's package cannot import home, the members are those of the last alias that it can.
+	// The members usually come from home. If the machine's package cannot import home, they come from the
+	// last package in the chain of aliases that it can import.
 	source *pkgBinder
-	named  *types.TypeName // in source
+	named  *types.TypeName // the type's name in source
 
 	members []*types.Const // in declaration order
 	byValue map[string]*types.Const
@@ -93,9 +94,13 @@ func (m *machineBinder) findMembers(e *enum) {
 		}
 		switch {
 		case m.isHidden(c):
-			misplaced("%s is in a test file, so it is no state of a machine outside the tests", func(d *parse.Directive) bool { return !d.Fits(parse.OnEvent) })
+			misplaced("%s is in a test file, so it is no state of a machine outside the tests",
+				func(d *parse.Directive) bool {
+					return !d.Fits(parse.OnEvent)
+				})
 		case e.skips(c):
-			misplaced("%s has //fsm:skip, so it takes no other directive", func(d *parse.Directive) bool { return d.Verb != "skip" })
+			misplaced("%s has //fsm:skip, so it takes no other directive",
+				func(d *parse.Directive) bool { return d.Verb != "skip" })
 		case e.source.namesConstant(spec.value, e.typ):
 			synonyms = append(synonyms, c)
 		default:
@@ -106,16 +111,18 @@ func (m *machineBinder) findMembers(e *enum) {
 		member := e.byValue[c.Val().ExactString()]
 		decl := e.source.decls[c.Name()].Decl
 		switch {
-		case member == nil && e.source != m.pkgBinder: // the only exported name of its value
+		case member == nil && e.source != m.pkgBinder: // This is the only exported name for its value.
 			m.addMember(e, c)
 		case member != nil && decl != nil && len(decl.Directives) > 0:
-			m.report(decl.Directives[0].Pos, diag.Syntax, "%s is another name for %s: put its directives there", c.Name(), member.Name())
+			m.report(decl.Directives[0].Pos, diag.Syntax,
+				"%s is another name for %s: put its directives there", c.Name(), member.Name())
 			e.unsound = true
 		}
 	}
 }
 
-// declOf returns the directives on a constant, or on the one in an internal package that it stands for, and their package.
+// declOf returns the directives on a constant, and the package that has them. If the constant only stands for
+// one in an internal package, it returns the directives on that one.
 func (e *enum) declOf(c *types.Const) (*parse.Decl, *pkgBinder) {
 	if decl := e.source.decls[c.Name()].Decl; decl != nil || e.source == e.home {
 		return decl, e.source
@@ -134,7 +141,7 @@ func (e *enum) skips(c *types.Const) bool {
 	return decl.First("skip") != nil
 }
 
-// member returns the member of the enum that obj is, or is another name for.
+// member returns the member of the enum that obj refers to, either directly or as another name.
 func (e *enum) member(obj types.Object) *types.Const {
 	c, ok := obj.(*types.Const)
 	if ok && e != nil && types.Identical(c.Type(), e.typ) && !e.skips(c) {
@@ -148,13 +155,16 @@ func (p *pkgBinder) addMember(e *enum, c *types.Const) {
 	twin := e.byValue[value]
 	switch {
 	case c.Val().Kind() == constant.Unknown:
-		p.report(c.Pos(), diag.Type, "the value of %s is unknown: its declaration has an error, or depends on C", c.Name())
+		p.report(c.Pos(), diag.Type,
+			"the value of %s is unknown: its declaration has an error, or depends on C", c.Name())
 		e.unsound = true
 	case twin == nil:
 		e.byValue[value] = c
 		e.members = append(e.members, c)
-	case e.source == e.home && e.home.pkg.IsEditable(): // in a library, which the user cannot mend, it is another name
-		p.report(c.Pos(), diag.Structure, "%s has the same value as %s (%s), so the machine cannot tell them apart", c.Name(), twin.Name(), value).
+	case e.source == e.home && e.home.pkg.IsEditable():
+		// The user cannot edit a library, so there a second constant with the value counts as another name.
+		p.report(c.Pos(), diag.Structure,
+			"%s has the same value as %s (%s), so the machine cannot tell them apart", c.Name(), twin.Name(), value).
 			Detail("give it a value of its own, or write %s = %s to make it another name", c.Name(), twin.Name()).
 			See(p.position(twin.Pos()), "%s is declared here", twin.Name())
 		e.unsound = true
@@ -165,8 +175,8 @@ func (p *pkgBinder) addMember(e *enum, c *types.Const) {
 type constantSpec struct {
 	file          *load.File
 	name          *ast.Ident
-	value         ast.Expr // if its own line spells one
-	typ, repeated ast.Expr // the type and the value on its line, or on the one that it repeats
+	value         ast.Expr // nil unless the constant's own line has a value
+	typ, repeated ast.Expr // the type and the value on its own line, or on the line that it repeats
 }
 
 // constants yields the package's constants in declaration order.

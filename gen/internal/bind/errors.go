@@ -24,11 +24,12 @@ func (f *fragment) Fail(pos token.Pos, format string, args ...any) *diag.Diagnos
 	if f.owner != nil {
 		f.owner.unsound = true
 	}
-	if f.scope == nil && !strings.Contains(fmt.Sprintf(format, args...), phraseUndefined) { // a type may be unfit only for lack of a field's
+	// The type may be wrong only because the type of one of its fields was not read.
+	if f.scope == nil && !strings.Contains(fmt.Sprintf(format, args...), phraseUndefined) {
 		f.scratch.binder.usesUnread = true
 	}
 	problem := f.scratch.binder.report(f.origin(pos), diag.Type, format, args...)
-	if f.decl != nil { // it is about the largest piece of Go there that it quotes
+	if f.decl != nil { // Underline the largest piece of Go that starts there and that the message quotes.
 		for n := range ast.Preorder(f.decl) {
 			if n.Pos() == pos && strings.Contains(problem.Message, f.Source(n)) {
 				problem.End = f.scratch.binder.position(f.origin(n.End()))
@@ -64,7 +65,7 @@ func (p *pkgBinder) typeError(err error) {
 	p.hints = append(p.hints, func() { f.hint(problem, e.Pos) })
 }
 
-// hint adds a way to mend a type error, once the checker has recorded the types around it.
+// hint adds a way to fix a type error, once the checker has recorded the types around it.
 func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 	info := f.scratch.binder.info
 	qualifiers := map[*ast.Ident]bool{}
@@ -77,7 +78,8 @@ func (f *fragment) hint(problem *diag.Diagnostic, pos token.Pos) {
 			}
 		case *ast.BasicLit:
 			if n.Pos() == pos && strings.HasSuffix(problem.Message, phraseTruncated) {
-				f.Offer(problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64", n.Value), n, n.Value+"s")
+				f.Offer(problem.Detail("give it a unit, as in %ss; to count seconds, add //fsm:clock float64",
+					n.Value), n, n.Value+"s")
 			}
 		case *ast.SelectorExpr:
 			if x, ok := n.X.(*ast.Ident); ok {
@@ -99,13 +101,15 @@ func (f *fragment) hintUndefined(problem *diag.Diagnostic, id *ast.Ident, qualif
 	carrier := f.owner.eventWith(id.Name)
 	switch {
 	case carrier != "":
-		problem.Detail("%s is a parameter of %s: only a rule all of whose events have it, with one type, sees it", id.Name, carrier)
+		problem.Detail("%s is a parameter of %s: only a rule all of whose events have it, with one type, sees it",
+			id.Name, carrier)
 	case whereGiven(id.Name) != "":
 		problem.Detail("%s", whereGiven(id.Name))
 	case p.suggest(problem, id.Name, f.namesInScope):
 	case qualifies:
 		p.reportOnce(problem)
-		problem.Detail("on the state type, declare a variable with //fsm:context %s *T, or a package with //fsm:import", id.Name)
+		problem.Detail("on the state type, declare a variable with //fsm:context %s "+
+			"*T, or a package with //fsm:import", id.Name)
 	}
 }
 
@@ -120,7 +124,8 @@ func (f *fragment) namesInScope() []string {
 	return names
 }
 
-// reportOnce takes back a problem if an earlier one says the same: one missing declaration is one mistake.
+// reportOnce hides a problem if an earlier one has the same message. One missing declaration is one mistake,
+// however many directives use it.
 func (p *pkgBinder) reportOnce(problem *diag.Diagnostic) {
 	if p.said[problem.Message] {
 		p.echoes[problem] = true
@@ -128,12 +133,14 @@ func (p *pkgBinder) reportOnce(problem *diag.Diagnostic) {
 	p.said[problem.Message] = true
 }
 
-// selectable lists what may follow x and a dot.
+// selectable lists the names that can follow x and a dot.
 func (f *fragment) selectable(x ast.Expr) []string {
 	p := f.scratch.binder
 	if id, ok := x.(*ast.Ident); ok {
 		if name, ok := p.info.Uses[id].(*types.PkgName); ok {
-			return slices.DeleteFunc(p.pkg.Import(name.Imported().Path()).Declared(), func(s string) bool { return !token.IsExported(s) })
+			return slices.DeleteFunc(p.pkg.Import(name.Imported().Path()).Declared(), func(s string) bool {
+				return !token.IsExported(s)
+			})
 		}
 	}
 	typ := p.info.TypeOf(x)
@@ -147,8 +154,9 @@ func (f *fragment) selectable(x ast.Expr) []string {
 	return names
 }
 
-// membersOf returns the fields and methods that can be selected from a variable of the type, promoted ones too.
-// A method that no directive selects has not been type-checked, and has a stand-in with no parameters.
+// membersOf returns the fields and methods that can be selected from a variable of the type, including
+// promoted ones. A method that no directive selects has not been type-checked, so it gets a stand-in that has
+// no parameters.
 func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
 	var members []types.Object
 	seen := map[string]bool{"_": true}
@@ -195,7 +203,7 @@ func (p *pkgBinder) membersOf(typ types.Type) []types.Object {
 // homeOf returns the binder of the package that declares an object.
 func (p *pkgBinder) homeOf(obj types.Object) *pkgBinder { return cmp.Or(p.byTypes[obj.Pkg()], p) }
 
-// maxSuggestions bounds the searches for a near name, each of which goes through all names.
+// maxSuggestions limits how often we search for a similar name, since each search goes through all names.
 const maxSuggestions = 100
 
 // suggest adds the candidate that is nearest to the typo, and reports whether there is one.

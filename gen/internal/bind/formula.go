@@ -9,12 +9,18 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-var connectives = map[token.Token]machine.Op{token.LAND: machine.And, token.LOR: machine.Or, token.EQL: machine.Equal, token.NEQ: machine.Equal}
+var connectives = map[token.Token]machine.Op{
+	token.LAND: machine.And,
+	token.LOR:  machine.Or,
+	token.EQL:  machine.Equal,
+	token.NEQ:  machine.Equal,
+}
 
 var eitherWay = &machine.Formula{Truth: machine.Maybe}
 
-// formula reduces a condition to the literals true and false, and its fsm.In and fsm.Done tests.
-// A named constant is a setting, which can go either way.
+// formula reduces a condition to what the validator understands: the literals true and false, and calls of
+// fsm.In and fsm.Done. Anything else can go either way. That includes a named constant, which we treat as a
+// setting.
 func (c pendingCode) formula(x ast.Expr) *machine.Formula {
 	m := c.owner
 	switch x := ast.Unparen(x).(type) {
@@ -59,9 +65,17 @@ func (m *machineBinder) constantState(info *types.Info, x ast.Expr) *machine.Sta
 	return nil
 }
 
-var mirrored = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ, token.EQL: token.EQL, token.NEQ: token.NEQ}
+var mirrored = map[token.Token]token.Token{
+	token.LSS: token.GTR,
+	token.LEQ: token.GEQ,
+	token.GTR: token.LSS,
+	token.GEQ: token.LEQ,
+	token.EQL: token.EQL,
+	token.NEQ: token.NEQ,
+}
 
-// earliest returns a time that elapsed must have reached for the condition to come out as want. It is 0 if none is evident.
+// earliest returns a time that elapsed must have reached for the condition to have the value want. It returns
+// 0 if the condition shows no such time.
 func (c pendingCode) earliest(x ast.Expr, want bool) constant.Value {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.UnaryExpr:

@@ -10,7 +10,7 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// A fragment is one declaration of a scratch file, made around some snippets.
+// A fragment is one declaration in a scratch file. It wraps some snippets of Go from directives.
 type fragment struct {
 	scratch   *scratchFile
 	owner     *machineBinder // nil for an event's parameters
@@ -19,7 +19,7 @@ type fragment struct {
 	decl      ast.Decl
 	scope     []variable // the names that its code is given
 	failed    bool
-	essential bool // even a sketch cannot do without it
+	essential bool // The simulator needs it too, so its errors are always reported.
 }
 
 // A piece is a snippet, at an offset in its scratch file.
@@ -74,7 +74,8 @@ func (f *fragment) typ() types.Type {
 	return typ
 }
 
-// variables returns the parameters that a fragment lists, placed in their directive. In a sketch, those of unknown types can hold anything.
+// variables returns the parameters that a fragment lists, with their positions in the directive. In a sketch,
+// a parameter whose type is unknown can hold anything.
 func (f *fragment) variables(d *parse.Directive) (vars []*types.Var, ok bool) {
 	signature, ok := f.typ().(*types.Signature)
 	p := f.scratch.binder

@@ -9,17 +9,23 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// A given is a name that some directives see without declaring it.
+// A given is a name that some directives can use without declaring it, such as elapsed.
 type given struct {
 	name  string
 	role  machine.Given
-	verbs []string // of those directives
+	verbs []string // the directives that can use it
 	typ   func(*machineBinder) types.Type
-	needs func(*machineBinder) bool // if not, its value is fixed, and a parameter may hide it
+	needs func(*machineBinder) bool // If this is false, the value never changes, and a parameter may hide the name.
 }
 
 var givens = []given{
-	{"elapsed", machine.Elapsed, []string{"enter", "exit", "update", "on", "when", "after", "every", "done", "buffer"}, clockType, (*machineBinder).hasClock},
+	{
+		"elapsed",
+		machine.Elapsed,
+		[]string{"enter", "exit", "update", "on", "when", "after", "every", "done", "buffer"},
+		clockType,
+		(*machineBinder).hasClock,
+	},
 	{"dt", machine.Step, []string{"update", "when", "after", "every"}, clockType, always},
 	{"suspended", machine.Suspended, []string{"exit"}, flagType, (*machineBinder).pushes},
 	{"resumed", machine.Resumed, []string{"enter"}, flagType, (*machineBinder).pushes},
@@ -39,10 +45,11 @@ type variable struct {
 	name string
 	role machine.Given
 	typ  types.Type
-	pos  token.Pos // of a parameter, in its directive
+	pos  token.Pos // where a parameter is declared in its directive
 }
 
-// scope returns the names that a directive with the verb sees, given its event parameters. The first of a name hides the others.
+// scope returns the names that a directive with the verb can use, given its event parameters. If a name
+// occurs twice, the first one hides the second.
 func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
 	var all []variable
 	add := func(v variable) {
@@ -65,14 +72,18 @@ func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
 	return all
 }
 
-// needsName reports whether a parameter must not have the name, because directives that see the parameter need another by it.
+// needsName reports whether a parameter must not have this name. That is so if the parameter would hide a
+// name that its directives need.
 func (m *machineBinder) needsName(name string, ofEvent bool) bool {
-	return slices.Contains([]string{"fsm", "true", "false", "nil"}, name) || slices.ContainsFunc(givens, func(g given) bool {
+	if slices.Contains([]string{"fsm", "true", "false", "nil"}, name) {
+		return true
+	}
+	return slices.ContainsFunc(givens, func(g given) bool {
 		return g.name == name && g.needs(m) && (slices.Contains(g.verbs, "on") || !ofEvent && m.hasVerb(g.verbs...))
 	})
 }
 
-// whereGiven says which directives see a name, or returns "".
+// whereGiven returns a sentence that says which directives can use a name, or "" if none can.
 func whereGiven(name string) string {
 	i := slices.IndexFunc(givens, func(g given) bool { return g.name == name })
 	switch {

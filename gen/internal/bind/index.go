@@ -11,14 +11,15 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// An Index tells what the names in a package's directives stand for, as far as binding got. Faulty machines are in it too.
+// An Index tells an editor what the names in a package's directives stand for. It includes faulty machines,
+// as far as they could be bound.
 type Index struct{ p *pkgBinder }
 
 // A Ref is what a name in a directive stands for.
 type Ref struct {
 	types.Object
-	Declared token.Pos     // in a file or a directive; none for what fsmgen declares
-	Given    machine.Given // if the directive is given it
+	Declared token.Pos     // its place in a file or a directive; token.NoPos if fsmgen declares it
+	Given    machine.Given // its role, if it is a name that the directive is given
 }
 
 func (m *machineBinder) note(name parse.Name, obj types.Object) {
@@ -30,7 +31,7 @@ func (m *machineBinder) note(name parse.Name, obj types.Object) {
 // Types returns the package, with what fsmgen generates for it.
 func (x *Index) Types() *types.Package { return x.p.types }
 
-// Refs returns what each name stands for, by where its identifier starts.
+// Refs returns what each name stands for. The key is the position at which the identifier starts.
 func (x *Index) Refs() map[token.Pos]Ref {
 	refs := map[token.Pos]Ref{}
 	for pos, obj := range x.p.listed {
@@ -48,7 +49,8 @@ func (x *Index) Refs() map[token.Pos]Ref {
 	return refs
 }
 
-// identifiers yields those that the fragment has from directives.
+// identifiers yields the fragment's identifiers that come from directives, and not from the wrapping around
+// them.
 func (f *fragment) identifiers(yield func(*ast.Ident) bool) {
 	if f.decl == nil {
 		return
@@ -62,7 +64,9 @@ func (f *fragment) identifiers(yield func(*ast.Ident) bool) {
 
 func (f *fragment) isWritten(pos token.Pos) bool {
 	offset := f.scratch.file.Offset(pos)
-	return slices.ContainsFunc(f.pieces, func(p piece) bool { return p.offset <= offset && offset < p.offset+len(p.Text) })
+	return slices.ContainsFunc(f.pieces, func(p piece) bool {
+		return p.offset <= offset && offset < p.offset+len(p.Text)
+	})
 }
 
 // Ref returns an object with the place where the user declared it.
@@ -72,7 +76,7 @@ func (x *Index) Ref(obj types.Object) Ref {
 	switch {
 	case !inScratch:
 		return Ref{Object: obj, Declared: obj.Pos()}
-	case f == nil: // an import, or a machine's type
+	case f == nil: // It is an import, or a machine's type.
 		i := slices.IndexFunc(home.machines, func(m *machineBinder) bool { return m.Name == obj.Name() })
 		if i >= 0 {
 			return Ref{Object: obj, Declared: home.generated[obj.Name()]}

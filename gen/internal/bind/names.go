@@ -23,12 +23,14 @@ func (m *machineBinder) claimName(name parse.Name) bool {
 	}
 	switch {
 	case name.Name == m.decl.Name.Name:
-		m.fail(name.Pos, diag.Name, "%s is the state type, and fsmgen needs a new name for what it generates", name.Name).
+		m.fail(name.Pos, diag.Name, "%s is the state type, and fsmgen needs a new name for what it generates",
+			name.Name).
 			Detail("for example: //fsm:machine %sMachine", name.Name).OfferText(len(name.Name), name.Name+"Machine")
 	case pos.IsValid():
 		at := m.position(pos)
-		m.fail(name.Pos, diag.Name, "cannot generate %s: the name is taken at %s:%d", name.Name, filepath.Base(at.Filename), at.Line).See(at, "%s is declared here", name.Name)
-	case strings.Trim(name.Name, "_") == "" || name.Name == "init" || name.Name == "main" || slices.Contains(reserved, name.Name) || types.Universe.Lookup(name.Name) != nil:
+		m.fail(name.Pos, diag.Name, "cannot generate %s: the name is taken at %s:%d",
+			name.Name, filepath.Base(at.Filename), at.Line).See(at, "%s is declared here", name.Name)
+	case hasOwnMeaning(name.Name):
 		m.fail(name.Pos, diag.Name, "cannot generate %s: the name has a meaning of its own", name.Name)
 	case slices.Contains(m.pkg.ImportNames(), name.Name):
 		m.fail(name.Pos, diag.Name, "cannot generate %s: the package imports a package by that name", name.Name)
@@ -39,20 +41,23 @@ func (m *machineBinder) claimName(name parse.Name) bool {
 	return false
 }
 
-// reserved holds the names that directives see wherever generated code names a state, an event or a type.
+// reserved holds the names that directives can use. A state, an event or a type cannot have one of them,
+// because the generated code could then not refer to it.
 var reserved = []string{"fsm", "elapsed", "dt"}
 
 // predeclared holds the names that generated code needs from Go itself.
 var predeclared = []string{
 	"append", "bool", "byte", "error", "false", "int", "int64", "len", "make", "nil", "panic", "string", "true",
-	"uint8", "uint16", "uint32", "uint64", "float64", "float32", "int8", "int16", "int32", "uint", "uintptr", "comparable",
+	"uint8", "uint16", "uint32", "uint64", "float64", "float32", "int8", "int16", "int32", "uint", "uintptr",
+	"comparable",
 }
 
 // checkNames reports the user's names that would hide something that generated code or directives need.
 func (m *machineBinder) checkNames() {
 	for _, name := range predeclared {
 		if m.declaration(name).IsValid() {
-			m.fail(m.declaration(name), diag.Name, "this hides Go's own %s, which generated code needs: rename it", name)
+			m.fail(m.declaration(name), diag.Name,
+				"this hides Go's own %s, which generated code needs: rename it", name)
 		}
 	}
 	members := map[string]bool{}
@@ -91,7 +96,8 @@ func (m *machineBinder) checkNames() {
 			check(v, true)
 			m.checkParam(e, v)
 			if method := "Fire" + words.Upper(e.Name); i == 0 && methods[method] != "" {
-				m.fail(v.Pos(), diag.Name, "the events %s and %s would both get the method %s: rename one", methods[method], e.Name, method)
+				m.fail(v.Pos(), diag.Name, "the events %s and %s would both get the method %s: rename one",
+					methods[method], e.Name, method)
 			} else {
 				methods[method] = e.Name
 			}
@@ -101,11 +107,13 @@ func (m *machineBinder) checkNames() {
 
 func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
 	if v.Name() != "_" && slices.ContainsFunc(m.context, func(c *types.Var) bool { return c.Name() == v.Name() }) {
-		m.fail(v.Pos(), diag.Name, "%s is both a parameter of %s and a context parameter of %s: rename one", v.Name(), e.Name, m.Name)
+		m.fail(v.Pos(), diag.Name, "%s is both a parameter of %s and a context parameter of %s: rename one",
+			v.Name(), e.Name, m.Name)
 		m.unreadable = true
 	}
 	if m.holdsMachine(v.Type()) {
-		problem := m.fail(v.Pos(), diag.Type, "%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
+		problem := m.fail(v.Pos(), diag.Type,
+			"%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
 			Detail("pass a pointer: %s *%s", v.Name(), m.relative(v.Type()))
 		m.offerPointer(problem, v.Name(), v.Pos())
 	}
@@ -117,4 +125,11 @@ func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
 // holdsMachine reports whether a value of the type has the machine inside it.
 func (m *machineBinder) holdsMachine(typ types.Type) bool {
 	return gotypes.Holds(typ, func(typ types.Type) bool { return types.Identical(typ, m.typ) }, m.holders)
+}
+
+// hasOwnMeaning reports whether a name means something to Go or to directives.
+func hasOwnMeaning(name string) bool {
+	isBlank := strings.Trim(name, "_") == ""
+	isSpecial := name == "init" || name == "main"
+	return isBlank || isSpecial || slices.Contains(reserved, name) || types.Universe.Lookup(name) != nil
 }

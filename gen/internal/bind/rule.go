@@ -16,7 +16,13 @@ var histories = map[string]machine.History{"history": machine.Shallow, "deep his
 
 func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 	file := m.declOf[owner].file
-	r := &machine.Rule{Kind: machine.RuleKind(d.Verb), Pos: m.position(d.Pos), Source: d.Source, Owner: owner, All: d.All}
+	r := &machine.Rule{
+		Kind:   machine.RuleKind(d.Verb),
+		Pos:    m.position(d.Pos),
+		Source: d.Source,
+		Owner:  owner,
+		All:    d.All,
+	}
 	if d.IsTimed() {
 		r.SaveKeys = saveKeys(d)
 		m.checkSaveKeys(r, d)
@@ -58,7 +64,8 @@ func (m *machineBinder) addTargets(r *machine.Rule, t *parse.Target) {
 	}
 }
 
-// checkFallback checks one event of an ignore or a buffer against the owner's others.
+// checkFallback reports an event in an ignore or a buffer rule that another such rule of the same state
+// already lists.
 func (m *machineBinder) checkFallback(r *machine.Rule, e *machine.Event, name parse.Name) {
 	if r.Kind == machine.On {
 		return
@@ -72,12 +79,13 @@ func (m *machineBinder) checkFallback(r *machine.Rule, e *machine.Event, name pa
 		case other.Kind != r.Kind:
 			m.fail(name.Pos, diag.Structure, "%s cannot both ignore and buffer %s", r.Owner.Name, name)
 		case r.Kind == machine.Buffer:
-			m.fail(name.Pos, diag.Structure, "%s buffers %s already, on line %d", r.Owner.Name, name, other.Pos.Line).See(other.Pos, "here")
+			m.fail(name.Pos, diag.Structure, "%s buffers %s already, on line %d", r.Owner.Name, name, other.Pos.Line).
+				See(other.Pos, "here")
 		}
 	}
 }
 
-// state resolves a name to a state, or reports why it is none.
+// state returns the state that a name stands for. If there is none, it reports why.
 func (m *machineBinder) state(name parse.Name) *machine.State {
 	obj := m.lookup(m.decl.file, name)
 	m.note(name, obj)
@@ -92,7 +100,7 @@ func (m *machineBinder) state(name parse.Name) *machine.State {
 	return nil
 }
 
-// event resolves a name to an event, or reports why it is none.
+// event returns the event that a name stands for. If there is none, it reports why.
 func (m *machineBinder) event(file *load.File, name parse.Name) *machine.Event {
 	obj := m.lookup(file, name)
 	m.note(name, obj)
@@ -127,7 +135,8 @@ func (m *machineBinder) notMember(name parse.Name, obj types.Object, kind string
 	case isConst && types.Identical(c.Type(), e.typ):
 		problem.Detail("//fsm:skip leaves it out")
 	case obj == nil && name.Qualifier == "" && m.declaration(name.Name).IsValid():
-		problem.Detail("%s is declared in %s, which is not in every build of %s", name, filepath.Base(m.position(m.declaration(name.Name)).Filename), m.Name)
+		problem.Detail("%s is declared in %s, which is not in every build of %s",
+			name, filepath.Base(m.position(m.declaration(name.Name)).Filename), m.Name)
 	case isConst:
 		problem.Detail("the constant %s is of type %s, not %s", name, m.relative(c.Type()), m.relative(e.typ))
 	case name.Qualifier != "" && obj == nil && slices.Contains(members(), name.String()):

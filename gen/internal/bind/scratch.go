@@ -16,17 +16,18 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// A scratchFile is Go source that exists only to have the Go in directives
-// type-checked, among the imports of the file that they stand in.
+// A scratchFile is Go source that exists only in memory. It lets go/types check the Go in directives, with
+// the imports of the file that they stand in.
 type scratchFile struct {
 	binder    *pkgBinder
 	version   string
 	text      strings.Builder
 	fragments []*fragment // one for each declaration after the imports
-	file      *token.File // once parsed
+	file      *token.File // nil until it has been parsed
 }
 
-// newScratch starts a file with the imports of f, and the Go version of the file whose constraints the output will have.
+// newScratch starts a scratch file with the imports of f. It gets the Go version of the file whose build
+// constraints the output will have.
 func (p *pkgBinder) newScratch(f, versioned *load.File, machines []*parse.Decl) *scratchFile {
 	s := &scratchFile{binder: p, version: versioned.AST.GoVersion}
 	p.scratch = append(p.scratch, s)
@@ -50,7 +51,7 @@ func (p *pkgBinder) newScratch(f, versioned *load.File, machines []*parse.Decl) 
 	return s
 }
 
-// add writes a declaration: the snippets, each on its own line, between two strings.
+// add writes a declaration that consists of an opening, the snippets on lines of their own, and a closing.
 func (s *scratchFile) add(owner *machineBinder, before, after string, snippets ...*parse.Snippet) *fragment {
 	f := &fragment{scratch: s, owner: owner, offset: s.text.Len()}
 	s.fragments = append(s.fragments, f)
@@ -79,7 +80,8 @@ func (s *scratchFile) parse() *ast.File {
 	s.file = s.binder.prog.Fset.File(file.FileStart)
 	file.GoVersion = s.version
 	if err != nil {
-		// Each snippet parses alone, so one is the wrong kind of thing here, such as a value for a type.
+		// Each snippet parses by itself. So some snippet must be the wrong kind of thing for its place, such
+		// as a value where a type belongs.
 		return s.withoutBadFragments()
 	}
 	for i, f := range s.fragments {
@@ -112,7 +114,8 @@ func (s *scratchFile) withoutBadFragments() *ast.File {
 	return s.parse()
 }
 
-// unmaskDurations turns the stand-in for each duration into a constant that is named as the duration is spelt.
+// unmaskDurations replaces the stand-in for each duration literal with a constant. The constant's name is the
+// literal itself, such as 400ms, so that error messages quote it as written.
 func (f *fragment) unmaskDurations() {
 	p := f.scratch.binder
 	spellings := map[token.Pos]string{}
@@ -120,7 +123,8 @@ func (f *fragment) unmaskDurations() {
 		for _, d := range piece.Durations {
 			name := piece.Text[d.Start:d.End]
 			spellings[f.scratch.file.Pos(piece.offset+d.Start)] = name
-			p.types.Scope().Insert(types.NewConst(token.NoPos, p.types, name, p.duration(), constant.MakeInt64(int64(d.Value))))
+			p.types.Scope().Insert(types.NewConst(token.NoPos, p.types, name, p.duration(),
+				constant.MakeInt64(int64(d.Value))))
 		}
 	}
 	if len(spellings) == 0 {
@@ -153,7 +157,8 @@ func (p *pkgBinder) fragmentAt(pos token.Pos) (*fragment, bool) {
 	file := p.prog.Fset.File(pos)
 	for _, s := range p.scratch {
 		if s.file == file && file != nil {
-			i, _ := slices.BinarySearchFunc(s.fragments, file.Offset(pos)+1, func(f *fragment, offset int) int { return f.offset - offset })
+			i, _ := slices.BinarySearchFunc(s.fragments, file.Offset(pos)+1,
+				func(f *fragment, offset int) int { return f.offset - offset })
 			if i == 0 || len(s.fragments[i-1].pieces) == 0 {
 				return nil, true
 			}

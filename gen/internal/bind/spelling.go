@@ -18,7 +18,8 @@ func (m *machineBinder) typeString(typ types.Type) machine.Go {
 			m.Names.Used[name.Name()] = true
 		}
 	}
-	// go/types writes each package as it is told to, followed by a dot and a name. A NUL is in no other place.
+	// We have go/types write a NUL in place of each package name. That cannot occur anywhere else in the
+	// text.
 	var packages []*types.Package
 	pieces := strings.Split(types.TypeString(typ, func(pkg *types.Package) string {
 		if pkg == m.types {
@@ -34,7 +35,8 @@ func (m *machineBinder) typeString(typ types.Type) machine.Go {
 	return spelt
 }
 
-// unnameable returns a name in how the type is written that the machine's package cannot use, or nil.
+// unnameable returns a name in the type's spelling that the machine's package cannot use, or nil if there is
+// none.
 func (m *machineBinder) unnameable(typ types.Type) types.Object {
 	for name := range gotypes.NamesIn(typ) {
 		_, isType := name.(*types.TypeName)
@@ -45,7 +47,7 @@ func (m *machineBinder) unnameable(typ types.Type) types.Object {
 	return nil
 }
 
-// nameable looks behind the aliases that the machine's package cannot use.
+// nameable returns the same type without the aliases that the machine's package cannot use.
 func (m *machineBinder) nameable(typ types.Type) types.Type {
 	if m.unnameable(typ) == nil {
 		return typ
@@ -61,7 +63,8 @@ func (m *machineBinder) nameable(typ types.Type) types.Type {
 		if m.events != nil && typ == m.events.typ {
 			return m.events.spelt
 		}
-		for _, name := range m.events.source.types.Scope().Names() { // an exported alias beside the events
+		// Look for an exported alias in the package of the events.
+		for _, name := range m.events.source.types.Scope().Names() {
 			alias, ok := m.events.source.types.Scope().Lookup(name).(*types.TypeName)
 			if ok && alias.Exported() && alias.IsAlias() && types.Identical(alias.Type(), typ) {
 				return alias.Type()
@@ -71,7 +74,8 @@ func (m *machineBinder) nameable(typ types.Type) types.Type {
 	return typ
 }
 
-// qualified returns text that starts with a name in pkg, and notes that generated code refers to the package.
+// qualified returns Go that starts with a name from pkg. It also records that the generated code imports that
+// package.
 func (m *machineBinder) qualified(pkg *types.Package, text string) machine.Go {
 	if pkg == m.types {
 		return machine.Go{{Text: text}}

@@ -69,7 +69,7 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 			}
 		}
 	}
-	if !decl.Broken { // a missing line would leave the names that it declares undefined
+	if !decl.Broken { // If a line were missing, the variables that it declares would be reported as undefined.
 		s.Enter = m.hook(decl, "enter")
 		s.Exit = m.hook(decl, "exit")
 		s.Update = m.hook(decl, "update")
@@ -100,7 +100,8 @@ func (m *machineBinder) finish() bool {
 // hasStrays reports whether a directive that may be meant for this machine is attached to nothing.
 func (m *machineBinder) hasStrays() bool {
 	for _, f := range m.pkg.Files {
-		if f.Directives.Strays && (f == m.decl.file || slices.ContainsFunc(m.States, func(s *machine.State) bool { return s.Pos.Filename == f.Path })) {
+		isInFile := func(s *machine.State) bool { return s.Pos.Filename == f.Path }
+		if f.Directives.Strays && (f == m.decl.file || slices.ContainsFunc(m.States, isInFile)) {
 			return true
 		}
 	}

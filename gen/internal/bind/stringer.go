@@ -11,12 +11,14 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// planNames decides who provides the String method and the Parse function of one of the machine's enums, and declares them.
+// planNames decides who provides the String method and the Parse function of one of the machine's enums, and
+// declares them.
 func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 	if e.home != m.pkgBinder {
 		return
 	}
-	// Of the machines that share the enum, each build needs exactly one to provide them: the first that it has.
+	// Several machines may share the enum. In each build, exactly one of them must provide these: the first
+	// one that the build has.
 	first := m.decl
 	provides := true
 	model.Builds = m.Builds
@@ -60,13 +62,15 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 		if provides {
 			model.Stringer = machine.OwnStringer
 		}
-	case method != nil && (len(written) == 0 || m.Builds.Within(written...)) && types.NewMethodSet(e.typ).Lookup(nil, "String") != nil &&
+	case method != nil && (len(written) == 0 || m.Builds.Within(written...)) &&
+		types.NewMethodSet(e.typ).Lookup(nil, "String") != nil &&
 		types.Identical(method.Type(), m.function(nil, "", nil, vars(stringType)).Type()):
 		model.Stringer = machine.UsersStringer
 	}
 }
 
-// usersOf returns the package's machines, in any build, that use the enum. Those in the most builds come first, and then exported ones.
+// usersOf returns the package's machines, in any build, that use the enum. Those in the most builds come
+// first, and then exported ones.
 func (m *machineBinder) usersOf(e *enum) []annotated {
 	isEnum := func(name string) bool {
 		obj := m.types.Scope().Lookup(name)
@@ -75,13 +79,15 @@ func (m *machineBinder) usersOf(e *enum) []annotated {
 	var users []annotated
 	for _, decl := range m.folderTypes() {
 		events := decl.First("events")
-		if decl.file.AST.Name.Name == m.pkg.Name && (isEnum(decl.Name.Name) || events != nil && isEnum(events.Mentions[0].String())) {
+		usesEnum := isEnum(decl.Name.Name) || events != nil && isEnum(events.Mentions[0].String())
+		if decl.file.AST.Name.Name == m.pkg.Name && usesEnum {
 			users = append(users, decl)
 		}
 	}
 	rank := func(u annotated) (rank int) {
 		set := u.file.Builds()
-		for _, drawback := range []bool{set.Test, set.Tags != nil || set.System != nil, !token.IsExported(u.machineName())} {
+		drawbacks := []bool{set.Test, set.Tags != nil || set.System != nil, !token.IsExported(u.machineName())}
+		for _, drawback := range drawbacks {
 			rank *= 2
 			if drawback {
 				rank++

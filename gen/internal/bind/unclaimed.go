@@ -9,11 +9,13 @@ import (
 )
 
 func (p *pkgBinder) isEventType(typ *types.Named) bool {
-	return slices.ContainsFunc(p.machines, func(m *machineBinder) bool { return m.events != nil && m.events.typ == typ })
+	return slices.ContainsFunc(p.machines, func(m *machineBinder) bool {
+		return m.events != nil && m.events.typ == typ
+	})
 }
 
-// checkUnclaimed reports directives on constants that are no machine's states, and keeps
-// the machines from reporting what follows from that. It runs before they are bound.
+// checkUnclaimed reports directives on constants that are not states of any machine. It runs before the
+// machines are bound, and stops them from reporting the errors that only follow from this one.
 func (p *pkgBinder) checkUnclaimed() {
 	stateTypes := map[types.Type]bool{}
 	for _, decl := range p.pkg.Types() {
@@ -38,9 +40,12 @@ func (p *pkgBinder) checkUnclaimed() {
 				p.report(d.Pos, diag.Syntax, "//fsm:%s belongs on %s, and %s is an event", d.Verb, d.Home(), c.Name())
 			case reported[c.Type()] || p.typeMayBeLost():
 			case isNamed:
-				p.report(d.Pos, diag.Syntax, "%s is no state: its type, %s, has no //fsm:machine", c.Name(), named.Obj().Name())
+				p.report(d.Pos, diag.Syntax, "%s is no state: its type, %s, has no //fsm:machine",
+					c.Name(), named.Obj().Name())
 			default:
-				p.report(name.Pos(), diag.Syntax, "%s has directives, but is of type %s instead of a machine's state or event type", c.Name(), c.Type()).
+				p.report(name.Pos(), diag.Syntax,
+					"%s has directives, but is of type %s instead of a machine's state or event type",
+					c.Name(), c.Type()).
 					Detail("give it the type, as in: %s %s = iota", c.Name(), p.likelyType(d))
 			}
 			reported[c.Type()] = true

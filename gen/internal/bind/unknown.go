@@ -9,12 +9,12 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
 )
 
-// checkValid reports an operand whose type is unknown because its declaration
-// is broken. go/types says nothing about those, nor about anything made from them.
+// checkValid reports an operand whose type is unknown, because its declaration is broken. go/types itself
+// stays silent about such an operand, and about every expression that contains it.
 func (f *fragment) checkValid(root ast.Node) {
 	p := f.scratch.binder
 	if len(p.broken) == 0 {
-		return // any unknown type comes from C, and is left to the compiler
+		return // An unknown type comes from C here, so it is left to the compiler.
 	}
 	var unknown ast.Expr
 	ast.Inspect(root, func(n ast.Node) bool {
@@ -43,7 +43,8 @@ func (f *fragment) checkValid(root ast.Node) {
 	if at := p.position(cause.Pos); at.Filename == "" {
 		problem.Detail("%s", cause.Msg)
 	} else {
-		problem.Detail("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, cause.Msg).See(at, "%s", cause.Msg)
+		problem.Detail("%s:%d:%d: %s", filepath.Base(at.Filename), at.Line, at.Column, cause.Msg).
+			See(at, "%s", cause.Msg)
 	}
 	problem.Details = append(problem.Details, p.tooNew()...)
 }
@@ -77,7 +78,8 @@ func (p *pkgBinder) causeOf(x ast.Expr) (cause types.Error, near bool) {
 	return cause, near
 }
 
-// tooNew returns a line that blames the age of this program, if it has failed to read a file that a later Go may accept.
+// tooNew returns a line that tells the user to rebuild fsmgen with a newer Go. It does so if fsmgen has
+// failed to read a file that a newer Go might accept.
 func (b *Binder) tooNew() []string {
 	var reasons []string
 	for pkg := range b.packages {
@@ -96,8 +98,8 @@ func (b *Binder) tooNew() []string {
 	return []string{slices.Min(reasons)}
 }
 
-// noteUnread notes if the code uses a struct as a whole, and the type of some field of it was not read.
-// Whether that is sound, as in a comparison or a conversion, depends on all its fields.
+// noteUnread records whether the code uses a whole struct, such as in a comparison or a conversion, although
+// the type of one of its fields was not read. Such a use can be checked only with all the fields.
 func (c pendingCode) noteUnread() {
 	p := c.owner.pkgBinder
 	ast.PreorderStack(c.body(), nil, func(n ast.Node, around []ast.Node) bool {

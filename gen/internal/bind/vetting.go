@@ -47,7 +47,8 @@ func (c pendingCode) AskForPointer(problem *diag.Diagnostic, name string) {
 	}
 }
 
-// offerPointer offers to make a pointer of the parameter that is declared at pos, if it has a type to itself.
+// offerPointer offers a fix that turns the parameter at pos into a pointer. It does not if the parameter
+// shares its type with the next one, as in a, b T.
 func (p *pkgBinder) offerPointer(problem *diag.Diagnostic, name string, pos token.Pos) {
 	at := p.position(pos)
 	rest := p.prog.Source(at.Filename)[at.Offset+len(name):]

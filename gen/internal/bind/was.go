@@ -9,9 +9,11 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// earlierNames returns the names that //fsm:was gives to owner. It reports those
-// that are in use, and those that are in claimed already, where it adds the others.
-func (m *machineBinder) earlierNames(decl *parse.Decl, owner string, claimed map[string]string, inUse func(string) bool) []string {
+// earlierNames returns the names that //fsm:was gives to owner, and adds them to claimed. It reports an error
+// for a name that is in use, or that is in claimed already.
+func (m *machineBinder) earlierNames(
+	decl *parse.Decl, owner string, claimed map[string]string, inUse func(string) bool,
+) []string {
 	var names []string
 	for _, d := range decl.All("was") {
 		for _, name := range d.Names {
@@ -35,7 +37,8 @@ func (m *machineBinder) earlierNames(decl *parse.Decl, owner string, claimed map
 func (m *machineBinder) bindEarlierNames() {
 	ofStates := map[string]string{}
 	ofEvents := map[string]string{}
-	namesOther := func(e *enum, c *types.Const) func(string) bool { // another name for the constant itself may stay
+	// An old name may live on as another name for the same constant.
+	namesOther := func(e *enum, c *types.Const) func(string) bool {
 		return func(name string) bool {
 			member := e.member(e.source.types.Scope().Lookup(name))
 			return member != nil && member != c || e == m.states && name == m.Name
@@ -54,7 +57,8 @@ func (m *machineBinder) bindEarlierNames() {
 	})
 }
 
-// saveKeys returns what saves call a timed rule: its key now, and then those of its earlier forms.
+// saveKeys returns the keys by which saves know a timed rule. The first is its present key, and the others
+// are those of its earlier forms.
 func saveKeys(d *parse.Directive) []string {
 	var keys []string
 	for _, form := range append([]*parse.Directive{d}, d.Earlier...) {
@@ -66,7 +70,8 @@ func saveKeys(d *parse.Directive) []string {
 	return keys
 }
 
-// checkSaveKeys reports a rule that a save could not tell from an earlier one of its owner, because of a was directive.
+// checkSaveKeys reports a rule whose was directive gives it the same key as an earlier rule of the same
+// state.
 func (m *machineBinder) checkSaveKeys(r *machine.Rule, d *parse.Directive) {
 	if m.declOf[r.Owner].First("was") == nil {
 		return
@@ -74,7 +79,9 @@ func (m *machineBinder) checkSaveKeys(r *machine.Rule, d *parse.Directive) {
 	for _, other := range r.Owner.Rules {
 		shared := slices.ContainsFunc(other.SaveKeys, func(key string) bool { return slices.Contains(r.SaveKeys, key) })
 		if shared && other.SaveKeys[0] != r.SaveKeys[0] {
-			m.fail(d.Pos, diag.Name, "//fsm:was gives this rule and the one on line %d the same form, so saves cannot tell them apart", other.Pos.Line).
+			m.fail(d.Pos, diag.Name,
+				"//fsm:was gives this rule and the one on line %d the same form, so saves cannot tell them apart",
+				other.Pos.Line).
 				See(other.Pos, "the other rule")
 		}
 	}

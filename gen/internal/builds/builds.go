@@ -1,5 +1,5 @@
-// Package builds tells in which builds a Go file is compiled, and compares such sets of builds.
-// Which names are systems, and what they imply, is left to go/build.
+// Package builds works out which builds a Go file is compiled in, and compares such sets of builds. It leaves
+// it to go/build to know which names are systems, and which other names they imply.
 package builds
 
 import (
@@ -18,7 +18,7 @@ type Set struct {
 	Tags   constraint.Expr // nil if there is no constraint
 	System []string        // the GOOS and GOARCH in the file's name
 	Test   bool
-	Since  string // the module's Go version, which every build has reached
+	Since  string // the module's Go version, which every build has at least
 }
 
 // OfName returns the builds that a file's name allows.
@@ -40,7 +40,9 @@ func OfName(path string) Set {
 // Of returns the builds of a file that was parsed with its comments.
 func Of(fset *token.FileSet, path string, file *ast.File) Set {
 	set := OfName(path)
-	var old constraint.Expr // of "+build" lines, which count only without a //go:build, and above a blank line
+	// This collects the old "+build" lines. They count only if there is no //go:build line, and if a blank
+	// line follows them.
+	var old constraint.Expr
 	for _, group := range file.Comments {
 		if group.Pos() > file.Package {
 			break
@@ -86,7 +88,7 @@ func (s Set) Constraint() string {
 // IsAll reports whether nothing restricts the set.
 func (s Set) IsAll() bool { return s.expression() == nil && !s.Test }
 
-// With returns those of the builds that have the tag.
+// With narrows the set to the builds that have the tag.
 func (s Set) With(tag string) Set {
 	s.Tags = and(s.Tags, &constraint.TagExpr{Tag: tag})
 	return s
@@ -99,7 +101,8 @@ func (s Set) And(other Set) Set {
 	return s
 }
 
-// Without returns the builds that do not meet the constraints of other, which must have some.
+// Without narrows the set to the builds that do not meet the constraints of other. Other must have some
+// constraints.
 func (s Set) Without(other Set) Set {
 	if not, ok := other.expression().(*constraint.NotExpr); ok {
 		s.Tags = and(s.Tags, not.X) // a constraint cannot say !!

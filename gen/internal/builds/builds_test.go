@@ -22,8 +22,16 @@ func set(t *testing.T, text string) Set {
 
 func TestSuffix(t *testing.T) {
 	for name, want := range map[string]string{
-		"linux.go": "", "a_linux.go": "_linux", "a_js_wasm_test.go": "_js_wasm_test", "a_amd64_linux.go": "_linux", "a_unix.go": "",
-		"a.states_test.go": "_test", "a_test.v2.go": "", "a_linux_test.v2.go": "_linux", "a_linux.b_test.go": "_linux_test", "a.b_linux.go": "",
+		"linux.go":           "",
+		"a_linux.go":         "_linux",
+		"a_js_wasm_test.go":  "_js_wasm_test",
+		"a_amd64_linux.go":   "_linux",
+		"a_unix.go":          "",
+		"a.states_test.go":   "_test",
+		"a_test.v2.go":       "",
+		"a_linux_test.v2.go": "_linux",
+		"a_linux.b_test.go":  "_linux_test",
+		"a.b_linux.go":       "",
 	} {
 		if got := OfName(name).Suffix(); got != want {
 			t.Errorf("%s has the suffix %q, want %q", name, got, want)

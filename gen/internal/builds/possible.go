@@ -6,10 +6,12 @@ import (
 	"slices"
 )
 
-// maxFreeTags bounds the tags whose every mix is tried. With more, any set counts as possible.
+// maxFreeTags limits the number of tags for which every combination is tried. With more tags, any set counts
+// as possible.
 const maxFreeTags = 12
 
-// standIns holds systems that stand for all that a constraint does not name: those that imply another, a Unix, and none.
+// standIns holds a few systems that represent all those that a constraint does not name. They are the systems
+// that imply another one, one plain Unix, and one that is neither.
 var standIns = []string{"android", "illumos", "ios", "aix", "netbsd", ""}
 
 // possible reports whether the set has any build in it.
@@ -22,7 +24,7 @@ func (s Set) possible() bool {
 	archs := []string{""}
 	releases := []string{s.Since}
 	var free []string
-	x.Eval(func(tag string) bool { // it visits every tag
+	x.Eval(func(tag string) bool { // Eval visits every tag, so this lists them.
 		switch {
 		case tag == "ignore" || tag == "unix" || tag == "gc":
 		case version.IsValid(tag):
@@ -53,7 +55,11 @@ func (s Set) possible() bool {
 						if i := slices.Index(free, tag); i >= 0 {
 							return mix>>i&1 == 1
 						}
-						return has[tag] || version.IsValid(tag) && (version.Compare(tag, release) <= 0 || version.Compare(tag, s.Since) <= 0)
+						if has[tag] {
+							return true
+						}
+						return version.IsValid(tag) &&
+							(version.Compare(tag, release) <= 0 || version.Compare(tag, s.Since) <= 0)
 					}) {
 						return true
 					}

@@ -24,13 +24,13 @@ type Report struct {
 	Paths       map[*diag.Diagnostic][]Step
 }
 
-// facts is what runs of a machine can do, by the index of each state and rule.
+// facts records what the runs of a machine can do. Its slices go by the index of a state or the ID of a rule.
 type facts struct {
-	entered, left []bool // left is for leaves, and counts only rules
+	entered, left []bool // left is only for leaves, and leaving by Force does not count
 	taken         []bool
 	enabled       []bool // the rule's condition can hold while its owner is active
 	stacked       []bool // the stack can hold something while the rule's owner is active
-	depth         int    // of the deepest stack
+	depth         int    // the depth of the deepest stack
 }
 
 func newFacts(m *plan.Plan) facts {
@@ -47,10 +47,10 @@ type checker struct {
 	ctx      context.Context
 	m        *plan.Plan
 	index    *ruleIndex
-	stepwise *explorer // without shortcuts, once a path needs it
+	stepwise *explorer // an exploration without shortcuts, made when a path first needs it
 }
 
-// Machine validates a plan. If ctx ends first, the report is of no use.
+// Machine validates a plan. If ctx is cancelled before it has finished, the report must not be used.
 func Machine(ctx context.Context, m *plan.Plan) Report {
 	return validate(ctx, m, quickBudget(m))
 }

@@ -111,7 +111,8 @@ func TestAgainstBruteForce(t *testing.T) {
 			fail("without claims, found %v\nwant %v", found(chart, report), want)
 		}
 		report = validate(t.Context(), lowered, 0)
-		if slices.ContainsFunc(report.Problems, isLeakReport) || m.StackRegion != nil && report.Stack.Size < truths.StackDepth {
+		if slices.ContainsFunc(report.Problems, isLeakReport) ||
+			m.StackRegion != nil && report.Stack.Size < truths.StackDepth {
 			fail("the survey is wrong about a stack of %d", truths.StackDepth)
 		}
 		for fault := range found(chart, report) {
@@ -120,7 +121,9 @@ func TestAgainstBruteForce(t *testing.T) {
 			}
 		}
 	}
-	for _, code := range []diag.Code{diag.Unreachable, diag.Missing, diag.DeadEnd, diag.Shadowed, diag.Stack, diag.Never, diag.Home, diag.Structure} {
+	for _, code := range []diag.Code{
+		diag.Unreachable, diag.Missing, diag.DeadEnd, diag.Shadowed, diag.Stack, diag.Never, diag.Home, diag.Structure,
+	} {
 		if seen[code] == 0 {
 			t.Errorf("no random machine had a fault of kind %s", code)
 		}
@@ -172,7 +175,8 @@ func expected(chart *oracle.Chart, truths oracle.Truths, never map[*oracle.Rule]
 	pushIsUnreachable := chart.Has(func(r *oracle.Rule) bool { return r.Stack == "push" && !truths.Entered[r.Owner] })
 	for _, r := range chart.Rules {
 		findsNothing := r.Stack == "pop" && !truths.Stacked[r] && !pushIsUnreachable
-		note(r.Verb != "ignore" && r.Verb != "buffer" && truths.Entered[r.Owner] && !truths.Taken[r] && (truths.Enabled[r] || findsNothing || never[r]), "untaken", r.ID)
+		note(r.Verb != "ignore" && r.Verb != "buffer" && truths.Entered[r.Owner] && !truths.Taken[r] &&
+			(truths.Enabled[r] || findsNothing || never[r]), "untaken", r.ID)
 	}
 	note(truths.NeverSteps >= 0, "claim never in", truths.NeverSteps)
 	note(truths.HomeSteps >= 0 && truths.Entered[chart.Home], "claim home in", truths.HomeSteps)
@@ -186,7 +190,9 @@ func isExcused(chart *oracle.Chart, truths oracle.Truths, fault string) bool {
 	if words[0] == "untaken" {
 		return chart.Has(func(r *oracle.Rule) bool { return fmt.Sprint(r.ID) == words[1] && !truths.Taken[r] })
 	}
-	return slices.ContainsFunc(chart.States, func(s *oracle.State) bool { return s.Name == words[1] && !truths.Entered[s] })
+	return slices.ContainsFunc(chart.States, func(s *oracle.State) bool {
+		return s.Name == words[1] && !truths.Entered[s]
+	})
 }
 
 // BenchmarkClaim proves a never and a home claim over about a million configurations, in four shapes.
@@ -202,7 +208,8 @@ func BenchmarkClaim(b *testing.B) {
 		{"long regions", 3, 100, "on E%[1]d"},
 	} {
 		var source strings.Builder
-		source.WriteString("package game\nvar ready bool\n//fsm:machine M\n//fsm:events Event\n//fsm:parallel\n//fsm:partial\n" +
+		source.WriteString("package game\nvar ready bool\n//fsm:machine M\n//fsm:events " +
+			"Event\n//fsm:parallel\n//fsm:partial\n" +
 			"//fsm:never R0S0, R0S1\n//fsm:home R1S1\ntype State int\ntype Event int\n")
 		for r := range shape.regions {
 			fmt.Fprintf(&source, "const E%[1]d Event = %[1]d\nconst R%[1]d State = -1-%[1]d\n//fsm:initial\n", r)
@@ -211,7 +218,9 @@ func BenchmarkClaim(b *testing.B) {
 				if strings.Contains(rule, "%") {
 					rule = fmt.Sprintf(rule, r, (r+1)%shape.regions)
 				}
-				fmt.Fprintf(&source, "//fsm:in R%[1]d\n//fsm:%[4]s -> R%[1]dS%[3]d\nconst R%[1]dS%[2]d State = %[5]d\n", r, s, (s+1)%shape.states, rule, r*shape.states+s)
+				fmt.Fprintf(&source,
+					"//fsm:in R%[1]d\n//fsm:%[4]s -> R%[1]dS%[3]d\nconst R%[1]dS%[2]d State = %[5]d\n",
+					r, s, (s+1)%shape.states, rule, r*shape.states+s)
 			}
 		}
 		b.Run(shape.name, func(b *testing.B) {

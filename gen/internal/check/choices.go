@@ -17,8 +17,8 @@ type knowledge interface {
 
 // A ruleIndex tells which of a state's rules can be taken at some moment.
 type ruleIndex struct {
-	offers   [][]trigger // by state, sorted by event
-	overruns []overrun   // by rule
+	offers   [][]trigger // for each state, its rules for events, sorted by event
+	overruns []overrun   // for each rule, whether time rules it out
 }
 
 type trigger struct {
@@ -47,8 +47,8 @@ func (x *ruleIndex) truth(r *plan.Rule, k knowledge) machine.Truth {
 	return r.Formula.Eval(k)
 }
 
-// offer calls take for each rule of n that may take e. It reports whether the search
-// may pass beyond n, and whether it may end at n without a transition.
+// offer calls take for each rule of n that may take e. It reports whether the search may go on outward from
+// n, and whether the search may end at n without a transition.
 func (x *ruleIndex) offer(n *plan.Node, e *machine.Event, k knowledge, take func(*plan.Rule)) (passes, ends bool) {
 	offers := x.offers[n.Index]
 	first, _ := slices.BinarySearchFunc(offers, e.Index, func(t trigger, event int) int { return t.event - event })
@@ -68,7 +68,8 @@ func (x *ruleIndex) offer(n *plan.Node, e *machine.Event, k knowledge, take func
 	return !n.IgnoresAll(), ends || n.IgnoresAll()
 }
 
-// repeat calls take for each every rule of n that may run. Periods come before the walk, so no other rule is in their way.
+// repeat calls take for each of the every rules of n that may run. Periods run before the walk, so no other
+// rule can get in their way.
 func (x *ruleIndex) repeat(n *plan.Node, k knowledge, take func(*plan.Rule)) {
 	for _, r := range n.Periods {
 		if x.truth(r, k) != machine.False {
@@ -80,8 +81,9 @@ func (x *ruleIndex) repeat(n *plan.Node, k knowledge, take func(*plan.Rule)) {
 // poll calls take for each rule of n that the walk of an Update may take. It reports whether n may make no transition.
 func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stays bool) {
 	open := true
-	held := false             // the walk may get this far with no when having held, and with one
-	var notDue constant.Value // elapsed is below this, or an earlier after would have been taken
+	// open: the walk may get here with no when rule having held; held: with one having rested
+	held := false
+	var notDue constant.Value // elapsed must be below this, or an earlier after rule would have been taken
 	for _, r := range n.Polls {
 		holds := x.truth(r, k)
 		switch {
@@ -98,14 +100,16 @@ func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stay
 			}
 		case open:
 			take(r)
-			held = held || slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Resting(k) != machine.False })
+			held = held ||
+				slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Resting(k) != machine.False })
 			open = holds != machine.True
 		}
 	}
 	return open || held
 }
 
-// join calls take for each done rule of n that may be taken once it has finished. It reports whether all may be passed over.
+// join calls take for each done rule that n may take once it has finished. It reports whether n may take
+// none.
 func (x *ruleIndex) join(n *plan.Node, k knowledge, take func(*plan.Rule)) (passes bool) {
 	for _, r := range n.Joins {
 		holds := x.truth(r, k)

@@ -24,7 +24,8 @@ func (c *checker) reportClaims(x *explorer, leaks bool) {
 		names := machine.NamesOf(claim.States)
 		switch {
 		case broken && claim.Home:
-			c.show(c.Problems.Add(claim.Pos, diag.Home, "%s can get stuck: at the end of this path, no rules lead to %s", c.m.Name, names[0]), path)
+			c.show(c.Problems.Add(claim.Pos, diag.Home,
+				"%s can get stuck: at the end of this path, no rules lead to %s", c.m.Name, names[0]), path)
 		case broken && len(names) == 1:
 			c.show(c.Problems.Add(claim.Pos, diag.Never, "%s can be active", names[0]), path)
 		case broken:
@@ -34,8 +35,10 @@ func (c *checker) reportClaims(x *explorer, leaks bool) {
 		}
 	}
 	if len(unproved) > 0 {
-		c.Problems.Add(c.m.Pos, diag.Limit, "%s has too many configurations to prove %s", c.m.Name, words.List(unproved, "and")).
-			Detail("the proof stopped after %d; the limit is %d, or fewer if each has many ways on", min(x.configs.len(), MaxConfigurations), MaxConfigurations).
+		c.Problems.Add(c.m.Pos, diag.Limit, "%s has too many configurations to prove %s",
+			c.m.Name, words.List(unproved, "and")).
+			Detail("the proof stopped after %d; the limit is %d, or fewer if each has many ways on",
+				min(x.configs.len(), MaxConfigurations), MaxConfigurations).
 			Detail("move regions that the claim does not depend on into a machine of their own")
 	}
 }
@@ -66,7 +69,7 @@ func (x *explorer) allActive(at config, states []*machine.State) bool {
 	return !slices.ContainsFunc(states, func(s *machine.State) bool { return !x.active(at, s) })
 }
 
-// leadingTo returns, for each config, whether rules can lead from it to one in which s is active.
+// leadingTo returns, for each config, whether the rules can lead from it to a config in which s is active.
 func (x *explorer) leadingTo(s *machine.State) []bool {
 	n := x.configs.len()
 	ends := make([]int32, n+1) // once filled, the configs that lead to i are sources[ends[i]:ends[i+1]]

@@ -8,9 +8,12 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// reportEndlessJoins reports done rules that must follow each other without end, and whether there are any.
+// reportEndlessJoins reports done rules that are sure to follow each other without end. It returns true if it
+// has found any.
 func (c *checker) reportEndlessJoins() bool {
-	next := map[*plan.Node][]*plan.Node{} // after each way in which a state's done rules can go; nil if the call may end there
+	// For each state, this holds the state whose done rules come next, for each way that its own can go. An
+	// entry is nil if the call may end there.
+	next := map[*plan.Node][]*plan.Node{}
 	for _, n := range c.m.Joins {
 		for _, r := range n.Joins {
 			for _, b := range r.Branches {
@@ -40,7 +43,8 @@ func (c *checker) reportEndlessJoins() bool {
 			reported[n] = true
 		}
 		if i := slices.Index(path, n); i >= 0 {
-			problem := c.Problems.Add(n.Joins[0].Pos, diag.Structure, "the done rules of %s follow each other without end: each leads to a state that has finished already", n.Name)
+			problem := c.Problems.Add(n.Joins[0].Pos, diag.Structure,
+				"the done rules of %s follow each other without end: each leads to a state that has finished already", n.Name)
 			for _, owner := range path[i:] {
 				problem.Detail("%s: //fsm:%s", owner.Name, owner.Joins[len(owner.Joins)-1].Source)
 			}
@@ -49,7 +53,7 @@ func (c *checker) reportEndlessJoins() bool {
 	return len(next) > 0
 }
 
-// anywhere knows nothing about which states are active.
+// anywhere stands for a moment at which any state may be active.
 type anywhere struct{}
 
 func (anywhere) In(*machine.State) machine.Truth { return machine.Maybe }
@@ -65,12 +69,12 @@ func (c *checker) joinAfter(b *plan.Branch) *plan.Node {
 	var finished func(s *machine.State) bool
 	finished = func(s *machine.State) bool {
 		switch {
-		case !s.Contains(top) && !top.Contains(s): // the branch leaves it alone
+		case !s.Contains(top) && !top.Contains(s): // The branch does not touch this state.
 			return s.IsRegion() && owner.Parallel && s.Parent == owner
 		case top.Contains(s) && !machine.Enters(top, b.Target, s):
 			return false
 		case b.Has(plan.Recall) && b.Target.Contains(s):
-			return s == owner && s == b.Target && scope.Covers(owner) // it remembers having finished
+			return s == owner && s == b.Target && scope.Covers(owner) // Its history brings back the final state.
 		case s.Parallel:
 			return !slices.ContainsFunc(s.Children, func(region *machine.State) bool { return !finished(region) })
 		}

@@ -10,8 +10,8 @@ import (
 // MaxConfigurations is the most that the proof of a claim may explore.
 const MaxConfigurations = 2_000_000
 
-// fullBudget is the most work that an exploration may do. Work counts states visited
-// and words copied, which keeps the bound the same on every computer.
+// fullBudget is the most work that an exploration may do. Work is the number of states visited and words
+// copied, so the limit is the same on every computer.
 const fullBudget = 300_000_000
 
 const (
@@ -19,8 +19,8 @@ const (
 	maxEdges = 60_000_000
 )
 
-// quickBudget is enough for any machine without many regions, histories or stacks. One without
-// a stack gets more, since it uses its budget up only if it has a fault or a rule that is never taken.
+// quickBudget is enough work for any machine that does not have many regions, histories or stacks. A machine
+// without a stack gets more. It uses its whole budget only if it has a fault, or a rule that is never taken.
 func quickBudget(m *plan.Plan) int {
 	work := 2_000_000 + 200*(len(m.States)+len(m.Rules))
 	if m.StackRegion == nil {
@@ -31,9 +31,9 @@ func quickBudget(m *plan.Plan) int {
 
 // A search says how to explore.
 type search struct {
-	budget    int            // of work
-	shortcuts bool           // much quicker on regions, but may spread what can happen in one step over several
-	focus     *machine.State // if set, the regions beside this one move only when they must
+	budget    int            // the most work to do
+	shortcuts bool           // Shortcuts are much quicker on regions, but may spread one step over several.
+	focus     *machine.State // If this is set, the regions beside it move only when they must.
 }
 
 // An explorer visits a machine's configs breadth first.
@@ -44,25 +44,28 @@ type explorer struct {
 	parents []int32 // the config that each was first reached from
 	from    int     // the config being expanded
 
-	// The configs that rules lead to from config i are edges[starts[i]:starts[i+1]]. They are kept only for a home claim.
+	// The configs that rules lead to from config i are edges[starts[i]:starts[i+1]]. They are kept only for a
+	// home claim.
 	edges, starts []int32
 	keepEdges     bool
 
 	leaks    []leak
-	complete bool // the facts are final
-	whole    bool // every config was visited
+	complete bool // Exploring further would not change the facts.
+	whole    bool // Every config was visited.
 
-	forceable   []*machine.State // at any time
+	forceable   []*machine.State // the states that can be forced at any time
 	interleaves bool             // see eventsMayComeFirst
-	seenEvent   []int            // by event: the last config in which it was tried, plus 1
+	seenEvent   []int            // for each event, 1 + the last config in which it was tried
 }
 
 func (c *checker) explore(how search) *explorer {
 	x := c.newExplorer(how)
 	x.arrive = x.add
-	open := slices.Clone(c.m.Claims) // not yet known to be false
+	open := slices.Clone(c.m.Claims) // the claims that are not yet known to be false
 	for ; x.from < x.configs.len(); x.from++ {
-		open = slices.DeleteFunc(open, func(claim machine.Claim) bool { return !claim.Home && x.allActive(x.configs.at(x.from), claim.States) })
+		open = slices.DeleteFunc(open, func(claim machine.Claim) bool {
+			return !claim.Home && x.allActive(x.configs.at(x.from), claim.States)
+		})
 		if len(open) == 0 {
 			x.complete = c.m.StackRegion == nil && x.unknown == 0
 			if x.complete {
@@ -74,7 +77,9 @@ func (c *checker) explore(how search) *explorer {
 		}
 		x.starts = append(x.starts, int32(len(x.edges)))
 		x.expand(x.from)
-		if x.work > x.maxWork || x.configs.len() > min(MaxConfigurations, maxWords/x.words) || len(x.edges) > maxEdges || x.from%256 == 255 && c.ctx.Err() != nil {
+		isTooLarge := x.configs.len() > min(MaxConfigurations, maxWords/x.words) || len(x.edges) > maxEdges
+		isCancelled := x.from%256 == 255 && c.ctx.Err() != nil // Asking is slow, so it is done only now and then.
+		if x.work > x.maxWork || isTooLarge || isCancelled {
 			return x
 		}
 	}
@@ -211,7 +216,7 @@ func (x *explorer) add() {
 
 func (x *explorer) depthOf(id int) int { return x.stacks.depth(x.configs.at(id).get(x.stack)) }
 
-// explainUntaken finds out, for each rule that no run takes, whether its own condition is to blame.
+// explainUntaken looks at each rule that no run takes, and finds out whether its condition can ever hold.
 func (x *explorer) explainUntaken() {
 	for _, r := range x.m.Rules {
 		if !choosable(r) || x.taken[r.ID] || !x.entered[r.Owner.Index] {
@@ -227,7 +232,8 @@ func (x *explorer) explainUntaken() {
 	}
 }
 
-// applies reports whether some step from now may come to a rule whose owner is active.
+// applies reports whether a step from the present config may try a rule, given that the rule's owner is
+// active.
 func (x *explorer) applies(r *plan.Rule) bool {
 	if r.Kind == machine.Finish {
 		return r.Owner.Finished(x) == machine.True

@@ -7,8 +7,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A Force in a directive waits in the queue, and is then a step of its own. A config has a field
-// for each, which holds machine.Maybe or machine.True while it waits.
+// When a directive calls Force, the call waits in the queue, and then runs as a step of its own. A config has
+// one field for each such call. While the call waits, the field holds machine.True, or machine.Maybe if it is
+// not certain that the call was made.
 
 // forceTargets returns the states that a run may Force.
 func forceTargets(m *plan.Plan) map[*machine.State]bool {
@@ -29,7 +30,7 @@ func forcing(m *plan.Plan) []*machine.Code {
 	return slices.DeleteFunc(m.Code(), func(code *machine.Code) bool { return len(code.Forces) == 0 })
 }
 
-// A moment is a config as a condition sees it.
+// A moment tells a condition which states are active in a config.
 type moment struct {
 	*layout
 	config
@@ -37,7 +38,7 @@ type moment struct {
 
 func (m moment) In(s *machine.State) machine.Truth { return machine.Known(m.active(m.config, s)) }
 
-// queue notes the Forces of code that runs, or may run, now.
+// queue records the Force calls in code that runs now, or that may run now.
 func (x *stepper) queue(code *machine.Code, runs machine.Truth) {
 	if code == nil {
 		return
@@ -47,7 +48,7 @@ func (x *stepper) queue(code *machine.Code, runs machine.Truth) {
 	}
 }
 
-// queueFromHooks notes the Forces in one hook of the active states in a scope.
+// queueFromHooks records the Force calls in one kind of hook, for all active states in a scope.
 func (x *stepper) queueFromHooks(scope machine.Scope, hook func(*machine.State) *machine.Code) {
 	if len(x.forcing) == 0 {
 		return
@@ -60,7 +61,7 @@ func (x *stepper) queueFromHooks(scope machine.Scope, hook func(*machine.State) 
 	}
 }
 
-// queueFromPolling notes the Forces of what an Update does in a state without a transition.
+// queueFromPolling records the Force calls that an Update makes in a state when there is no transition.
 func (x *stepper) queueFromPolling(n *plan.Node) {
 	x.queue(n.Update, machine.True)
 	for _, r := range n.Polls {
@@ -70,7 +71,8 @@ func (x *stepper) queueFromPolling(n *plan.Node) {
 	}
 }
 
-// runPeriods takes each every rule of an active state as a step of its own. Only a Force in its action changes the config.
+// runPeriods takes each of the every rules of the active states, as a step of its own. Such a step changes
+// the config only if its action calls Force.
 func (x *stepper) runPeriods(n *plan.Node) {
 	if !n.Repeats() || x.silenced(x.now, n.State) {
 		return
@@ -88,7 +90,7 @@ func (x *stepper) runPeriods(n *plan.Node) {
 	})
 }
 
-// nextForces returns the first Force that waits of each piece of code.
+// nextForces returns, for each piece of code, the first of its Force calls that is waiting.
 func (x *stepper) nextForces() []*machine.Force {
 	var next []*machine.Force
 	for _, code := range x.forcing {
@@ -100,7 +102,8 @@ func (x *stepper) nextForces() []*machine.Force {
 	return next
 }
 
-// runQueued makes a waiting Force. If it only may have been called, it also drops it.
+// runQueued carries out a waiting Force. If it is not certain that the call was made, it also tries dropping
+// it.
 func (x *stepper) runQueued(f *machine.Force) {
 	before := x.save()
 	x.now.set(x.waiting[f], 0)

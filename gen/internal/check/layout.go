@@ -35,7 +35,7 @@ func (c config) take(from, mask config) {
 type layout struct {
 	m     *plan.Plan
 	words int
-	used  uint // bits of the last word
+	used  uint // how many bits of the last word are in use
 
 	lanes   []field // 1 + the position of the active leaf in its lane, or 0
 	history map[*machine.State][]field
@@ -50,7 +50,7 @@ type layout struct {
 
 // An area is what a transition with one scope replaces.
 type area struct {
-	mask       config // its lanes and spent rules
+	mask       config // the bits of its lanes and of its spent rules
 	lanes      []*machine.Lane
 	remembered []*machine.State // the states in it that have history
 }
@@ -115,7 +115,7 @@ func (l *layout) active(c config, s *machine.State) bool {
 	return lo < n && n <= hi
 }
 
-// silenced reports whether only the done rules of s, which is active, apply.
+// silenced reports whether the active state s has an active final child, so that only its done rules apply.
 func (l *layout) silenced(c config, s *machine.State) bool {
 	return slices.Contains(l.m.Of(s).SilencedBy, l.leaf(c, s.Lane))
 }

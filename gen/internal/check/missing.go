@@ -8,7 +8,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// reportMissing reports each undecided event at its leaf, or at the outermost parent none of whose leaves decides it.
+// reportMissing reports each undecided event. The message is at the leaf, or at the outermost parent in which
+// no leaf decides the event.
 func (c *checker) reportMissing(f facts) {
 	open := map[*machine.State][]*machine.Event{} // the events that no leaf in a state decides
 	for leaf, events := range undecided(c.m) {
@@ -44,14 +45,15 @@ func (c *checker) reportMissing(f facts) {
 		if len(events) == 0 || !s.Any(func(leaf *machine.State) bool { return c.Missing[leaf] != nil }) {
 			continue
 		}
-		c.Problems.Add(s.Pos, diag.Missing, "%s does not say what to do on %s", s.Name, words.List(machine.Spellings(events), "and")).
+		c.Problems.Add(s.Pos, diag.Missing, "%s does not say what to do on %s",
+			s.Name, words.List(machine.Spellings(events), "and")).
 			Detail("add an on rule, or this line above %s:", s.Name).
 			Detail("//fsm:ignore %s", machine.Spell(events)).
 			OfferAbove(s.Name, s.Pos, "ignore "+machine.Spell(events)).OfferAbove(s.Name, s.Pos, "partial")
 	}
 }
 
-// filter returns the events that are among the others, or those that are not.
+// filter returns either the events that are among the others, or the events that are not.
 func filter(events, others []*machine.Event, among bool) []*machine.Event {
 	var set machine.EventSet
 	set.Add(others...)

@@ -7,15 +7,15 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A move is the part of a config that a transition replaces, and what with.
+// A move is a transition as it acts on a config: the bits that it replaces, and their new values.
 type move struct {
 	area    *area
 	entered config // nil for a pop
 }
 
-// stacks numbers every stack that a run has built. Stack 0 is the empty one.
+// stacks gives a number to every stack that a run has built. Stack 0 is the empty one.
 type stacks struct {
-	frames configSet // the top frame of stack n+1, whose stack field holds the rest
+	frames configSet // Entry n is the top frame of stack n+1. The frame's stack field holds the rest.
 	depths []int
 }
 
@@ -76,7 +76,8 @@ func (x *stepper) force(target *machine.State) {
 	x.restore(before)
 }
 
-// replace leaves the area, recording its history, and takes its new contents from with.
+// replace leaves the states of an area and records their history. It then copies the area's new contents from
+// with.
 func (x *stepper) replace(a *area, with config) {
 	for _, s := range a.remembered {
 		if x.active(x.now, s) {
@@ -93,7 +94,7 @@ func (x *stepper) recall(t *plan.Transition, history machine.History, mv move) {
 	s := t.Target
 	last := x.now.get(x.history[s][0])
 	switch {
-	case last == 0: // never left
+	case last == 0: // The state has never been left.
 	case history == machine.Deep:
 		for i, lane := range x.m.HistoryLanes(s) {
 			x.now.set(x.lanes[lane.Index], x.now.get(x.history[s][i]))
@@ -103,8 +104,8 @@ func (x *stepper) recall(t *plan.Transition, history machine.History, mv move) {
 	}
 }
 
-// settle notes which states a transition entered and left.
-// It forgets the history of active states, which will be written again before it is read.
+// settle records which states a transition has entered and left. It also clears the history of active states.
+// That history is written again before it is read, so clearing it merges configs that act alike.
 func (x *stepper) settle(a *area, before config, byDirective bool) {
 	for _, s := range a.remembered {
 		if x.active(x.now, s) {

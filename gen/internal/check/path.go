@@ -12,7 +12,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A Step is one of a path that a problem shows: an event, a Force, a done rule or else an Update, and the transitions that it makes.
+// A Step is one step of the path that a problem shows, with the transitions that it makes. It is an event, a
+// Force or a done rule. If it is none of those, it is an Update.
 type Step struct {
 	Event    *machine.Event
 	Force    *machine.State
@@ -20,11 +21,11 @@ type Step struct {
 	Branches []*plan.Branch
 }
 
-// A hop is one step of a path.
+// A hop is a Step with what is needed to describe it.
 type hop struct {
 	step
 	branches []*plan.Branch
-	rules    []*plan.Rule     // theirs
+	rules    []*plan.Rule     // the rules of its transitions
 	from, to []*machine.State // the leaves that changed
 }
 
@@ -89,10 +90,10 @@ func (h hop) String() string {
 	}
 	from := joinLeaves(h.from)
 	to := joinLeaves(h.to)
-	if from == "" && len(h.rules) == 0 { // it only calls Force
+	if from == "" && len(h.rules) == 0 { // The step only calls Force.
 		return cmp.Or(strings.Join(causes, ""), "Update")
 	}
-	if from == "" && len(h.rules) > 0 { // the same leaves were entered again
+	if from == "" && len(h.rules) > 0 { // The same leaves were entered again.
 		from = h.rules[0].Owner.Name
 		to = h.rules[0].Owner.Name
 	}
@@ -121,8 +122,8 @@ func (c *checker) show(problem *diag.Diagnostic, path []hop) {
 	}
 }
 
-// shortest returns the shortest path that find comes up with. Shortcuts
-// can lengthen a path, so if x took any, it looks again without them.
+// shortest returns the shortest path that find can come up with. Shortcuts can make a path longer, so if the
+// explorer x took any, it explores again without them.
 func (c *checker) shortest(x *explorer, find func(*explorer) ([]hop, bool)) ([]hop, bool) {
 	path, found := find(x)
 	if found && x.cut && len(path) > 1 {

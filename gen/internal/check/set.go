@@ -2,8 +2,8 @@ package check
 
 import "slices"
 
-// A configSet numbers configs in the order in which they are added.
-// It holds millions, so it keeps them end to end and hashes by open addressing.
+// A configSet numbers configs in the order in which they are added. It may hold millions, so it stores them
+// end to end in one slice, and finds them through a hash table with open addressing.
 type configSet struct {
 	words int
 	all   []uint64
@@ -12,7 +12,7 @@ type configSet struct {
 
 type slot struct {
 	hash uint32
-	id   int32 // plus 1; 0 is empty
+	id   int32 // 1 + the config's number, or 0 if the slot is empty
 }
 
 func (s *configSet) len() int { return len(s.all) / s.words }

@@ -13,12 +13,12 @@ import (
 // A leak is a push that can repeat without end, or go past the limit.
 type leak struct {
 	push    *plan.Rule
-	blamed  []*plan.Rule // the pushes that it stands for
+	blamed  []*plan.Rule // the pushes that this one report covers
 	endless bool
 	path    []hop
 }
 
-// isLeak reports whether the push that has just led to now is a leak, and records it if so.
+// isLeak reports whether the push that has just been taken is a leak. If so, it records the leak.
 func (x *explorer) isLeak(depth int) bool {
 	loop := x.loopLength(depth)
 	if loop == 0 && depth <= machine.MaxStackDepth {
@@ -33,7 +33,8 @@ func (x *explorer) isLeak(depth int) bool {
 		loop = len(l.path)
 	}
 	for _, h := range l.path[len(l.path)-loop:] {
-		l.blamed = append(l.blamed, slices.DeleteFunc(slices.Clone(h.rules), func(r *plan.Rule) bool { return !isPush(r) })...)
+		l.blamed = append(l.blamed,
+			slices.DeleteFunc(slices.Clone(h.rules), func(r *plan.Rule) bool { return !isPush(r) })...)
 	}
 	i := slices.IndexFunc(x.leaks, func(old leak) bool {
 		return slices.ContainsFunc(l.blamed, func(r *plan.Rule) bool { return slices.Contains(old.blamed, r) })
@@ -52,8 +53,9 @@ func (x *explorer) blames(push *plan.Rule) bool {
 	return slices.ContainsFunc(x.leaks, func(l leak) bool { return slices.Contains(l.blamed, push) })
 }
 
-// loopLength returns how many steps ago the run was in the same states as now, with a shallower
-// stack that it has not touched since: those steps can be repeated for ever. It returns 0 if never.
+// loopLength looks for an earlier point in the run with the same states as now, and a shallower stack that
+// has not been popped since. The steps from there can be repeated for ever. It returns how many they are, or
+// 0 if there is no such point.
 func (x *explorer) loopLength(depth int) int {
 	same := slices.Clone(x.now)
 	lowest := depth
@@ -71,7 +73,8 @@ func (x *explorer) loopLength(depth int) int {
 	return 0
 }
 
-// sizeStack sets the size of the stack and, for loading, how deep it can be in each leaf whatever the program forces.
+// sizeStack works out the size of the stack. For loading saves, it also works out how deep the stack can be
+// in each leaf, whichever states the program forces.
 func (c *checker) sizeStack(depth int) {
 	c.Stack = plan.Stack{Size: max(1, depth), Deepest: map[*machine.State]int{}}
 	if c.m.Save {
@@ -81,11 +84,14 @@ func (c *checker) sizeStack(depth int) {
 	}
 }
 
-// reportStack reports the leaks that the explorer found, or else that a push could be neither proved safe nor shown to leak.
+// reportStack reports the leaks that the explorer has found. If there are none, it reports any push that
+// could neither be proved safe nor be shown to leak.
 func (c *checker) reportStack(x *explorer, unbounded *plan.Rule) {
 	if len(x.leaks) == 0 && unbounded != nil {
-		c.Problems.Add(c.m.Pos, diag.Limit, "%s has too many configurations to prove that its stack stays within %d", c.m.Name, machine.MaxStackDepth).
-			Detail("judged by its own region alone, the push of %s on line %d can repeat", unbounded.Owner.Name, unbounded.Pos.Line)
+		c.Problems.Add(c.m.Pos, diag.Limit,
+			"%s has too many configurations to prove that its stack stays within %d", c.m.Name, machine.MaxStackDepth).
+			Detail("judged by its own region alone, the push of %s on line %d can repeat",
+				unbounded.Owner.Name, unbounded.Pos.Line)
 	}
 	for _, l := range x.leaks {
 		path, _ := c.shortest(x, func(x *explorer) ([]hop, bool) {
@@ -96,7 +102,8 @@ func (c *checker) reportStack(x *explorer, unbounded *plan.Rule) {
 			return x.leaks[i].path, true
 		})
 		target := words.List(machine.NamesOf(l.push.Targets), "or")
-		problem := c.Problems.Add(l.push.Pos, diag.Stack, "push %s can repeat without end, so the stack would overflow", target)
+		problem := c.Problems.Add(l.push.Pos, diag.Stack,
+			"push %s can repeat without end, so the stack would overflow", target)
 		if !l.endless {
 			problem.Message = fmt.Sprintf("push %s can make the stack more than %d deep", target, machine.MaxStackDepth)
 		}

@@ -7,27 +7,29 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A step is an event, a Force, the taking of a done rule, a period, or (with none of those) an Update walk.
+// A step is an event, a Force, a done rule or a period. If it is none of those, it is the walk of an Update.
 type step struct {
 	period *plan.Rule // the every rule
 	event  *machine.Event
 	force  *machine.State
 	done   bool
-	queued bool // the Force is a directive's; without one, the step drops a Force that was not called after all
+	// The Force comes from a directive. If force is nil, the step drops a Force that was not called after
+	// all.
+	queued bool
 }
 
-// A stepper finds every config that a step can lead to. It works on one config in place,
-// and passes each way that a step can go on to a continuation.
+// A stepper finds every config that a step can lead to. It changes one config in place. For each way that the
+// step can go, it calls a function that carries on from there, and then undoes the change.
 type stepper struct {
 	*layout
 	*facts
 	index  *ruleIndex
 	stacks stacks
 
-	// hearers holds, for a parallel state and by event, the regions that have a say in it.
+	// hearers holds, for each parallel state and each event, the regions that have a rule for the event.
 	hearers map[*machine.State][][]*machine.State
-	// forced holds the transitions whose conditions can be true for certain: by event, and last for Update.
-	// It is nil unless steps may be cut short.
+	// forced holds the transitions whose conditions can be certain to hold. It has an entry for each event,
+	// and a last one for Update. It is nil unless shortcuts are allowed.
 	forced [][]*plan.Rule
 	focus  *machine.State // see search
 	moves  []move         // by branch, worked out when first taken
@@ -36,17 +38,17 @@ type stepper struct {
 	step    step
 	trace   []*plan.Branch // the transitions of this step so far
 	undo    []uint64
-	arrive  func() // called with now as the step's result
+	arrive  func() // is called whenever now holds a result of the step
 	work    int
 	maxWork int
-	unknown int  // how many of the facts that a faultless machine shows are still to be seen
-	cut     bool // a step was cut short
+	unknown int  // how many facts are still missing to show that the machine has no faults
+	cut     bool // whether a shortcut has ended some step early
 }
 
-// An outcome is how an offer to a state, or an Update walk of it, can come out.
+// An outcome says how the search in a state can end, for an event or for the walk of an Update.
 type outcome struct {
-	passes  bool           // the search may go on outward
-	ends    bool           // it may be over
+	passes  bool           // The search may go on outward.
+	ends    bool           // The search may be over.
 	escaped *machine.State // the outermost parallel state that a transition left
 }
 
@@ -63,7 +65,7 @@ func (x *stepper) spent(r *plan.Rule) machine.Truth {
 
 func (x *stepper) child(s *machine.State) *machine.State { return s.Toward(x.leaf(x.now, s.Lane)) }
 
-// run calls arrive for each config, other than now, that the step can end in.
+// run calls arrive for each config that the step can end in, other than the one that it starts in.
 func (x *stepper) run(st step) {
 	x.step = st
 	done := func(outcome) {
@@ -172,7 +174,7 @@ func (x *stepper) note(fact []bool, i int) {
 	}
 }
 
-// join takes each done rule that can be taken now. It reports whether one must be.
+// join takes each done rule that can be taken now. It reports whether taking one is certain.
 func (x *stepper) join(take func(*plan.Rule)) (must bool) {
 	for _, n := range x.m.Joins {
 		x.work++
@@ -185,7 +187,8 @@ func (x *stepper) join(take func(*plan.Rule)) (must bool) {
 
 func (x *stepper) mustJoin() bool { return x.join(func(*plan.Rule) {}) }
 
-// choose notes that a rule is taken, and calls take for each of its branches that can follow and does something.
+// choose records that a rule is taken. It calls take for each of the rule's branches that is possible and has
+// an effect.
 func (x *stepper) choose(r *plan.Rule, take func(*plan.Branch)) {
 	if choosable(r) {
 		x.note(x.taken, r.ID)
@@ -209,7 +212,10 @@ func (x *stepper) take(b *plan.Branch, then func(outcome)) {
 		x.queue(r.Do, machine.True)
 		then(outcome{ends: true})
 	}
-	if !r.Moves() || x.work > x.maxWork || !x.step.done && x.isAside(r.Owner) && (r.Kind == machine.After || x.index.truth(r, x) == machine.Maybe) {
+	if !r.Moves() || x.work > x.maxWork {
+		return
+	}
+	if !x.step.done && x.isAside(r.Owner) && (r.Kind == machine.After || x.index.truth(r, x) == machine.Maybe) {
 		return
 	}
 	before := x.save()
@@ -233,8 +239,9 @@ func (x *stepper) isAside(s *machine.State) bool {
 	return x.focus != nil && !x.focus.Contains(s) && !s.Contains(x.focus) && !s.Excludes(x.focus)
 }
 
-// mayRest reports whether the whole step can pass now without a transition. If so, the rest of this
-// step can be left to the next one, which spares trying every combination of the regions' choices.
+// mayRest reports whether the whole step could pass without a transition, if it were run again now. If so,
+// the rest of this step can be left to a later one. That saves trying every combination of the regions'
+// choices.
 func (x *stepper) mayRest() bool {
 	if x.forced == nil || x.mustJoin() {
 		return false
@@ -245,7 +252,9 @@ func (x *stepper) mayRest() bool {
 	}
 	return !slices.ContainsFunc(forced, func(r *plan.Rule) bool {
 		x.work++
-		return x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True && !slices.ContainsFunc(r.Branches, func(b *plan.Branch) bool { return b.Resting(x) == machine.True })
+		rests := func(b *plan.Branch) bool { return b.Resting(x) == machine.True }
+		holds := x.active(x.now, r.Owner) && x.index.truth(r, x) == machine.True
+		return holds && !slices.ContainsFunc(r.Branches, rests)
 	})
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A survey works out what runs may do by following one leaf at a time, with the
-// depth of the stack, and knowing nothing of other regions. It finds everything
-// that the explorer would find, and may find more.
+// A survey works out what runs may do, without visiting every config. It follows one leaf at a time, together
+// with the depth of the stack, and assumes that other regions can be in any state. So it finds everything
+// that the explorer would find, and it may find more.
 type survey struct {
 	*checker
 	facts
@@ -51,9 +51,15 @@ func (v spot) spent(r *plan.Rule) machine.Truth {
 	return machine.False
 }
 
-// survey surveys the runs that may Force the given states.
+// survey makes a survey of the runs in which the given states can be forced.
 func (c *checker) survey(forced func(*machine.State) bool) *survey {
-	s := &survey{checker: c, facts: newFacts(c.m), seen: map[spot]bool{}, followed: map[firing]bool{}, escaped: map[*machine.State]bool{}}
+	s := &survey{
+		checker:  c,
+		facts:    newFacts(c.m),
+		seen:     map[spot]bool{},
+		followed: map[firing]bool{},
+		escaped:  map[*machine.State]bool{},
+	}
 	s.enter(c.m.Root, c.m.Root, 0)
 	for _, target := range c.m.States {
 		if forced(target) {
@@ -65,7 +71,8 @@ func (c *checker) survey(forced func(*machine.State) bool) *survey {
 	}
 	for _, code := range forcing(c.m) {
 		for _, leaf := range c.m.States {
-			s.left[leaf.Index] = s.left[leaf.Index] || slices.ContainsFunc(code.Forces, func(f *machine.Force) bool { return f.Target != leaf })
+			s.left[leaf.Index] = s.left[leaf.Index] ||
+				slices.ContainsFunc(code.Forces, func(f *machine.Force) bool { return f.Target != leaf })
 		}
 	}
 	for parallel := range s.escaped {
@@ -143,7 +150,7 @@ func (s *survey) expand(v spot) {
 }
 
 func (s *survey) take(v spot, b *plan.Branch) {
-	if b.Has(plan.Pop) { // it returns to a spot that was visited before the push
+	if b.Has(plan.Pop) { // A pop returns to a spot that was visited before the push.
 		s.left[v.leaf.Index] = true
 		return
 	}
@@ -173,11 +180,12 @@ func (s *survey) take(v spot, b *plan.Branch) {
 	s.enter(b.Top(), b.Target, depth)
 	switch {
 	case !recalls:
-	case s.m.StackRegion != nil: // history may bring back any leaf at another depth
+	case s.m.StackRegion != nil: // History may bring back any leaf, at a different depth of the stack.
 		for inner := range b.Target.Tree() {
 			s.reach(inner, depth)
 		}
-	case b.Rule.History == machine.Shallow: // it may start afresh a child that was only ever entered at another leaf
+	case b.Rule.History == machine.Shallow:
+		// Shallow history enters the child at its initial leaf, which may be new.
 		for _, child := range b.Target.Children {
 			if !child.IsLeaf() {
 				s.enter(child, child, depth)

@@ -10,17 +10,20 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// An overrun is why time rules a rule out: its moment comes only after a state has ended.
+// An overrun explains why a rule can never be taken: its moment comes only after a deadline has ended a
+// state.
 type overrun struct {
-	needs    constant.Value // from entering that state
+	needs    constant.Value // how long after entering that state the rule's moment comes
 	deadline *plan.Rule
 }
 
 func (o overrun) explain(clock *machine.Clock) string {
-	return fmt.Sprintf("it takes at least %s to get there, and %s ends after %s", clock.Spell(o.needs), o.deadline.Owner.Name, clock.Spell(o.deadline.Time.Value))
+	return fmt.Sprintf("it takes at least %s to get there, and %s ends after %s",
+		clock.Spell(o.needs), o.deadline.Owner.Name, clock.Spell(o.deadline.Time.Value))
 }
 
-// findOverruns returns, by rule, why time rules it out, if it does. When in doubt, a rule can be taken.
+// findOverruns returns an overrun for each rule. It is the zero value unless time is certain to rule the rule
+// out.
 func findOverruns(p *plan.Plan) []overrun {
 	found := make([]overrun, len(p.Rules))
 	if p.Clock == nil {
@@ -28,7 +31,8 @@ func findOverruns(p *plan.Plan) []overrun {
 	}
 	shortcuts := findShortcuts(p)
 	firing := firingPeriods(p)
-	for s := range p.Root.Tree() { // from the outside in, so the nearest deadline is the one blamed
+	// Going from the outside in means that the nearest deadline is the one that is blamed.
+	for s := range p.Root.Tree() {
 		n := p.Of(s)
 		deadline := n.ConstantDeadline()
 		if deadline == nil || !keepsDeadline(p, n) {
@@ -47,7 +51,7 @@ func findOverruns(p *plan.Plan) []overrun {
 				case r.Kind == machine.On:
 					late = !outlasted && constant.Sign(wait) > 0 && !machine.Before(sum(withSlack(way), wait), limit)
 				case !r.IsTimed() || r.Time.Value == nil:
-				case r.Kind == machine.Every: // a period that ends at the deadline still runs
+				case r.Kind == machine.Every: // A period that ends exactly at the deadline still runs.
 					late = machine.Before(limit, sum(withSlack(way), r.Time.Value))
 				case inner != s:
 					late = !machine.Before(sum(way, r.Time.Value), limit)
@@ -63,7 +67,8 @@ func findOverruns(p *plan.Plan) []overrun {
 
 func sum(a, b constant.Value) constant.Value { return constant.BinaryOp(a, token.ADD, b) }
 
-// withSlack returns the least that a chain of after rules can really take, since each is due a thousandth of a frame early.
+// withSlack returns the least time that a chain of after rules can really take. Each one can be due a
+// thousandth of a frame early.
 func withSlack(way constant.Value) constant.Value {
 	return constant.BinaryOp(way, token.MUL, constant.MakeFloat64(0.999))
 }
@@ -80,7 +85,8 @@ func waitOf(r *plan.Rule) constant.Value {
 	return wait
 }
 
-// keepsDeadline reports whether the timers inside a state cannot be ahead of its own, and no Update walks past its deadline into it.
+// keepsDeadline reports whether a state's deadline also limits the states inside it. It does not if a pop can
+// bring back older timers, or if an Update can get past the deadline and into a region.
 func keepsDeadline(p *plan.Plan, n *plan.Node) bool {
 	pops := func(inner *machine.State) bool {
 		return slices.ContainsFunc(p.Of(inner).All(), func(r *plan.Rule) bool { return r.NeedsStack })
@@ -110,24 +116,26 @@ func firesFromPeriod(s *machine.State, firing []*plan.Rule) bool {
 	return slices.ContainsFunc(firing, func(r *plan.Rule) bool { return !r.Owner.Excludes(s) })
 }
 
-// mayOutlast reports whether a state, or one inside it, can get an event after its deadline has passed.
-// That happens if it has finished, or if another rule comes first in the Update that is due to end it, and keeps or suspends it.
+// mayOutlast reports whether a state, or one inside it, can still get an event after its deadline has passed.
+// That can happen if the state has finished. It can also happen if another rule is taken first in that
+// Update, and keeps the state active or pushes it on the stack.
 func mayOutlast(p *plan.Plan, n *plan.Node) bool {
 	for around := range n.Parent.Outward() {
 		if slices.ContainsFunc(p.Of(around).Polls, isPush) {
 			return true
 		}
 	}
-	return len(n.SilencedBy) > 0 || slices.ContainsFunc(beforeDeadline(n), func(r *plan.Rule) bool { return r.MayStay() || isPush(r) })
+	keepsState := func(r *plan.Rule) bool { return r.MayStay() || isPush(r) }
+	return len(n.SilencedBy) > 0 || slices.ContainsFunc(beforeDeadline(n), keepsState)
 }
 
-// A shortcut is a way into the middle of a state, at any time.
+// A shortcut is a way to enter a state somewhere in its middle, with no wait.
 type shortcut struct {
 	target  *machine.State
 	history bool
 }
 
-// findShortcuts returns, for each state, the ways into it that do not start from a rule inside it.
+// findShortcuts returns, for each state, the ways into it that do not begin with a rule inside it.
 func findShortcuts(m *plan.Plan) map[*machine.State][]shortcut {
 	found := map[*machine.State][]shortcut{}
 	for _, b := range m.Branches {
@@ -149,7 +157,8 @@ func findShortcuts(m *plan.Plan) map[*machine.State][]shortcut {
 	return found
 }
 
-// quickestWays returns the least time from entering s to entering each state in it, as far as there is a way.
+// quickestWays returns the least time from entering s to entering each state inside it. A state that cannot
+// be reached has no entry.
 func quickestWays(p *plan.Plan, s *machine.State, shortcuts []shortcut) map[*machine.State]constant.Value {
 	ways := map[*machine.State]constant.Value{}
 	var improved []*machine.State

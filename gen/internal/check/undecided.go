@@ -13,8 +13,10 @@ func undecided(m *plan.Plan) iter.Seq2[*machine.State, []*machine.Event] {
 	return func(yield func(*machine.State, []*machine.Event) bool) { undecidedIn(m, m.Root, m.Events, yield) }
 }
 
-// undecidedIn goes through the states in s, given the events that those around s leave open.
-func undecidedIn(m *plan.Plan, s *machine.State, open []*machine.Event, yield func(*machine.State, []*machine.Event) bool) bool {
+// undecidedIn visits the states in s, given the events that the states around s leave undecided.
+func undecidedIn(
+	m *plan.Plan, s *machine.State, open []*machine.Event, yield func(*machine.State, []*machine.Event) bool,
+) bool {
 	if s.Partial || s.Final || m.Of(s).IgnoresAll() || len(open) == 0 {
 		return true
 	}
@@ -34,9 +36,11 @@ func undecidedIn(m *plan.Plan, s *machine.State, open []*machine.Event, yield fu
 	}
 	for _, child := range s.Children {
 		left := open
-		if s.Parallel { // a region need not decide an event that only its siblings name
+		if s.Parallel { // A region need not decide an event that only its siblings name.
 			own := &m.Of(child).Named
-			left = slices.DeleteFunc(slices.Clone(open), func(e *machine.Event) bool { return named.Has(e) && !own.Has(e) })
+			left = slices.DeleteFunc(slices.Clone(open), func(e *machine.Event) bool {
+				return named.Has(e) && !own.Has(e)
+			})
 		}
 		if !undecidedIn(m, child, left, yield) {
 			return false

@@ -51,7 +51,10 @@ func (f Format) MermaidSize(content []byte) int {
 
 var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"header": func() string { return header.Text }, "mermaid": mermaidText, "dot": dotText, "markdown": markdownText,
+		"header":   func() string { return header.Text },
+		"mermaid":  mermaidText,
+		"dot":      dotText,
+		"markdown": markdownText,
 	}).ParseFS(templates.Diagrams, "mermaid.tmpl", "dot.tmpl", "markdown.tmpl"))
 })
 

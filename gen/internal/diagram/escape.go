@@ -9,7 +9,8 @@ import (
 	"unicode"
 )
 
-// escape spells control characters as Go does, and passes each other character that is no letter or digit through symbol.
+// escape writes control characters as Go escapes. It passes every other character that is not a letter or a
+// digit to symbol.
 func escape(text string, symbol func(rune) string) string {
 	var out strings.Builder
 	for _, r := range text {

@@ -72,8 +72,12 @@ type jsonRule struct {
 
 func toJSON(d Drawing) []byte {
 	out := jsonMachine{
-		Generated: header.Text, Name: d.Name, Package: d.Package, StateType: d.StateType.Name, Context: d.params(d.Context),
-		Stack: d.StackSize, Save: d.Save, Observe: source(d.Observe), jsonState: d.state(d.Root),
+		Generated: header.Text,
+		Name:      d.Name,
+		Package:   d.Package,
+		StateType: d.StateType.Name,
+		Context:   d.params(d.Context),
+		Stack:     d.StackSize, Save: d.Save, Observe: source(d.Observe), jsonState: d.state(d.Root),
 	}
 	if d.EventType != nil {
 		out.EventType = d.Plain(d.EventType.Go)
@@ -117,7 +121,12 @@ func (d Drawing) state(s *machine.State) jsonState {
 	line := func(code *machine.Code) string { return strings.Join(source(code), "") }
 	for _, r := range d.Of(s).All() {
 		rule := jsonRule{
-			Kind: r.Kind, Events: machine.Spellings(r.Events), Time: line(r.Time), If: line(r.Cond), Do: line(r.Do), Stack: r.Stack,
+			Kind:    r.Kind,
+			Events:  machine.Spellings(r.Events),
+			Time:    line(r.Time),
+			If:      line(r.Cond),
+			Do:      line(r.Do),
+			Stack:   r.Stack,
 			History: map[machine.History]string{machine.Shallow: "shallow", machine.Deep: "deep"}[r.History],
 		}
 		if r.All {

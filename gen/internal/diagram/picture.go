@@ -16,13 +16,13 @@ type picture struct {
 	Top        *box
 	Arrows     []*arrow
 	Faulty     []*box
-	Asides     []string // the IDs of what Mermaid draws as a state, but is none
+	Asides     []string // the IDs of the boxes that Mermaid draws as states, although they are not
 	boxOf      map[*machine.State]*box
-	fromGroups bool // an arrow can start at the edge of a group
-	madeUp     int  // IDs so far
+	fromGroups bool // whether an arrow can start at the edge of a group
+	madeUp     int  // how many IDs have been made up
 }
 
-// A box is a state, or something that stands beside states.
+// A box is a state, or a marker that is drawn beside states.
 type box struct {
 	ID, Title string
 	Kind      string   // state, any, history or pop
@@ -58,8 +58,10 @@ func newPicture(d Drawing, fromGroups bool) *picture {
 // plainID matches the names that can be their own identifiers in every format, unless they are keywords.
 var (
 	plainID  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
-	keywords = regexp.MustCompile(`(?i)^(state|statediagram|note|end|as|class|classdef|style|default|direction|scale|hide|click|href|root|acctitle|accdescr|` +
-		`node|edge|graph|digraph|subgraph|strict|constructor|tostring|tolocalestring|valueof|hasownproperty|isprototypeof|propertyisenumerable)$|direction$`)
+	keywords = regexp.MustCompile(`(?i)^(state|statediagram|note|end|as|class|classdef|style|default|direction|` +
+		`scale|hide|click|href|root|acctitle|accdescr|` +
+		`node|edge|graph|digraph|subgraph|strict|constructor|` +
+		`tostring|tolocalestring|valueof|hasownproperty|isprototypeof|propertyisenumerable)$|direction$`)
 )
 
 func (p *picture) add(parent *box, kind, title string) *box {
@@ -148,7 +150,7 @@ func wrapAll(lines []string, width int) []string {
 	return wrapped
 }
 
-// beside returns the box of a kind other than state that lies in parent, adding it if need be.
+// beside returns the marker of the given kind inside parent. It adds one if there is none yet.
 func (p *picture) beside(parent *box, kind, title string) *box {
 	for _, b := range slices.Backward(parent.Children) {
 		if b.Kind == "state" {
@@ -194,7 +196,7 @@ func (p *picture) addArrow(b *plan.Branch) {
 	p.Arrows = append(p.Arrows, a)
 }
 
-// Anchor returns the box at which Graphviz, which cannot aim at a group, aims for b.
+// Anchor returns the box at which an arrow to b must aim in Graphviz, which cannot aim at a group.
 func (b *box) Anchor() *box {
 	switch {
 	case len(b.Children) == 0:

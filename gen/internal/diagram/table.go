@@ -85,7 +85,7 @@ func (d Drawing) cell(s *machine.State, e *machine.Event) []string {
 	return nil
 }
 
-// outcomes returns the rules as written, without the events that the column gives.
+// outcomes returns the rules as written, but without their events, since the column shows those.
 func outcomes(rules []*plan.Rule) []string {
 	var lines []string
 	for _, r := range rules {

@@ -104,13 +104,18 @@ func (g *generator) inActiveChildren(s *machine.State, code func(*machine.State)
 }
 
 // childChoices returns a choice for each of some children of s that has any code.
-func childChoices(s *machine.State, children []*machine.State, isActive func(*machine.State) *jen.Statement, code func(*machine.State) block) []choice {
+func childChoices(
+	s *machine.State,
+	children []*machine.State,
+	isActive func(*machine.State) *jen.Statement,
+	code func(*machine.State) block,
+) []choice {
 	var choices, last []choice
 	bulky := bulkyChild(s)
 	for _, child := range children {
 		c := choice{constants: stateConstants(child.Leaves()), body: code(child)}
 		if !child.IsLeaf() {
-			c.remark = "in " + child.Name
+			c.note = "in " + child.Name
 			c.test = isActive(child)
 		}
 		switch {

@@ -49,7 +49,8 @@ func (g *generator) fire() jen.Code {
 	body := block{jen.Return(step)}
 	if g.Filters && !g.traced() {
 		// The mask keeps the shift in range. A value that is no event has no effect either way.
-		bit := joined("&", binary(g.field("ignored"), ">>", jen.Parens(binary(e, "&", jen.Lit(g.FilterSize-1)))), jen.Lit(1))
+		bit := joined("&",
+			binary(g.field("ignored"), ">>", jen.Parens(binary(e, "&", jen.Lit(g.FilterSize-1)))), jen.Lit(1))
 		passes := binary(bit, "==", jen.Lit(0))
 		if g.Settles {
 			passes = jen.Parens(or(passes, g.field("busy")))
@@ -78,7 +79,8 @@ func (g *generator) withParams(verb, inner string, e *machine.Event) jen.Code {
 		doc = neverInlined(doc)
 	}
 	args := address(jen.Id(g.argsName).Values(fields...))
-	return g.method(doc, name, g.params(params...)...).Bool().Block(jen.Return(g.call(inner, g.args(named(e.Go), args)...)))
+	return g.method(doc, name, g.params(params...)...).Bool().
+		Block(jen.Return(g.call(inner, g.args(named(e.Go), args)...)))
 }
 
 // sleepingUpdate returns the Update of a machine that can wait without looking at its rules.
@@ -97,21 +99,24 @@ func (g *generator) sleepingUpdate() block {
 	}
 	trick := "The unsigned comparison also holds after an overflow, and so does or-ing in " + g.local("dt") + "."
 	if g.Clock.Kind == machine.Signed {
-		trick = g.local("dt") + ">>9 is a cheap bound on how early a rule can be due, and the unsigned comparison also holds " +
+		trick = g.local("dt") +
+			">>9 is a cheap bound on how early a rule can be due, and the unsigned comparison also holds " +
 			"for a time that is negative or has overflowed."
 	}
 	name := g.entry("Update")
-	return block{g.method(docOf(name, "advances the machine by %s.", g.local("dt")), name, g.params(g.stepParam())...).Block(
-		binary(g.running(), "+=", dt),
-		comment("No rule is due before %s. %s The test is this dense so that Update is inlined, "+
-			"and a machine that only waits costs no call.", g.member("wake"), trick),
-		ifThen(awake, g.call(rest, g.args(dt)...)),
-	)}
+	return block{g.method(docOf(name, "advances the machine by %s.", g.local("dt")), name, g.params(g.stepParam())...).
+		Block(
+			binary(g.running(), "+=", dt),
+			comment("No rule is due before %s. %s The test is this dense so that Update is inlined, "+
+				"and a machine that only waits costs no call.", g.member("wake"), trick),
+			ifThen(awake, g.call(rest, g.args(dt)...)),
+		)}
 }
 
 // controls returns Start, StartIn, Stop and Force.
 func (g *generator) controls() block {
-	start := g.method(docOf("Start", "enters the initial states. The first step does so by itself."), "Start", g.params()...)
+	start := g.method(docOf("Start", "enters the initial states. The first step does so by itself."), "Start",
+		g.params()...)
 	return block{
 		withBody(start, fsm().Dot(g.startInName()).Call(g.args(g.initialLeaf())...)),
 		g.startIn(),
@@ -169,7 +174,8 @@ func (g *generator) publicForce() jen.Code {
 	if g.Queues {
 		request := s
 		if g.EventType != nil {
-			request = g.helper("Queued").Values(binary(jen.Id("Target"), ":", s), binary(jen.Id("Forced"), ":", jen.True()))
+			request = g.helper("Queued").Values(binary(jen.Id("Target"), ":", s),
+				binary(jen.Id("Forced"), ":", jen.True()))
 		}
 		body = append(body, ifThen(g.field("busy"), g.call("enqueue", request), jen.Return()))
 	}

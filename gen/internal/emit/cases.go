@@ -24,7 +24,9 @@ type eventSwitches struct {
 
 func (es *eventSwitches) add(r *plan.Rule, events []*machine.Event) {
 	c := es.caseOf[events[0]]
-	if slices.ContainsFunc(events, func(e *machine.Event) bool { return es.caseOf[e] != c }) || c != nil && len(c.events) != len(events) || es.switches == nil {
+	isInOtherCase := func(e *machine.Event) bool { return es.caseOf[e] != c }
+	fitsSwitch := !slices.ContainsFunc(events, isInOtherCase) && (c == nil || len(c.events) == len(events))
+	if !fitsSwitch || es.switches == nil {
 		es.switches = append(es.switches, nil)
 		es.caseOf = map[*machine.Event]*eventCase{}
 		c = nil
@@ -118,7 +120,8 @@ func repeatsEarlierTest(n *plan.Node, r *plan.Rule) bool {
 		return r.Cond.Source
 	}
 	return slices.ContainsFunc(n.Offers[:slices.Index(n.Offers, r)], func(earlier *plan.Rule) bool {
-		return earlier.NeedsStack == r.NeedsStack && slices.Equal(earlier.Events, r.Events) && slices.Equal(condition(earlier), condition(r))
+		return earlier.NeedsStack == r.NeedsStack && slices.Equal(earlier.Events, r.Events) &&
+			slices.Equal(condition(earlier), condition(r))
 	})
 }
 
@@ -138,35 +141,39 @@ func (q *search) term(r *plan.Rule, events []*machine.Event, follows bool) jen.C
 
 // ignoreAll returns the code of an ignore * that hides other rules.
 func (q *search) ignoreAll(r *plan.Rule) block {
-	remark := jen.Comment("// " + r.Source)
+	note := jen.Comment("// " + r.Source)
 	if r.Owner.IsRegion() { // it is always reached, so a return would leave code that cannot be
-		return append(block{remark}, q.noteVerdict(r.Owner, dropped)...)
+		return append(block{note}, q.noteVerdict(r.Owner, dropped)...)
 	}
-	return append(block{remark}, q.end(r.Owner, q.Events, dropped, false)...)
+	return append(block{note}, q.end(r.Owner, q.Events, dropped, false)...)
 }
 
 func (q *search) eventSwitch(cases []*eventCase) block {
 	only := cases[0]
-	if len(cases) == 1 && len(only.rules) == 1 && len(only.events) <= 3 && (len(only.events) == 1 || !only.rules[0].Certain) {
+	isOneRule := len(cases) == 1 && len(only.rules) == 1
+	if isOneRule && len(only.events) <= 3 && (len(only.events) == 1 || !only.rules[0].Certain) {
 		r := only.rules[0]
-		return block{q.siteOf(r).ifHolds(block{isOneOf(q.variable("e"), eventConstants(only.events))}, r.Source, q.outcome(r, only.events))}
+		return block{
+			q.siteOf(r).ifHolds(block{isOneOf(q.variable("e"), eventConstants(only.events))}, r.Source,
+				q.outcome(r, only.events)),
+		}
 	}
 	var choices []choice
 	for _, c := range cases {
 		ch := choice{constants: eventConstants(c.events)}
 		for _, r := range c.rules {
-			remark := r.Source
+			note := r.Source
 			body := q.outcome(r, c.events)
 			if len(c.rules) == 1 {
-				ch.remark = remark
-				remark = ""
+				ch.note = note
+				note = ""
 			}
 			test := q.siteOf(r).test()
 			switch {
 			case test != nil:
-				ch.body = append(ch.body, braced(jen.If(test), remark, body))
-			case remark != "":
-				ch.body = append(append(ch.body, jen.Comment("// "+remark)), body...)
+				ch.body = append(ch.body, braced(jen.If(test), note, body))
+			case note != "":
+				ch.body = append(append(ch.body, jen.Comment("// "+note)), body...)
 			default:
 				ch.body = body
 			}
@@ -195,7 +202,8 @@ func (q *search) outcome(r *plan.Rule, events []*machine.Event) block {
 			limit = q.siteOf(r).time()
 			forever = jen.False()
 		}
-		keep = append(q.tellTaken(r), q.generic("Keep").Call(q.field("buffer").Index(jen.Op(":")), q.variable("e"), limit, forever))
+		keep = append(q.tellTaken(r),
+			q.generic("Keep").Call(q.field("buffer").Index(jen.Op(":")), q.variable("e"), limit, forever))
 	}
 	return append(keep, q.end(r.Owner, events, dropped, falls)...)
 }

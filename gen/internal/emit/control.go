@@ -25,27 +25,28 @@ type conditional struct {
 	*jen.Statement
 	test     *jen.Statement // It can stand beside &&.
 	compared []machine.Part // the constants that the test asks for, as far as they come from merging
-	remark   string
+	note     string
 	body     block
 }
 
-func newConditional(test *jen.Statement, remark string, body block) conditional {
-	return conditional{Statement: braced(jen.If(test), remark, body), test: test, remark: remark, body: body}
+func newConditional(test *jen.Statement, note string, body block) conditional {
+	return conditional{Statement: braced(jen.If(test), note, body), test: test, note: note, body: body}
 }
 
-// ifEqual returns the body under the test that value is the constant. If the body is one conditional, the two become one.
-func ifEqual(value jen.Code, constant machine.Go, remark string, body block) jen.Code {
+// ifEqual returns the body under the test that value is the constant. If the body is one conditional, the two
+// become one.
+func ifEqual(value jen.Code, constant machine.Go, note string, body block) jen.Code {
 	test := binary(value, "==", named(constant))
 	inner, ok := body[0].(conditional)
-	if !ok || len(body) > 1 || remark != "" && inner.remark != "" {
-		return braced(jen.If(test), remark, body)
+	if !ok || len(body) > 1 || note != "" && inner.note != "" {
+		return braced(jen.If(test), note, body)
 	}
 	if slices.Contains(inner.compared, constant[0]) { // go vet would report a test that stands twice.
 		test = inner.test
 	} else {
 		test = and(test, inner.test)
 	}
-	merged := newConditional(test, remark+inner.remark, inner.body)
+	merged := newConditional(test, note+inner.note, inner.body)
 	merged.compared = append(slices.Clip(inner.compared), constant[0])
 	return merged
 }
@@ -53,7 +54,7 @@ func ifEqual(value jen.Code, constant machine.Go, remark string, body block) jen
 // A choice is a case of a switch on constants.
 type choice struct {
 	constants []machine.Go // none for the default
-	remark    string
+	note      string
 	body      block
 	test      *jen.Statement // a shorter way to ask for the constants, if there is one
 }
@@ -87,25 +88,26 @@ func switchOn(value jen.Code, choices ...choice) block {
 	if len(choices) == 1 {
 		switch {
 		case only.test != nil:
-			return block{braced(jen.If(only.test), only.remark, only.body)}
+			return block{braced(jen.If(only.test), only.note, only.body)}
 		case len(only.constants) == 1:
-			return block{ifEqual(value, only.constants[0], only.remark, only.body)}
+			return block{ifEqual(value, only.constants[0], only.note, only.body)}
 		case len(only.constants) <= 3:
-			return block{braced(jen.If(compare(value, "==", only.constants)), only.remark, only.body)}
+			return block{braced(jen.If(compare(value, "==", only.constants)), only.note, only.body)}
 		}
 	}
 	var cases block
 	for _, c := range choices {
 		if c.constants == nil {
-			cases = append(cases, remarked(jen.Default(), c.remark, onlyIf(c.test, c.body)))
+			cases = append(cases, withComment(jen.Default(), c.note, onlyIf(c.test, c.body)))
 		} else {
-			cases = append(cases, remarked(jen.Case(wrapped(c.constants, 0, named)...), c.remark, c.body))
+			cases = append(cases, withComment(jen.Case(wrapped(c.constants, 0, named)...), c.note, c.body))
 		}
 	}
 	return block{jen.Switch(value).Block(cases...)}
 }
 
-// switchOrFirst returns a switch whose first choice stands after it, for all values that no case has. Each choice must return.
+// switchOrFirst returns a switch whose first choice stands after it, for all values that no case has. Each
+// choice must return.
 func switchOrFirst(value jen.Code, choices []choice) block {
 	return append(switchOn(value, choices[1:]...), choices[0].body...)
 }

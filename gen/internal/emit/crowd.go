@@ -10,8 +10,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// A crowd's function, in the support file, sorts each block of elements into groups by state. Its two helpers are in the
-// machine's own file. They have the walk of Update printed into their loops, which spares each element a call and a defer.
+// A crowd's function, in the support file, sorts each block of elements into groups by state. Its two helpers
+// are in the machine's own file. They have the walk of Update printed into their loops, which spares each
+// element a call and a defer.
 
 const (
 	smallCrowd = 128 // The processor learns the branches of a crowd that is no larger.
@@ -28,7 +29,8 @@ type crowdPrinter struct {
 func (g *generator) crowdPrinters() []crowdPrinter {
 	var printers []crowdPrinter
 	for _, crowd := range g.Crowds {
-		printers = append(printers, crowdPrinter{g, crowd, g.own.name(crowd.Name + "InOrder"), g.own.name(crowd.Name + "OfGroup")})
+		printers = append(printers,
+			crowdPrinter{g, crowd, g.own.name(crowd.Name + "InOrder"), g.own.name(crowd.Name + "OfGroup")})
 	}
 	return printers
 }
@@ -85,7 +87,8 @@ func (c crowdPrinter) exported() jen.Code {
 
 	small := jen.Id(c.inOrder).Call(append(block{crowd}, c.restArgs(dt)...)...)
 	if c.Sleeps {
-		small = forIndex(i, crowd, c.machineOf(crowd).Dot("Update").Call(append(block{c.asContext(crowd)}, c.restArgs(dt)...)...))
+		small = forIndex(i, crowd,
+			c.machineOf(crowd).Dot("Update").Call(append(block{c.asContext(crowd)}, c.restArgs(dt)...)...))
 	}
 	cut := block{
 		define(part, crowd),
@@ -94,15 +97,20 @@ func (c crowdPrinter) exported() jen.Code {
 	}
 	members := index(groups, group).Index(jen.Empty(), size)
 	update := jen.For(jen.List(group, size).Op(":=").Range().Add(address(sizes))).Block(
-		ifThen(binary(size, ">", jen.Lit(0)), jen.Id(c.ofGroup).Call(append(block{part, group, members}, c.restArgs(dt)...)...)),
+		ifThen(binary(size, ">", jen.Lit(0)),
+			jen.Id(c.ofGroup).Call(append(block{part, group, members}, c.restArgs(dt)...)...)),
 	)
 
-	doc := docOf(c.crowd.Name, "calls Update once for each element of %s. It first sorts each block of a large crowd by state, "+
-		"so that the processor can predict the branches. The order is not that of the slice, but is the same on every run.", c.local("crowd"))
+	doc := docOf(c.crowd.Name,
+		"calls Update once for each element of %s. It first sorts each block of a large crowd by state, "+
+			"so that the processor can predict the branches. The order is not that of "+
+			"the slice, but is the same on every run.", c.local("crowd"))
 	return function(doc, c.crowd.Name, append(block{typed(crowd, named(c.crowd.Slice))}, c.restParams()...)...).Block(
 		jen.Const().Add(set(limit, jen.Lit(blockSize))).Comment("An index into a block fits in a byte."),
-		braced(jen.If(binary(jen.Len(crowd), "<=", jen.Lit(smallCrowd))), "So few are not worth sorting.", block{small, jen.Return()}),
-		jen.Var().Add(groups).Index(jen.Lit(c.Groups())).Index(limit).Uint8().Comment("the indexes of each group's members"),
+		braced(jen.If(binary(jen.Len(crowd), "<=", jen.Lit(smallCrowd))), "So few are not worth sorting.",
+			block{small, jen.Return()}),
+		jen.Var().Add(groups).Index(jen.Lit(c.Groups())).Index(limit).Uint8().
+			Comment("the indexes of each group's members"),
 		jen.For(binary(jen.Len(crowd), ">", jen.Lit(0))).Block(paragraphs(cut, c.sort(), block{update})...),
 	)
 }
@@ -158,7 +166,8 @@ func (c crowdPrinter) passOverSleeper() block {
 	asleep := binary(c.timeToCompare(binary(c.running(), "+", dt)), "<", wake)
 	advance := binary(c.running(), "+=", step)
 	if c.traced() {
-		advance = ifThen(binary(listed, "==", jen.Lit(0)), fsm().Dot("Update").Call(append(block{c.asContext(part)}, c.restArgs(step)...)...))
+		advance = ifThen(binary(listed, "==", jen.Lit(0)),
+			fsm().Dot("Update").Call(append(block{c.asContext(part)}, c.restArgs(step)...)...))
 	}
 	return append(statements,
 		define(step, c.clockType().Call(jen.Lit(0))),
@@ -188,7 +197,8 @@ func (c crowdPrinter) inOrderFunction() jen.Code {
 		body = append(c.guard(), forIndex(i, part, c.updateElement(nil, labels{})...))
 	}
 	doc := docOf(c.inOrder, "is %s for a crowd so small that the processor learns its pattern.", c.crowd.Name)
-	return function(doc, c.inOrder, append(block{typed(part, named(c.crowd.Slice))}, c.restParams()...)...).Block(body...)
+	return function(doc, c.inOrder, append(block{typed(part, named(c.crowd.Slice))}, c.restParams()...)...).
+		Block(body...)
 }
 
 func (c crowdPrinter) ofGroupFunction() jen.Code {
@@ -202,12 +212,16 @@ func (c crowdPrinter) ofGroupFunction() jen.Code {
 		groups := c.Groups()
 		for _, leaf := range leaves {
 			loop := forEach(i, members, c.updateElement(leaf, taken)...)
-			cases = append(cases, remarked(jen.Case(jen.Lit(layout.GroupOf(leaf, groups))), leaf.Name, block{loop}))
+			cases = append(cases, withComment(jen.Case(jen.Lit(layout.GroupOf(leaf, groups))), leaf.Name, block{loop}))
 		}
 		cases = append(cases, jen.Default().Block(body...))
 		body = append(c.guard(), jen.Switch(group).Block(cases...))
 	}
-	params := block{typed(c.variable("block"), named(c.crowd.Slice)), typed(group, jen.Int()), typed(members, jen.Index().Uint8())}
+	params := block{
+		typed(c.variable("block"), named(c.crowd.Slice)),
+		typed(group, jen.Int()),
+		typed(members, jen.Index().Uint8()),
+	}
 	doc := docOf(c.ofGroup, "updates the members of a block that were in one group of states.")
 	return function(doc, c.ofGroup, append(params, c.restParams()...)...).Block(body...)
 }
@@ -242,7 +256,10 @@ func (c crowdPrinter) updateElement(leaf *machine.State, taken labels) block {
 		running := c.variable("running")
 		opening = append(opening, set(running, fsm()), set(c.field("busy"), jen.True()))
 		unsettled := or(append(c.pending(), not(c.field("busy")))...)
-		closing = block{ifThen(unsettled, dot(running, c.member("conclude")).Call(c.args()...)), set(c.field("busy"), jen.False())}
+		closing = block{
+			ifThen(unsettled, dot(running, c.member("conclude")).Call(c.args()...)),
+			set(c.field("busy"), jen.False()),
+		}
 	}
 	if c.Sleeps {
 		closing = append(closing, c.call("doze"))

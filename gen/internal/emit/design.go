@@ -44,7 +44,8 @@ type timerField struct {
 	states []*machine.State
 }
 
-// newDesign names a machine's parts. The names that depend on its rules come last, so that they cannot change any other.
+// newDesign names a machine's parts. The names that depend on its rules come last, so that they cannot change
+// any other.
 func newDesign(m Machine, own, shared *helperNames) *design {
 	d := &design{
 		Layout:      layout.New(m.Plan),

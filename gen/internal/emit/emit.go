@@ -110,7 +110,8 @@ func (gr *group) files() []*file {
 			into := support
 			if e.provides() && e.Builds.Constraint() != d.Builds.Constraint() {
 				// In some of this machine's builds, another machine provides the enum's names.
-				into = newFile(header.SupportFile(d.Machine.Name, strings.ToLower(e.Name)+"_", e.Builds), e.Builds, []*design{d}, false)
+				into = newFile(header.SupportFile(d.Machine.Name, strings.ToLower(e.Name)+"_", e.Builds),
+					e.Builds, []*design{d}, false)
 				files = append(files, into)
 			}
 			into.add(newGenerator(d, into).enumNames(e)...)
@@ -152,9 +153,11 @@ func (g *generator) writeRules() {
 // writeSupport writes what does not depend on the rules.
 func (g *generator) writeSupport() {
 	g.file.add(heading("The methods of "+g.Name, ""))
-	g.file.add(slices.Concat(g.fireMethods(), g.sleepingUpdate(), g.controls(), g.queries(), g.crowds(), g.marshalling())...)
+	g.file.add(slices.Concat(g.fireMethods(), g.sleepingUpdate(), g.controls(), g.queries(), g.crowds(),
+		g.marshalling())...)
 
 	g.file.add(heading("How "+g.Name+" works inside", ""))
 	g.file.add(slices.Concat(g.steps(), g.force(), g.dispatchers(g.enter), g.dispatchers(g.exit), g.timekeeping())...)
-	g.file.add(slices.Concat(g.structure(), g.stackSupport(), g.saving(), g.loading(), g.ownNames(), g.probeSupport())...)
+	g.file.add(slices.Concat(g.structure(), g.stackSupport(), g.saving(), g.loading(), g.ownNames(),
+		g.probeSupport())...)
 }

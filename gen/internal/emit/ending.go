@@ -43,7 +43,8 @@ func (q *search) nextTurn(s *machine.State, events []*machine.Event) *machine.St
 	return nil
 }
 
-// end returns the statements that end the search within s. If falls is set, nothing that is left of its region concerns the events.
+// end returns the statements that end the search within s. If falls is set, nothing that is left of its
+// region concerns the events.
 func (q *search) end(s *machine.State, events []*machine.Event, v verdict, falls bool) block {
 	region := q.nextTurn(s, events)
 	if region == nil || v == taken && !q.effects {
@@ -56,7 +57,8 @@ func (q *search) end(s *machine.State, events []*machine.Event, v verdict, falls
 	return b
 }
 
-// noteVerdict returns the statements that record, for the later regions and the states around them, that a region has decided.
+// noteVerdict returns the statements that record, for the later regions and the states around them, that a
+// region has decided.
 func (q *search) noteVerdict(region *machine.State, v verdict) block {
 	var statements block
 	switch v {
@@ -79,7 +81,8 @@ func (q *search) decidedName(parallel *machine.State) string {
 	return q.local("decidedIn" + words.Upper(parallel.Name))
 }
 
-// hasRulesBeyond reports whether the search may come to a rule between the regions of s and the end of the region around it.
+// hasRulesBeyond reports whether the search may come to a rule between the regions of s and the end of the
+// region around it.
 func (q *search) hasRulesBeyond(s *machine.State) bool {
 	for around := range s.Outward() {
 		if around == q.boundary || slices.ContainsFunc(q.Of(around).Offers, isWanted) {

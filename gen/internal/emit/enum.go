@@ -216,7 +216,8 @@ func (g *generator) enumNames(e enum) block {
 func (g *generator) enumString(e enum) jen.Code {
 	value := g.variable(e.variable)
 	head := func(text string) *jen.Statement {
-		return docOf("String", "%s", text).Line().Func().Params(typed(value, named(e.Go))).Id("String").Params().String()
+		return docOf("String", "%s", text).Line().Func().Params(typed(value, named(e.Go))).Id("String").Params().
+			String()
 	}
 	switch {
 	case e.Kind == machine.String:

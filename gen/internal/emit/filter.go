@@ -43,7 +43,10 @@ func (g *generator) filter() block {
 
 	var choices []choice
 	for _, audience := range audiences {
-		choices = append(choices, choice{constants: stateConstants(audience.Leaves), body: block{jen.Return(bitsOf(audience.Events, byName))}})
+		choices = append(choices, choice{
+			constants: stateConstants(audience.Leaves),
+			body:      block{jen.Return(bitsOf(audience.Events, byName))},
+		})
 	}
 	leaf := g.variable("leaf")
 	name := g.own.name("Heard")

@@ -103,7 +103,8 @@ func (g *generator) valueMethod(name, text string) *jen.Statement {
 	return docOf(name, "%s", text).Line().Func().Params(fsm().Id(g.Name)).Id(name).Params()
 }
 
-// must returns the statement that panics unless a test holds. The message is the machine's name, a text and a shared constant.
+// must returns the statement that panics unless a test holds. The message is the machine's name, a text and a
+// shared constant.
 func (g *generator) must(test jen.Code, text, ending string) *jen.Statement {
 	return g.generic("Must").Call(test, binary(jen.Lit(g.Name+": "+text), "+", g.generic(ending)))
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// glances reports whether the machine's Update begins with a glance. A traced one does not, since it must tell each test.
+// glances reports whether the machine's Update begins with a glance. A traced one does not, since it must
+// tell each test.
 func (d *design) glances() bool { return d.Timed && d.Glances() && !d.traced() }
 
 // glance returns the method that begins the step of an Update only if some rule can apply.
@@ -24,13 +25,18 @@ func (g *generator) glance() block {
 	tests := g.glanceIn(g.Root, toStep)
 	const why = "These tests change nothing, so a frame in which no rule applies is spared the cost of a step."
 	if g.FloatClock {
-		doc := docOf("Update", "advances the machine by %s, and calls %s if a rule may apply. %s", g.local("dt"), g.member("update"), why)
+		doc := docOf("Update", "advances the machine by %s, and calls %s if a rule may apply. %s",
+			g.local("dt"), g.member("update"), why)
 		return block{g.method(doc, "Update", g.params(g.stepParam())...).Block(paragraphs(g.addStep(), tests)...)}
 	}
 	// One comparison stands for all the timed rules, and for the states that have other work.
 	mayBeDue := or(binary(g.timeToCompare(g.running()), ">=", g.field("quiet")), g.field("busy"))
-	text := fmt.Sprintf("calls %s if a timed rule may be due, or if the condition of a when rule holds. %s", g.member("update"), why)
-	return block{g.fixedMethod("glance", text, g.params(g.stepParam())...).Block(append(block{ifThen(mayBeDue, toStep...)}, tests...)...)}
+	text := fmt.Sprintf("calls %s if a timed rule may be due, or if the condition of a when rule holds. %s",
+		g.member("update"), why)
+	return block{
+		g.fixedMethod("glance", text, g.params(g.stepParam())...).
+			Block(append(block{ifThen(mayBeDue, toStep...)}, tests...)...),
+	}
 }
 
 // glanceIn returns the tests for s and the active states inside it, in the order of the walk.

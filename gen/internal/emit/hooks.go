@@ -72,9 +72,9 @@ func isOneStatement(code *machine.Code) bool {
 
 // quoted returns a comment for each line of a hook.
 func quoted(verb string, code *machine.Code) block {
-	var remarks block
+	var notes block
 	for _, line := range code.Source {
-		remarks = append(remarks, jen.Comment("// "+verb+" "+line))
+		notes = append(notes, jen.Comment("// "+verb+" "+line))
 	}
-	return remarks
+	return notes
 }

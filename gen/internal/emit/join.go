@@ -30,7 +30,10 @@ func (g *generator) join() block {
 		body = append(body, braced(jen.If(finished(n.State, g.laneField, false)), n.Name+" has finished", rules))
 	}
 	body = append(body, set(g.field("joining"), jen.False()))
-	return block{g.fixedMethod("join", "takes a done rule of the innermost state that has finished.", g.params()...).Block(body...)}
+	return block{
+		g.fixedMethod("join", "takes a done rule of the innermost state that has finished.", g.params()...).
+			Block(body...),
+	}
 }
 
 // joinTests returns the methods that tell whether a done rule applies.
@@ -41,7 +44,8 @@ func (g *generator) joinTests() block {
 	canJoin := g.fixedMethod("canJoin", "reports whether a state with done rules has finished.")
 	methods := block{canJoin.Bool().Block(jen.Return(g.anyFinished(func(*plan.Node) bool { return false })))}
 	if g.Stacks {
-		owes := g.fixedMethod("owes", "reports whether a done rule is sure to be taken. A pop is not while the stack is empty.")
+		owes := g.fixedMethod("owes",
+			"reports whether a done rule is sure to be taken. A pop is not while the stack is empty.")
 		methods = append(methods, owes.Bool().Block(jen.Return(g.anyFinished(mayPassOver))))
 	}
 	return methods

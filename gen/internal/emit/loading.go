@@ -98,7 +98,8 @@ func (g *generator) load() jen.Code {
 		body = append(body, g.call("owe"))
 	}
 	body = slices.Concat(body, g.afterRestoring(), block{jen.Return(jen.Nil())})
-	const text = "fills a zero machine. It forgets the names that it does not know, unless they are active or on the stack."
+	const text = "fills a zero machine. It forgets the names that it does not know, " +
+		"unless they are active or on the stack."
 	return g.fixedMethod("load", text, typed(saved, g.generic("Save"))).Error().Block(body...)
 }
 
@@ -154,7 +155,8 @@ func (g *generator) setTimer() jen.Code {
 			return statements
 		})
 	}
-	text := "sets the time in " + g.local("s") + " while loading. The timers that a leaf leaves unused run with its own, so it sets those too."
+	text := "sets the time in " + g.local("s") +
+		" while loading. The timers that a leaf leaves unused run with its own, so it sets those too."
 	head := g.fixedMethod("setTimer", text, g.stateParam(), typed(timer, g.timerType()))
 	return head.Block(switchOn(g.variable("s"), spans.choices...)...)
 }
@@ -170,7 +172,8 @@ func (g *generator) loadHistory() jen.Code {
 	if g.HasRegions {
 		remembered = pointee(dot(left, g.member("lane")).Call(dot(memory, "Region")))
 	}
-	return g.fixedMethod("loadHistory", "restores what one state remembers. The words are that state, and then its leaves.", g.wordsParam()).Block(
+	return g.fixedMethod("loadHistory",
+		"restores what one state remembers. The words are that state, and then its leaves.", g.wordsParam()).Block(
 		g.parseInto(owner, g.stateParser(), index(clause, jen.Lit(0)).Dot("Name")),
 		ifThen(g.failed(), jen.Return()),
 		jen.Var().Add(left).Id(g.Name).Comment("the machine as it was when the state was left"),
@@ -194,7 +197,8 @@ func (g *generator) loadStack() jen.Code {
 	depth := jen.Int().Call(g.field("depth"))
 	body := block{
 		define(room, g.helper("DeepestStack").Call(fsm().Dot(lane))),
-		ifThen(binary(room, "==", jen.Lit(0)), jen.Return(jen.Nil()).Comment("The active states have no use for the stack.")),
+		ifThen(binary(room, "==", jen.Lit(0)),
+			jen.Return(jen.Nil()).Comment("The active states have no use for the stack.")),
 		jen.Var().Add(pushed).Id(g.Name).Comment("the machine as it was before the push"),
 		g.returnIfFailed(dot(pushed, g.member("loadStates")).Call(clause)),
 	}
@@ -212,7 +216,8 @@ func (g *generator) loadStack() jen.Code {
 		set(index(g.field("stack"), g.field("depth")), dot(pushed, g.member("stack")).Index(jen.Lit(0))),
 		increment(g.field("depth")),
 		jen.Return(jen.Nil()))
-	return g.fixedMethod("loadStack", "puts the states of one saved push on the stack.", g.wordsParam()).Error().Block(body...)
+	return g.fixedMethod("loadStack", "puts the states of one saved push on the stack.", g.wordsParam()).Error().
+		Block(body...)
 }
 
 func (g *generator) loadBuffer() jen.Code {
@@ -234,7 +239,8 @@ func (g *generator) loadBuffer() jen.Code {
 		body = append(body, g.generic("Keep").Call(buffer, e, jen.Lit(0), jen.True()))
 	}
 	body = append(body, g.generic("EndOffer").Call(buffer, jen.False()))
-	return g.fixedMethod("loadBuffer", "restores the saved events that some state still buffers.", g.wordsParam()).Error().Block(
+	return g.fixedMethod("loadBuffer", "restores the saved events that some state still buffers.", g.wordsParam()).
+		Error().Block(
 		forEach(word, g.variable("words"), body...),
 		jen.Return(jen.Nil()),
 	)

@@ -16,8 +16,8 @@ import (
 // A fieldList is some fields of a struct.
 type fieldList block
 
-func (l *fieldList) add(name string, typ jen.Code, remark string) {
-	*l = append(*l, remarked(typed(jen.Id(name), typ), remark, nil))
+func (l *fieldList) add(name string, typ jen.Code, note string) {
+	*l = append(*l, withComment(typed(jen.Id(name), typ), note, nil))
 }
 
 // machineType returns the struct. Wide fields come first and arrays last, which leaves little padding.
@@ -30,7 +30,8 @@ func (g *generator) machineType() jen.Code {
 func (g *generator) timeFields() fieldList {
 	var fields fieldList
 	if g.Queues {
-		fields.add(g.member("spill"), pointee(g.generic("Spill").Types(g.helper("Queued"))), "the requests that do not fit in the queue")
+		fields.add(g.member("spill"), pointee(g.generic("Spill").Types(g.helper("Queued"))),
+			"the requests that do not fit in the queue")
 	}
 	switch {
 	case g.OneTimer:
@@ -45,7 +46,8 @@ func (g *generator) timeFields() fieldList {
 		fields.add(g.member("wake"), g.unsignedTime(), "Before this time, Update has nothing to do.")
 	}
 	if g.Watches {
-		fields.add(g.member("quiet"), g.unsignedTime(), "Before this time no timer is due, so Update only checks when conditions.")
+		fields.add(g.member("quiet"), g.unsignedTime(),
+			"Before this time no timer is due, so Update only checks when conditions.")
 	}
 	return fields
 }
@@ -130,14 +132,14 @@ var slotMeanings = map[plan.SlotKind]string{
 // slotDeclarations returns the fields that timed rules need: those that hold times, and those that hold bools.
 func (g *generator) slotDeclarations(slots []*plan.Slot) (times, marks fieldList) {
 	for _, slot := range slots {
-		remark := slotMeanings[slot.Kind]
+		note := slotMeanings[slot.Kind]
 		if len(slot.Owners) > 1 {
-			remark += ", " + forStates(slot.Owners)
+			note += ", " + forStates(slot.Owners)
 		}
 		if slot.IsTime() {
-			times.add(g.slotFields[slot], g.timerType(), remark)
+			times.add(g.slotFields[slot], g.timerType(), note)
 		} else {
-			marks.add(g.slotFields[slot], jen.Bool(), remark)
+			marks.add(g.slotFields[slot], jen.Bool(), note)
 		}
 	}
 	return times, marks
@@ -183,6 +185,7 @@ func (g *generator) typeDoc() *jen.Statement {
 		}
 		lines = append(lines, line)
 	}
-	lines = append(lines, "//", "// The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.")
+	lines = append(lines, "//",
+		"// The zero value is ready, and a copy made between calls is a snapshot. It is not for concurrent use.")
 	return jen.Comment(strings.Join(lines, "\n"))
 }

@@ -23,10 +23,12 @@ func (g *generator) moves() block {
 			continue
 		}
 		leaf := g.variable("leaf")
-		aliases = append(aliases, g.method(nil, g.moveMethods[scope], typed(leaf, g.stateType())).Values(g.move(twin, leaf)))
+		aliases = append(aliases,
+			g.method(nil, g.moveMethods[scope], typed(leaf, g.stateType())).Values(g.move(twin, leaf)))
 	}
 	if len(aliases) > 0 {
-		methods = append(methods, comment("These states use the same fields as another, so a move within them is the same."))
+		methods = append(methods,
+			comment("These states use the same fields as another, so a move within them is the same."))
 		methods = append(methods, oneLiners(aliases)...)
 	}
 	return slices.Concat(methods, g.refresh(), g.dispatchers(g.rememberWalk), g.resetHistory())
@@ -67,7 +69,8 @@ func (g *generator) moveBody(scope machine.Scope) block {
 	lane := scope.Part().Lane
 	leaf := g.variable("leaf")
 	inside := machine.Scope{Around: scope.Region}
-	if scope.Region != nil && !scope.Region.Parallel && g.moveMethods[inside] != "" && !layout.HasHistory(scope.Region) {
+	if scope.Region != nil && !scope.Region.Parallel && g.moveMethods[inside] != "" &&
+		!layout.HasHistory(scope.Region) {
 		// This is a move inside the region, and a restart of the region's own timer.
 		own := plan.Span{First: g.Restarted(scope).First, End: g.Restarted(inside).First}
 		return append(block{g.move(inside, leaf)}, g.clearTimers(own)...)
@@ -162,7 +165,9 @@ func (g *generator) resetHistory() block {
 			body = append(body, set(fsm().Dot(g.history[s][i]), jen.Id(layout.EntryLeaf(s, lane).Name)))
 		}
 	}
-	return block{g.fixedMethod("resetHistory", "makes each state with history remember its initial leaves.").Block(body...)}
+	return block{
+		g.fixedMethod("resetHistory", "makes each state with history remember its initial leaves.").Block(body...),
+	}
 }
 
 // A recall is a state with the kind of history by which it is entered.

@@ -172,12 +172,13 @@ func (p *periodPrinter) run(first *jen.Statement) block {
 		if r.Drawn != nil {
 			body = append(body, p.beginPeriod(r)...)
 		}
-		cases = append(cases, remarked(jen.Case(jen.Id(p.names[r])), r.Source, body))
+		cases = append(cases, withComment(jen.Case(jen.Id(p.names[r])), r.Source, body))
 	}
 	return block{jen.Switch(jen.Add(first).Dot("Rule")).Block(cases...)}
 }
 
-// beforeWalk returns what an Update does between adding dt and its walk. skip gives the statement that leaves the walk out.
+// beforeWalk returns what an Update does between adding dt and its walk. skip gives the statement that leaves
+// the walk out.
 func (g *generator) beforeWalk(runsPeriods bool, skip func() jen.Code) block {
 	buffer := g.field("buffer").Index(jen.Op(":"))
 	var statements block
@@ -186,7 +187,8 @@ func (g *generator) beforeWalk(runsPeriods bool, skip func() jen.Code) block {
 	}
 	if runsPeriods {
 		allRan := g.call("runPeriods", g.args(g.variable("dt"))...)
-		statements = append(statements, define(g.variable("caughtUp"), allRan), ifThen(not(g.variable("caughtUp")), skip()))
+		statements = append(statements, define(g.variable("caughtUp"), allRan),
+			ifThen(not(g.variable("caughtUp")), skip()))
 	}
 	if g.traced() && runsPeriods {
 		statements = append(statements, g.tell("Walk"))

@@ -12,7 +12,7 @@ import (
 )
 
 // pins collects a function that stops compiling once a constant has another value. It also names each constant, type
-// and crowd that directives depend on, both in code and in a remark. That is how package rename follows them.
+// and crowd that directives depend on, both in code and in a comment. That is how package rename follows them.
 type pins struct {
 	list    []pin
 	covered map[string]bool
@@ -71,10 +71,10 @@ func (d *design) namedTypes() []machine.Go {
 
 func (p *pins) declaration(f *file) jen.Code {
 	taken := maps.Clone(f.isImport)
-	remarks := make([]string, len(p.list))
+	notes := make([]string, len(p.list))
 	for i, pinned := range p.list {
 		names := header.NamesIn(f.spell(pinned.subject), "")
-		remarks[i] = strings.Join(names, " ")
+		notes[i] = strings.Join(names, " ")
 		for _, name := range names {
 			taken[name] = true
 		}
@@ -83,10 +83,12 @@ func (p *pins) declaration(f *file) jen.Code {
 
 	var body block
 	for i, pinned := range p.list {
-		body = append(body, remarked(set(jen.Id("_"), pinned.expression(x)), remarks[i], nil))
+		body = append(body, withComment(set(jen.Id("_"), pinned.expression(x)), notes[i], nil))
 	}
-	doc := comment("This function is never called. It stops compiling when a constant gets a new value: then run go generate. " +
-		"An editor renames the names in its code and not those in its comments, which tells fsmgen -fix what they were.")
+	doc := comment("This function is never called. It stops compiling when a constant gets " +
+		"a new value: then run go generate. " +
+		"An editor renames the names in its code and not those in its comments, " +
+		"which tells fsmgen -fix what they were.")
 	return function(doc, "_", typed(x, jen.Index(jen.Lit(1)).Struct())).Block(body...)
 }
 
@@ -102,7 +104,8 @@ func (p pin) expression(array jen.Code) jen.Code {
 	value := jen.Id(p.value.ExactString())
 	if p.value.Kind() == constant.String { // A map cannot have the key false twice.
 		zero := jen.Lit(0)
-		return jen.Map(jen.Bool()).Int().Values(binary(jen.False(), ":", zero), binary(binary(subject, "==", value), ":", zero))
+		return jen.Map(jen.Bool()).Int().Values(binary(jen.False(), ":", zero),
+			binary(binary(subject, "==", value), ":", zero))
 	}
 	if constant.Sign(p.value) < 0 {
 		value = jen.Parens(value)

@@ -113,7 +113,8 @@ func (p *poller) afterwards(b *plan.Branch, more bool) block {
 	return nil
 }
 
-// skipRegion returns the statements by which the walk goes on to the regions that a rule of their parallel state has not entered.
+// skipRegion returns the statements by which the walk goes on to the regions that a rule of their parallel
+// state has not entered.
 func (p *poller) skipRegion(region *machine.State, more bool) block {
 	var b block
 	if p.UpdatesIn(region) {

@@ -114,7 +114,8 @@ func identifiers(names []string) block {
 	return all
 }
 
-// wrapped returns an item for each constant, with line breaks. Each item is about extra characters longer than its constant.
+// wrapped returns an item for each constant, with line breaks. Each item is about extra characters longer
+// than its constant.
 func wrapped(constants []machine.Go, extra int, item func(machine.Go) *jen.Statement) block {
 	items := make(block, len(constants))
 	width := 0
@@ -139,7 +140,9 @@ func wrapped(constants []machine.Go, extra int, item func(machine.Go) *jen.State
 // compare returns the condition that value is one of the constants (==), or none of them (!=).
 func compare(value jen.Code, operator string, constants []machine.Go) *jen.Statement {
 	const usualLength = len("fsm.state ==")
-	tests := wrapped(constants, usualLength, func(c machine.Go) *jen.Statement { return binary(value, operator, named(c)) })
+	tests := wrapped(constants, usualLength, func(c machine.Go) *jen.Statement {
+		return binary(value, operator, named(c))
+	})
 	if operator == "==" {
 		return or(tests...)
 	}
@@ -172,17 +175,17 @@ func oneToALine(items block) block {
 	return append(list, jen.Line())
 }
 
-// remarked returns a head, such as a case, with a comment at the end of its line and the statements below it.
-func remarked(head *jen.Statement, remark string, body block) *jen.Statement {
-	if remark != "" {
-		head.Comment("// " + remark)
+// withComment returns a head, such as a case, with a comment at the end of its line and the statements below it.
+func withComment(head *jen.Statement, note string, body block) *jen.Statement {
+	if note != "" {
+		head.Comment("// " + note)
 	}
 	return head.Add(lines(body))
 }
 
-// braced is remarked for a head that takes a block, such as an if.
-func braced(head *jen.Statement, remark string, body block) *jen.Statement {
-	return remarked(head.Op("{"), remark, body).Line().Op("}")
+// braced is withComment for a head that takes a block, such as an if.
+func braced(head *jen.Statement, note string, body block) *jen.Statement {
+	return withComment(head.Op("{"), note, body).Line().Op("}")
 }
 
 // comment returns a wrapped comment. Each line break in its text begins a new paragraph.

@@ -8,8 +8,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// A Probe asks for an instrumented machine, which tells package probe what it does. Its fields and its behaviour stay as they are.
-// This file has the calls that stand among the rules. Without a Probe, each of them gives nothing.
+// A Probe asks for an instrumented machine, which tells package probe what it does. Its fields and its
+// behaviour stay as they are. This file has the calls that stand among the rules. Without a Probe, each of
+// them gives nothing.
 type Probe struct {
 	Package string // the import path of probe
 	ID      uint32
@@ -22,7 +23,8 @@ func (d *design) traced() bool { return d.Probe != nil && !d.Probe.Cover }
 // covered reports whether the machine tells only what it has come to.
 func (d *design) covered() bool { return d.Probe != nil && d.Probe.Cover }
 
-// entry returns the name under which to declare a method by which a call comes in. If it is traced, a wrapper has the usual name.
+// entry returns the name under which to declare a method by which a call comes in. If it is traced, a wrapper
+// has the usual name.
 func (d *design) entry(name string) string {
 	switch {
 	case d.traced():

@@ -46,7 +46,8 @@ func (g *generator) probeIndexes() block {
 			choices = append(choices, choice{constants: []machine.Go{m.code}, body: block{jen.Return(jen.Lit(i))}})
 		}
 		body := append(switchOn(g.variable(e.variable), choices...), jen.Return(jen.Lit(-1)))
-		functions = append(functions, g.enumFunction(e, e.role+"Index", "returns the number of %s, or -1.").Int().Block(body...))
+		functions = append(functions,
+			g.enumFunction(e, e.role+"Index", "returns the number of %s, or -1.").Int().Block(body...))
 	}
 	return functions
 }
@@ -72,7 +73,8 @@ func (g *generator) tellQueued(valid jen.Code, cause string, number jen.Code, pa
 		return jen.Null()
 	}
 	context := jen.Index().Interface().Values(g.args()...)
-	return ifThen(and(g.field("busy"), valid), g.tell("Queue", append(block{g.inProbe(cause), number, context}, params...)...))
+	return ifThen(and(g.field("busy"), valid),
+		g.tell("Queue", append(block{g.inProbe(cause), number, context}, params...)...))
 }
 
 // unlessBusy returns the statements under some tests, and under the one that no step is running.
@@ -95,7 +97,8 @@ func (g *generator) tracedFire() jen.Code {
 	if g.Settles || g.Carries {
 		inner = g.call("plainFire", g.eventArgs(e, args)...)
 	}
-	body := g.traceCall(g.tellQueued(binary(number, ">=", jen.Lit(0)), "Event", number, g.toldParams()), define(taken, inner))
+	body := g.traceCall(g.tellQueued(binary(number, ">=", jen.Lit(0)), "Event", number, g.toldParams()),
+		define(taken, inner))
 	return g.method(nil, g.member("fire"), g.eventParams()...).Bool().Block(append(body, jen.Return(taken))...)
 }
 
@@ -113,12 +116,14 @@ func (g *generator) paramsFunction() jen.Code {
 			}
 		}
 		if len(items) > 0 {
-			choices = append(choices, choice{constants: []machine.Go{event.Go}, body: block{jen.Return(list().Values(items...))}})
+			choices = append(choices,
+				choice{constants: []machine.Go{event.Go}, body: block{jen.Return(list().Values(items...))}})
 		}
 	}
 	body := append(onlyIf(binary(args, "!=", jen.Nil()), switchOn(e, choices...)), jen.Return(jen.Nil()))
 	name := g.own.name("Params")
-	return function(docOf(name, "lists an event's parameters."), name, g.eventParams()[len(g.Context):]...).Add(list()).Block(body...)
+	return function(docOf(name, "lists an event's parameters."), name, g.eventParams()[len(g.Context):]...).
+		Add(list()).Block(body...)
 }
 
 func (g *generator) tracedUpdate() jen.Code {
@@ -176,14 +181,16 @@ func (g *generator) look() jen.Code {
 		body = append(body, add("Slots", convert.Call(g.slot(slot))))
 	}
 	if g.Stacks {
-		body = append(body, forIndex(i, g.framesInUse(), forEach(leaf, g.leavesOfFrame(i), add("Stack", g.helper("StateIndex").Call(leaf)))))
+		body = append(body, forIndex(i, g.framesInUse(),
+			forEach(leaf, g.leavesOfFrame(i), add("Stack", g.helper("StateIndex").Call(leaf)))))
 	}
 	if g.Buffers {
 		waiting := g.variable("waiting")
 		body = append(body, forEach(waiting, g.field("buffer"),
 			ifThen(binary(dot(waiting, "Status"), "==", g.generic("Empty")), jen.Continue()),
 			add("Buffer", g.helper("EventIndex").Call(dot(waiting, "Event"))),
-			ifThen(dot(waiting, "Forever"), add("Left", jen.Lit(-1))).Else().Block(add("Left", jen.Float64().Call(dot(waiting, "Left")))),
+			ifThen(dot(waiting, "Forever"), add("Left", jen.Lit(-1))).Else().
+				Block(add("Left", jen.Float64().Call(dot(waiting, "Left")))),
 		))
 	}
 	return g.method(nil, "FsmdebugLook", typed(into, pointee(g.inProbe("Snapshot")))).Block(body...)

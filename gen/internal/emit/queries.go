@@ -99,7 +99,8 @@ func (g *generator) done() jen.Code {
 		return fsm().Dot("Leaf").Call(jen.Id(lane.Region.Name))
 	}
 	test := cmp.Or(finished(g.Root, leafOf, false), jen.False())
-	return withBody(g.method(docOf("Done", "reports whether the machine has finished."), "Done").Bool(), jen.Return(test))
+	return withBody(g.method(docOf("Done", "reports whether the machine has finished."), "Done").Bool(),
+		jen.Return(test))
 }
 
 func (g *generator) leaf() jen.Code {
@@ -147,7 +148,8 @@ func (g *generator) elapsedIn() jen.Code {
 	if g.Nested {
 		value = g.inClockType(g.call("timerOf", s))
 	}
-	return g.stateQuery("ElapsedIn", "returns the time since %s was entered, or 0 if it is not active.").Add(g.clockType()).Block(
+	return g.stateQuery("ElapsedIn", "returns the time since %s was entered, or 0 if it is not active.").
+		Add(g.clockType()).Block(
 		ifThen(not(fsm().Dot("In").Call(s)), jen.Return(jen.Lit(0))),
 		jen.Return(value),
 	)

@@ -59,7 +59,8 @@ func (g *generator) marks() jen.Code {
 	}
 	const text = "points at what the timed rules of a state, or of the machine, remember. " +
 		"Each key is the name by which saves know a rule: its time, a ~ and a digest of the rest."
-	head := g.fixedMethod("marks", text, typed(owner, jen.String())).Params(typed(rules, jen.Index(jen.Lit(most)).Add(g.markType())))
+	head := g.fixedMethod("marks", text, typed(owner, jen.String())).
+		Params(typed(rules, jen.Index(jen.Lit(most)).Add(g.markType())))
 	return withBody(head, append(switchOn(owner, choices...), jen.Return(rules))...)
 }
 

@@ -28,22 +28,27 @@ func (g *generator) marshalling() block {
 	asText := jen.Return(fsm().Dot("MarshalText").Call())
 	if g.Save {
 		return block{
-			marshal("MarshalText", "returns one line that holds all that decides what the machine will do.").Block(g.marshalText()...),
-			unmarshal("UnmarshalText", "restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.").
+			marshal("MarshalText", "returns one line that holds all that decides what the machine will do.").
+				Block(g.marshalText()...),
+			unmarshal("UnmarshalText",
+				"restores what MarshalText saved. It runs no hooks, and changes nothing if it fails.").
 				Block(g.unmarshalText()...),
 			withBody(marshal("MarshalBinary", "returns the same bytes as MarshalText."), asText),
-			withBody(unmarshal("UnmarshalBinary", "reads the same bytes as UnmarshalText."), jen.Return(fsm().Dot("UnmarshalText").Call(data))),
+			withBody(unmarshal("UnmarshalBinary", "reads the same bytes as UnmarshalText."),
+				jen.Return(fsm().Dot("UnmarshalText").Call(data))),
 		}
 	}
 
 	refusal := g.generic("Unsaved").Call(jen.Lit(g.Name), jen.Lit(g.StateType.Name))
 	methods := block{
-		withBody(marshal("MarshalText", "fails, so that no encoder drops the machine in silence."), jen.Return(jen.Nil(), refusal)),
+		withBody(marshal("MarshalText", "fails, so that no encoder drops the machine in silence."),
+			jen.Return(jen.Nil(), refusal)),
 		withBody(marshal("MarshalBinary", "fails as MarshalText does."), asText),
 	}
 	for _, kind := range []string{"Text", "Binary"} {
 		if g.API["Unmarshal"+kind] {
-			head := unmarshal("Unmarshal"+kind, "fails too. Some encoders call Marshal"+kind+" only if this method exists.")
+			head := unmarshal("Unmarshal"+kind,
+				"fails too. Some encoders call Marshal"+kind+" only if this method exists.")
 			methods = append(methods, withBody(head, jen.Return(refusal)))
 		}
 	}
@@ -81,7 +86,8 @@ func (g *generator) marshalText() block {
 		ifThen(g.unstarted(), g.write(jen.Lit("; unstarted")), sealed),
 		g.write(jen.Lit(opening)))
 	if g.RootTimer {
-		body = append(body, g.writeByte(' '), g.extend(g.call("appendWord", text, jen.Lit(g.Name), g.timerValue(g.TimerOf(g.Root)))))
+		body = append(body, g.writeByte(' '),
+			g.extend(g.call("appendWord", text, jen.Lit(g.Name), g.timerValue(g.TimerOf(g.Root)))))
 	}
 	body = append(body,
 		g.extend(g.appendStatesOf(fsm(), false)),
@@ -122,7 +128,8 @@ func (g *generator) writeHistory() jen.Code {
 func (g *generator) writeStack() jen.Code {
 	depth := g.variable("depth")
 	resumed := g.variable("resumed")
-	return jen.For(define(depth, jen.Uint8().Call(jen.Lit(1))), binary(depth, "<=", g.field("depth")), increment(depth)).Block(
+	return jen.For(define(depth, jen.Uint8().Call(jen.Lit(1))), binary(depth, "<=", g.field("depth")),
+		increment(depth)).Block(
 		define(resumed, fsm()).Comment("A copy that resumes this frame shows what is in it."),
 		set(dot(resumed, g.member("depth")), depth),
 		dot(resumed, g.member("resume")).Call(),
@@ -197,7 +204,8 @@ func (g *generator) appendStates() jen.Code {
 	case g.HasRegions || g.StackInRegion():
 		isWanted := g.isLeaf(leaf)
 		if g.StackInRegion() {
-			isWanted = and(isWanted, jen.Parens(or(not(arg[0]), g.helper("Within").Call(leaf, jen.Id(g.StackRegion.Name)))))
+			isWanted = and(isWanted,
+				jen.Parens(or(not(arg[0]), g.helper("Within").Call(leaf, jen.Id(g.StackRegion.Name)))))
 		}
 		path := g.extend(g.call("appendPath", append(block{text, leaf}, arg...)...))
 		return head.Block(forEach(leaf, g.activeLeaves(), ifThen(isWanted, g.writeByte(' '), path)), jen.Return(text))
@@ -227,7 +235,8 @@ func (g *generator) appendPath() jen.Code {
 	}
 	body := block{
 		define(jen.List(parent, ok), g.helper("Parent").Call(s)),
-		ifThen(and(unwritten...), g.extend(g.call("appendPath", append(block{text, parent}, arg...)...)), g.writeByte('/')),
+		ifThen(and(unwritten...), g.extend(g.call("appendPath", append(block{text, parent}, arg...)...)),
+			g.writeByte('/')),
 	}
 	if g.Timed {
 		body = append(body, define(name, g.stateName(s)))
@@ -235,5 +244,6 @@ func (g *generator) appendPath() jen.Code {
 	} else {
 		body = append(body, jen.Return(jen.Append(text, g.stateName(s).Op("..."))))
 	}
-	return g.fixedMethod("appendPath", doc+".", append(block{g.textParam(), g.stateParam()}, param...)...).Index().Byte().Block(body...)
+	return g.fixedMethod("appendPath", doc+".", append(block{g.textParam(), g.stateParam()}, param...)...).Index().
+		Byte().Block(body...)
 }

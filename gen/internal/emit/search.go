@@ -38,9 +38,11 @@ func (g *generator) offer() block {
 	if g.EventType == nil {
 		return nil
 	}
-	doc := comment("%s gives %s to the active state, and reports whether a rule took it.", g.member("offer"), g.local("e"))
+	doc := comment("%s gives %s to the active state, and reports whether a rule took it.",
+		g.member("offer"), g.local("e"))
 	if g.Nested {
-		doc = comment("%s gives %s to the active leaf and then to each state around it, and reports whether a rule took it.", g.member("offer"), g.local("e"))
+		doc = comment("%s gives %s to the active leaf and then to each state around it, "+
+			"and reports whether a rule took it.", g.member("offer"), g.local("e"))
 	}
 	var start block
 	if !g.Settles { // nothing else stands between Fire and the rules
@@ -61,9 +63,11 @@ func (g *generator) can() block {
 	case g.EventType == nil:
 		return nil
 	case g.Carries:
-		return g.searchMethods(false, comment("%s searches for a rule as %s does, running conditions only.", g.member("can"), g.member("offer")), g.member("can"), nil)
+		return g.searchMethods(false, comment("%s searches for a rule as %s does, running conditions only.",
+			g.member("can"), g.member("offer")), g.member("can"), nil)
 	}
-	return g.searchMethods(false, comment("Can reports whether a rule would take %s now. It runs conditions only.", g.local("e")), "Can", nil)
+	return g.searchMethods(false,
+		comment("Can reports whether a rule would take %s now. It runs conditions only.", g.local("e")), "Can", nil)
 }
 
 func (g *generator) searchMethods(effects bool, doc *jen.Statement, name string, start block) block {
@@ -72,7 +76,9 @@ func (g *generator) searchMethods(effects bool, doc *jen.Statement, name string,
 	if !returns {
 		body = append(body, q.result(carried, nil))
 	}
-	return append(block{g.method(doc, name, g.eventParams()...).Bool().Block(slices.Concat(start, q.declarations(), body)...)}, *q.parts...)
+	return append(block{
+		g.method(doc, name, g.eventParams()...).Bool().Block(slices.Concat(start, q.declarations(), body)...),
+	}, *q.parts...)
 }
 
 // leaf returns the active leaf of a lane. Can must work before the machine has started.
@@ -160,7 +166,8 @@ func (q *search) switchLeaf(s *machine.State, choices []choice) block {
 	return switchOn(q.leaf(s.Lane), choices...)
 }
 
-// regions returns the searches within some regions of s, in turn, and then the test of whether the search goes on outward.
+// regions returns the searches within some regions of s, in turn, and then the test of whether the search
+// goes on outward.
 func (q *search) regions(s *machine.State, regions []*machine.State, last bool) block {
 	q.lastFor[s] = map[*machine.Event]int{}
 	for _, region := range regions {

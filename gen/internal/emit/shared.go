@@ -258,17 +258,21 @@ func (gr *group) account() jen.Code {
 			"and the rule's action, then changes the state fields, and then runs the enter hooks.",
 	}
 	if has(func(d *design) bool { return d.Settles }) {
-		paragraphs = append(paragraphs, "Steps never nest. A machine is busy during a step, and what a hook fires at it then "+
-			"waits in its queue. Afterwards settle runs the steps that follow: done rules, buffered events and the queue. "+
-			"A deferred call of finish ends the busy state, even after a panic.")
+		paragraphs = append(paragraphs,
+			"Steps never nest. A machine is busy during a step, and what a hook fires at it then "+
+				"waits in its queue. Afterwards settle runs the steps that follow: done "+
+				"rules, buffered events and the queue. "+
+				"A deferred call of finish ends the busy state, even after a panic.")
 	}
 	if has(func(d *design) bool { return d.Timed }) {
 		clock := "Each active state has a timer, which Update advances."
 		if has((*design).HasOffsets) {
-			clock += " Where there are several, Update adds only to the field since, and each timer is that plus an offset."
+			clock += " Where there are several, Update adds only to the field since, and " +
+				"each timer is that plus an offset."
 		}
 		if has(func(d *design) bool { return d.Sleeps }) {
-			clock += " After a step the machine works out when a rule is next due. Until that time, which is the field wake, " +
+			clock += " After a step the machine works out when a rule is next due. Until " +
+				"that time, which is the field wake, " +
 				"Update returns at once."
 		}
 		paragraphs = append(paragraphs, clock)

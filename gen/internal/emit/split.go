@@ -16,7 +16,8 @@ func (q *search) split(s *machine.State) (inPlace []*machine.State, runs [][]*ma
 	return q.Split(s)
 }
 
-// callPart gives a run of the children of s a method of its own, and returns the code that calls it and acts on its result.
+// callPart gives a run of the children of s a method of its own, and returns the code that calls it and acts
+// on its result.
 func (q *search) callPart(s *machine.State, run []*machine.State) block {
 	part := q.newSearch(q.effects, q.parts, s)
 	verb := "can"
@@ -30,7 +31,8 @@ func (q *search) callPart(s *machine.State, run []*machine.State) block {
 		body = part.switchLeaf(s, part.childChoices(s, run, false))
 	}
 	name := q.newMember(verb, "From", run[0].Name)
-	doc := comment("%s searches %s to %s. The number is 0 if the search goes on, and else the depth of the outermost state that it is done with.",
+	doc := comment("%s searches %s to %s. The number is 0 if the search goes on, and else the depth of "+
+		"the outermost state that it is done with.",
 		name, run[0].Name, run[len(run)-1].Name)
 	body = slices.Concat(part.declarations(), body, block{part.result(carried, nil)})
 	*q.parts = append(*q.parts, q.method(doc, name, q.eventParams()...).Params(jen.Bool(), jen.Int()).Block(body...))
@@ -51,7 +53,10 @@ func (q *search) callPart(s *machine.State, run []*machine.State) block {
 	}
 	final := run[len(run)-1]
 	then = append(then, q.end(final, q.Events, v, q.nextTurn(final, q.Events) == final)...)
-	return block{jen.If(jen.List(took, depth).Op(":=").Add(fsm().Dot(name).Call(args...)), jen.Add(depth).Op(">").Lit(0)).Block(then...)}
+	return block{
+		jen.If(jen.List(took, depth).Op(":=").Add(fsm().Dot(name).Call(args...)), jen.Add(depth).Op(">").Lit(0)).
+			Block(then...),
+	}
 }
 
 func (g *generator) isEscapedFrom(parallel *machine.State, run []*machine.State) bool {

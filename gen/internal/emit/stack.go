@@ -81,7 +81,9 @@ func (g *generator) stackSupport() block {
 	}
 	depth := g.field("depth")
 	hasRoom := binary(jen.Int().Call(depth), "<", jen.Len(g.field("stack")))
-	message := g.Name + ": the stack is full, because Force has taken the machine where its rules cannot: mark that state //fsm:external"
+	message := g.Name +
+		": the stack is full, because Force has taken the machine where its rules " +
+		"cannot: mark that state //fsm:external"
 	return block{
 		g.fixedMethod("checkRoom", "panics if the stack has no room for another push.").Block(
 			g.generic("Must").Call(hasRoom, jen.Lit(message)),

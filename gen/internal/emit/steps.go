@@ -32,7 +32,8 @@ func (g *generator) steps() block {
 		methods = append(methods, g.settleMethod(), g.finish(), g.abandon())
 	}
 	if g.Settles && len(g.Crowds) > 0 {
-		head := g.coldMethod("conclude", "ends the step of one element of a crowd, if that has more to do.", g.params()...)
+		head := g.coldMethod("conclude", "ends the step of one element of a crowd, if that has more to do.",
+			g.params()...)
 		methods = append(methods, head.Block(g.call("settle", g.args()...), g.call("finish")))
 	}
 	return methods
@@ -74,7 +75,8 @@ func (g *generator) fireStep() jen.Code {
 	var body block
 	for _, event := range g.Events {
 		if len(event.Params) > 0 {
-			message := fmt.Sprintf("%s: the event %s has parameters: call Fire%s instead of Fire", g.Name, event.Name, words.Upper(event.Name))
+			message := fmt.Sprintf("%s: the event %s has parameters: call Fire%s instead of Fire",
+				g.Name, event.Name, words.Upper(event.Name))
 			hasThem := or(binary(args, "!=", jen.Nil()), binary(e, "!=", named(event.Go)))
 			body = append(body, g.generic("Must").Call(hasThem, jen.Lit(message)))
 		}
@@ -89,7 +91,8 @@ func (g *generator) fireStep() jen.Code {
 		body = append(body, jen.Return(g.offerCall(e, args)))
 	}
 	name := g.entry("fire")
-	doc := docOf(name, "runs the step of an event and all that follow from it, and reports whether a rule took the event.")
+	doc := docOf(name,
+		"runs the step of an event and all that follow from it, and reports whether a rule took the event.")
 	return g.method(doc, name, g.eventParams()...).Bool().Block(body...)
 }
 
@@ -109,7 +112,8 @@ func (g *generator) awaitTurn() jen.Code {
 }
 
 func (g *generator) startFor() jen.Code {
-	text := fmt.Sprintf("starts the machine for its first event. It reports false, and does not start, if %s is no event.", g.local("e"))
+	text := fmt.Sprintf("starts the machine for its first event. It reports false, and "+
+		"does not start, if %s is no event.", g.local("e"))
 	return g.fixedMethod("startFor", text, g.params(g.eventParam())...).Bool().Block(
 		ifThen(g.isNoEvent(), jen.Return(jen.False())),
 		g.makeReady(),
@@ -133,7 +137,8 @@ func (g *generator) queue() block {
 	request := g.variable("request")
 	return block{
 		docOf(name, "is %s that waits in the queue of a %s.", what, g.Name).Line().Type().Id(name).Op("=").Add(element),
-		g.fixedMethod("enqueue", "makes a request wait until the running step has ended.", typed(request, jen.Id(name))).Block(
+		g.fixedMethod("enqueue", "makes a request wait until the running step has ended.",
+			typed(request, jen.Id(name))).Block(
 			g.generic("Enqueue").Call(append(g.queueParts(), request, jen.Lit(g.Name))...),
 		),
 	}
@@ -153,7 +158,8 @@ func (g *generator) handle() jen.Code {
 	if g.Sleeps {
 		ending = append(ending, g.call("doze"))
 	}
-	text := fmt.Sprintf("offers %s, and then keeps it in the buffer if a buffer rule has asked for that and no rule has taken it.", g.local("e"))
+	text := fmt.Sprintf("offers %s, and then keeps it in the buffer if a buffer rule has "+
+		"asked for that and no rule has taken it.", g.local("e"))
 	return g.fixedMethod("handle", text, g.eventParams(typed(status, g.generic("Status")))...).Bool().Block(
 		set(g.field("offering"), jen.True()),
 		ifThen(g.hasBuffered(), g.generic("Lift").Call(buffer, e, status)),
@@ -182,7 +188,8 @@ func (g *generator) owe() jen.Code {
 		hearAll := set(g.field("ignored"), jen.Lit(0)).Comment("Any Fire must come to the done rule.")
 		body = append(body, ifThen(g.field("joining"), hearAll))
 	}
-	return g.fixedMethod("owe", "notes a done rule that is still to be taken, so that the next call takes it first.").Block(body...)
+	return g.fixedMethod("owe", "notes a done rule that is still to be taken, so that the next call takes it first.").
+		Block(body...)
 }
 
 // settleMethod returns the loop that runs a call's further steps, in the plan's order.
@@ -298,12 +305,16 @@ func (g *generator) abandon() jen.Code {
 		body = append(body, g.call("schedule"))
 	}
 	if g.Queues {
-		reset := block{set(pointee(fsm()), jen.Id(g.Name).Values()).Comment("The rest of the step has mixed two machines.")}
+		reset := block{
+			set(pointee(fsm()), jen.Id(g.Name).Values()).Comment("The rest of the step has mixed two machines."),
+		}
 		if !g.Nested && !g.Stacks {
 			reset = onlyIf(g.unstarted(), reset)
 		}
 		fail := jen.Panic(binary(jen.Lit(g.Name+": "), "+", g.generic("Overwritten")))
-		body = append(body, braced(jen.If(not(g.field("busy"))), "Only an assignment to the whole machine clears this.", append(reset, fail)))
+		body = append(body, braced(jen.If(not(g.field("busy"))),
+			"Only an assignment to the whole machine clears this.", append(reset, fail)))
 	}
-	return g.coldMethod("abandon", "drops the steps that a call has left undone, so that the machine works again.").Block(body...)
+	return g.coldMethod("abandon", "drops the steps that a call has left undone, so that the machine works again.").
+		Block(body...)
 }

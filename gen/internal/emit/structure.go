@@ -49,7 +49,8 @@ func (g *generator) structure() block {
 
 // membership returns the body of a function that is true for the constants.
 func membership(value jen.Code, constants []machine.Go, otherwise jen.Code) block {
-	return append(switchOn(value, choice{constants: constants, body: block{jen.Return(jen.True())}}), jen.Return(otherwise))
+	return append(switchOn(value, choice{constants: constants, body: block{jen.Return(jen.True())}}),
+		jen.Return(otherwise))
 }
 
 // place returns the method that starts a zero machine in some state, without hooks.
@@ -72,16 +73,19 @@ func (g *generator) place() jen.Code {
 		body = append(body, g.callRefresh()...)
 	}
 	body = append(body, set(g.field("previous"), g.field("state")))
-	return g.fixedMethod("place", "starts a zero machine in "+g.local("s")+", without hooks.", g.stateParam()).Block(body...)
+	return g.fixedMethod("place", "starts a zero machine in "+g.local("s")+", without hooks.", g.stateParam()).
+		Block(body...)
 }
 
 func (g *generator) activate() jen.Code {
 	s := g.variable("s")
 	ok := g.variable("ok")
-	head := g.fixedMethod("activate", "makes "+g.local("s")+" active, without hooks, and changes as little else as it can.", g.stateParam())
+	head := g.fixedMethod("activate",
+		"makes "+g.local("s")+" active, without hooks, and changes as little else as it can.", g.stateParam())
 	inactive := not(fsm().Dot("In").Call(s))
 	if !g.HasRegions {
-		return head.Block(ifThen(inactive, append(block{set(g.field("state"), g.firstLeafOf(s))}, g.callRefresh()...)...))
+		return head.Block(ifThen(inactive,
+			append(block{set(g.field("state"), g.firstLeafOf(s))}, g.callRefresh()...)...))
 	}
 	outward := set(jen.List(s, ok), g.helper("Parent").Call(s))
 	body := block{jen.For(define(ok, jen.True()), ok, outward).Block(
@@ -118,7 +122,10 @@ func (g *generator) parentFunction() jen.Code {
 	var parents []choice
 	for _, parent := range g.States {
 		if !parent.IsLeaf() {
-			parents = append(parents, choice{constants: stateConstants(parent.Children), body: block{jen.Return(jen.Id(parent.Name), jen.True())}})
+			parents = append(parents, choice{
+				constants: stateConstants(parent.Children),
+				body:      block{jen.Return(jen.Id(parent.Name), jen.True())},
+			})
 		}
 	}
 	s := g.variable("s")
@@ -157,7 +164,8 @@ func (g *generator) lane() jen.Code {
 	for s := range g.Root.Tree() {
 		lanes.add(s.Lane, s, func() block { return block{jen.Return(address(g.laneField(s.Lane)))} })
 	}
-	head := g.fixedMethod("lane", "returns the field that holds the first active leaf in "+g.local("s")+".", g.stateParam())
+	head := g.fixedMethod("lane", "returns the field that holds the first active leaf in "+g.local("s")+".",
+		g.stateParam())
 	return head.Add(pointee(g.stateType())).Block(switchOrFirst(g.variable("s"), lanes.choices)...)
 }
 
@@ -170,7 +178,8 @@ func (g *generator) align() jen.Code {
 		var opening, parking block
 		for _, region := range s.Children[1:] {
 			field := g.laneField(region.Lane)
-			opening = append(opening, ifThen(binary(field, "==", jen.Id(s.Name)), set(field, jen.Id(region.FirstLeaf().Name))))
+			opening = append(opening,
+				ifThen(binary(field, "==", jen.Id(s.Name)), set(field, jen.Id(region.FirstLeaf().Name))))
 			parking = append(parking, set(field, jen.Id(s.Name)))
 		}
 		if active := g.isActive(s); active != nil {

@@ -78,7 +78,8 @@ func (g *generator) inClockType(timer *jen.Statement) *jen.Statement {
 	return timer
 }
 
-// step returns dt in the timers' type. For a float, the conversion also keeps the caller's product from fusing with a sum.
+// step returns dt in the timers' type. For a float, the conversion also keeps the caller's product from
+// fusing with a sum.
 func (g *generator) step() *jen.Statement {
 	if g.FloatClock {
 		return jen.Float64().Call(g.variable("dt"))
@@ -185,7 +186,8 @@ func (g *generator) limit() jen.Code {
 		bits = jen.Lit(g.Clock.Bits)
 	}
 	name := g.own.name("Limit")
-	doc := docOf(name, "is a quarter of the clock's range. No sum of two smaller times overflows, so those take the quick path.")
+	doc := docOf(name,
+		"is a quarter of the clock's range. No sum of two smaller times overflows, so those take the quick path.")
 	return doc.Line().Const().Id(name).Op("=").Lit(1).Op("<<").Parens(binary(bits, "-", jen.Lit(2)))
 }
 
@@ -206,7 +208,8 @@ func (g *generator) shift() jen.Code {
 	for timer := range g.Timers {
 		pointers = append(pointers, address(g.timerPlace(timer)))
 	}
-	text := fmt.Sprintf("adds %s to each timer without overflow, and puts the offsets in their standard form.", g.local("dt"))
+	text := fmt.Sprintf("adds %s to each timer without overflow, and puts the offsets in their standard form.",
+		g.local("dt"))
 	return g.fixedMethod("shift", text, g.stepParam()).Block(
 		define(offsets, jen.Index(jen.Op("...")).Op("*").Add(g.timerType()).Values(oneToALine(pointers)...)),
 		g.generic("Shift").Call(address(g.running()), whole(offsets), g.variable("dt"), g.helper("Limit")),
@@ -220,7 +223,8 @@ func (g *generator) fold() jen.Code {
 		body = append(body, binary(g.timerPlace(timer), "+=", since))
 	}
 	body = append(body, set(g.running(), jen.Lit(0)))
-	const text = "moves the running time into the offsets, so that a transition can restart a timer by clearing its offset."
+	const text = "moves the running time into the offsets, so that a transition can " +
+		"restart a timer by clearing its offset."
 	return g.fixedMethod("fold", text).Block(append(body, g.waking()...)...)
 }
 
@@ -267,5 +271,6 @@ func (g *generator) timerOf() jen.Code {
 		timers.add(timer, s, func() block { return block{jen.Return(g.timerValue(timer))} })
 	}
 	text := fmt.Sprintf("returns the time since %s was entered, if it is active.", g.local("s"))
-	return g.fixedMethod("timerOf", text, g.stateParam()).Add(g.timerType()).Block(switchOrFirst(g.variable("s"), timers.choices)...)
+	return g.fixedMethod("timerOf", text, g.stateParam()).Add(g.timerType()).
+		Block(switchOrFirst(g.variable("s"), timers.choices)...)
 }

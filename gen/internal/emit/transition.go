@@ -146,7 +146,10 @@ func (g *generator) moveToward(t *plan.Transition) block {
 	case t.Target != nil && t.Target.Lane == t.Top().Lane:
 		return block{g.move(t.Scope, jen.Id(t.Top().LeafToward(t.Target).Name))}
 	case t.Target != nil:
-		return block{g.move(t.Scope, jen.Id(t.Top().LeafToward(t.Target).Name)), g.call("activate", jen.Id(t.Target.Name))}
+		return block{
+			g.move(t.Scope, jen.Id(t.Top().LeafToward(t.Target).Name)),
+			g.call("activate", jen.Id(t.Target.Name)),
+		}
 	case !g.Nested:
 		return block{g.move(t.Scope, s("s"))}
 	case !g.hasLanes(t.Scope):
@@ -182,12 +185,14 @@ func (g *generator) force() block {
 		}
 		body = append(block{
 			jen.Add(top).Op(":=").Add(s).Comment("the outermost state to enter"),
-			jen.For(step(":=", s), jen.Add(ok).Op("&&").Op("!").Add(fsm().Dot("In").Call(parent)), step("=", parent)).Block(jen.Add(top).Op("=").Add(parent)),
+			jen.For(step(":=", s), jen.Add(ok).Op("&&").Op("!").Add(fsm().Dot("In").Call(parent)), step("=", parent)).
+				Block(jen.Add(top).Op("=").Add(parent)),
 		}, switchOn(top, choices...)...)
 	}
 	if g.traced() {
 		body = append(g.tellStep("Force", g.helper("StateIndex").Call(s)), body...)
 	}
-	text := "is the step of Force. It leaves and enters only what lies inside the nearest active state around " + g.local("s") + "."
+	text := "is the step of Force. It leaves and enters only what lies inside the nearest active state around " +
+		g.local("s") + "."
 	return block{g.fixedMethod("force", text, g.params(g.stateParam())...).Block(body...)}
 }

@@ -31,7 +31,8 @@ func (g *generator) update() block {
 	if !g.Timed {
 		return nil
 	}
-	const walks = "It visits the active states from the outside in, for their update hooks and their when and after rules."
+	const walks = "It visits the active states from the outside in, for their update " +
+		"hooks and their when and after rules."
 	name := g.member("update")
 	doc := docOf(name, "is the step of Update, which has added %s to the time. %s", g.local("dt"), walks)
 	var opening block
@@ -121,7 +122,12 @@ func (u *updater) state(s *machine.State) block {
 	if u.only != nil && slices.Contains(n.SilencedBy, u.only) {
 		return u.state(u.only)
 	}
-	p := &poller{updater: u, node: n, followed: slices.ContainsFunc(s.Children, u.UpdatesIn), regions: &label{wish: "in" + words.Upper(s.Name)}}
+	p := &poller{
+		updater:  u,
+		node:     n,
+		followed: slices.ContainsFunc(s.Children, u.UpdatesIn),
+		regions:  &label{wish: "in" + words.Upper(s.Name)},
+	}
 	if u.only != nil && !s.IsLeaf() {
 		p.followed = u.UpdatesIn(s.Toward(u.only))
 	}
@@ -159,7 +165,9 @@ func (u *updater) updateHook(s *machine.State) block {
 
 // regions returns the walks of the regions of s. Those that its own rules may have just entered have a flag.
 func (u *updater) regions(s *machine.State, entered map[*machine.State]string) block {
-	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool { return !u.UpdatesIn(region) })
+	regions := slices.DeleteFunc(slices.Clone(s.Children), func(region *machine.State) bool {
+		return !u.UpdatesIn(region)
+	})
 	var all []block
 	var previous *label
 	for i, region := range regions {

@@ -23,7 +23,9 @@ func (g *generator) siteOf(r *plan.Rule) site { return site{generator: g, owner:
 func (at site) value(part machine.Part) *jen.Statement {
 	switch part.Given {
 	case machine.ContextParam:
-		return jen.Id(at.context[slices.IndexFunc(at.Context, func(p machine.Param) bool { return p.Name == part.Text })])
+		return jen.Id(at.context[slices.IndexFunc(at.Context, func(p machine.Param) bool {
+			return p.Name == part.Text
+		})])
 	case machine.EventParam:
 		params := at.rule.Events[0].Params
 		p := params[slices.IndexFunc(params, func(p machine.Param) bool { return p.Name == part.Text })]
@@ -80,13 +82,13 @@ func testsOf(code *machine.Code, lane *machine.Lane) (n int) {
 
 // ifHolds returns the body under the guards and the rule's condition. If the condition asks for a state,
 // the result does not merge with an if around it, which may ask for the same one.
-func (at site) ifHolds(guards block, remark string, body block) jen.Code {
+func (at site) ifHolds(guards block, note string, body block) jen.Code {
 	cond := at.rule.Cond
 	asksForState := cond != nil && slices.ContainsFunc(cond.Go, func(part machine.Part) bool { return part.In != nil })
 	if asksForState || cond != nil && cond.Loose && len(guards) == 0 {
-		return braced(jen.If(at.test(guards...)), remark, body)
+		return braced(jen.If(at.test(guards...)), note, body)
 	}
-	return newConditional(at.test(guards...), remark, body)
+	return newConditional(at.test(guards...), note, body)
 }
 
 // isVariable reports whether a given name is a parameter of the generated function.
@@ -124,7 +126,8 @@ func (at site) test(guards ...jen.Code) *jen.Statement {
 	return and(guards...)
 }
 
-// statements returns the user's statements. Unless they are all of a function, what they declare is kept from what follows.
+// statements returns the user's statements. Unless they are all of a function, what they declare is kept from
+// what follows.
 func (at site) statements(code *machine.Code, whole bool) block {
 	if code == nil {
 		return nil

@@ -51,7 +51,7 @@ func walkType(typ types.Type, yield func(types.Type) bool) bool {
 	return true
 }
 
-// NamesIn yields the type names, fields and methods that spelling a type takes.
+// NamesIn yields the type names, fields and methods that you need in order to write a type out.
 func NamesIn(typ types.Type) iter.Seq[types.Object] {
 	return func(yield func(types.Object) bool) {
 		for part := range written(typ) {
@@ -90,14 +90,14 @@ func IsInvalid(typ types.Type) bool {
 	return false
 }
 
-// Holds reports whether a value of the type has within it, and not behind a pointer, one whose type satisfies is.
-// It remembers its answers in known.
+// Holds reports whether a value of the type contains a value whose type satisfies is. It does not look behind
+// pointers. It remembers its answers in known.
 func Holds(typ types.Type, is func(types.Type) bool, known map[types.Type]bool) bool {
 	found, asked := known[typ]
 	if asked || typ == nil {
 		return found
 	}
-	known[typ] = false // ends a cycle, which only a broken type has
+	known[typ] = false // This ends a cycle, which only a broken type can have.
 	found = is(typ)
 	switch under := typ.Underlying().(type) {
 	case *types.Array:

@@ -19,7 +19,8 @@ func Assigned(n ast.Node) []ast.Expr {
 	return nil
 }
 
-// VariableOf returns the variable that x is a part of, unless a pointer, slice or map lies between.
+// VariableOf returns the variable that x is a field or an element of. It stops at a pointer, a slice or a
+// map, since what lies behind those is not part of the variable.
 func VariableOf(info *types.Info, x ast.Expr) ast.Expr {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.SelectorExpr:
@@ -36,7 +37,7 @@ func VariableOf(info *types.Info, x ast.Expr) ast.Expr {
 	return x
 }
 
-// TakesAddress reports whether x is a pointer method of an operand that is no pointer.
+// TakesAddress reports whether x selects a pointer method from an operand that is not a pointer.
 func TakesAddress(info *types.Info, x *ast.SelectorExpr) bool {
 	s := info.Selections[x]
 	if s == nil || s.Kind() != types.MethodVal || Deref(s.Recv()) != s.Recv() {

@@ -1,4 +1,5 @@
-// Package harness is for tests only. It compiles the oracle's random machines, in a module with a copy of the oracle, and mutates sample sources.
+// Package harness is for tests only. It compiles the oracle's random machines, in a module that has a copy of
+// the oracle. It also makes random changes to sample sources.
 package harness
 
 import (
@@ -19,8 +20,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
 
-// Agree compiles some random machines, fails unless each behaves as the interpreter does, and returns their module.
-// probe may be nil, and else can name the package game/probe. The program is run with env.
+// Agree compiles some random machines, and fails the test unless each behaves as the interpreter does. It
+// returns the folder of their module. If probe is not nil, the probes that it returns can use the package
+// game/probe. The program is run with env added to its environment.
 func Agree(t testing.TB, firstSeed, count int, probe func(pipeline.Machine) *emit.Probe, env []string) (dir string) {
 	var charts []*oracle.Chart
 	for seed := firstSeed; seed < firstSeed+count; seed++ {
@@ -81,18 +83,22 @@ func Bind(t testing.TB, dir string, charts []*oracle.Chart) *pipeline.Unit {
 		t.Fatalf("some random machines are malformed: %v", slices.DeleteFunc(u.Problems, isAboutGraph))
 	}
 	u.Machines = slices.DeleteFunc(u.Machines, func(m pipeline.Machine) bool {
-		endless := slices.ContainsFunc(m.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Structure }) // its done rules are
+		// Its done rules never end.
+		endless := slices.ContainsFunc(m.Problems, func(d *diag.Diagnostic) bool { return d.Code == diag.Structure })
 		return endless && os.Remove(filepath.Join(dir, m.Name+".go")) == nil
 	})
 	return u
 }
 
-// Generate also writes their output, and returns the size of each one's stack. probe may be nil.
-func Generate(t testing.TB, dir string, charts []*oracle.Chart, probe func(pipeline.Machine) *emit.Probe) map[string]int {
+// Generate is like Bind, but also writes the machines' generated files. It returns the size of each machine's
+// stack. The probe may be nil.
+func Generate(
+	t testing.TB, dir string, charts []*oracle.Chart, probe func(pipeline.Machine) *emit.Probe,
+) map[string]int {
 	u := Bind(t, dir, charts)
 	sizes := map[string]int{}
 	for i, m := range u.Machines {
-		size := min(m.Stack.Size, 5) // a leak then soon overflows
+		size := min(m.Stack.Size, 5) // With a small stack, a leak soon overflows.
 		for leaf, depth := range m.Stack.Deepest {
 			m.Stack.Deepest[leaf] = min(depth, size)
 		}
@@ -110,7 +116,8 @@ func Generate(t testing.TB, dir string, charts []*oracle.Chart, probe func(pipel
 }
 
 func isAboutGraph(d *diag.Diagnostic) bool {
-	return !slices.Contains([]diag.Code{diag.Syntax, diag.Name, diag.Type, diag.Structure}, d.Code) || strings.Contains(d.Message, "without end")
+	return !slices.Contains([]diag.Code{diag.Syntax, diag.Name, diag.Type, diag.Structure}, d.Code) ||
+		strings.Contains(d.Message, "without end")
 }
 
 const worldFile = `package game

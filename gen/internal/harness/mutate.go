@@ -15,7 +15,13 @@ import (
 func Samples(t testing.TB) []string {
 	var sources []string
 	_, here, _, _ := runtime.Caller(0)
-	for _, path := range []string{"testdata/everything/game.go", "example/turret/turret.go", "example/guard/guard.go", "example/fighter/fighter.go"} {
+	paths := []string{
+		"testdata/everything/game.go",
+		"example/turret/turret.go",
+		"example/guard/guard.go",
+		"example/fighter/fighter.go",
+	}
+	for _, path := range paths {
 		source := ReadFile(t, filepath.Join(filepath.Dir(here), "../../..", path))
 		source = regexp.MustCompile(`(?m)^//(fsm:diagram|go:generate).*\n`).ReplaceAllString(source, "")
 		sources = append(sources, regexp.MustCompile(`(?m)^package .*`).ReplaceAllString(source, "package game"))
@@ -25,8 +31,10 @@ func Samples(t testing.TB) []string {
 
 var (
 	words = regexp.MustCompile(`\w+|->|\S`)
-	extra = strings.Fields(`e s i _ nil len fsm dt elapsed from to time args state leaf outcome slack text name err resumed suspended
-		push pop clear history deep if do for -> * , ; ( ) { } := = 0 1 1s true false return break func() int32 float32 string [] any`)
+	extra = strings.Fields(`
+		e s i _ nil len fsm dt elapsed from to time args state leaf outcome slack text name err resumed
+		suspended push pop clear history deep if do for -> * , ; ( ) { } := = 0 1 1s true false return break
+		func() int32 float32 string [] any`)
 )
 
 // Mutate returns the source with one small change to its directives.

@@ -18,7 +18,8 @@ func stem(machineName string) string { return strings.TrimLeft(strings.ToLower(m
 // MachineFile returns the name of a machine's own file, given the builds of its source.
 func MachineFile(machineName string, set builds.Set) string { return stem(machineName) + ending(set) }
 
-// SupportFile returns the name of a supporting file. Unless it is in every build, it is named for a machine and a topic.
+// SupportFile returns the name of a supporting file. Unless it is in every build, it is named for a machine
+// and a topic.
 func SupportFile(machineName, topic string, set builds.Set) string {
 	name := supportWord + ending(set)
 	if set.IsAll() {

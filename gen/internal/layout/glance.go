@@ -30,7 +30,8 @@ func (l *Layout) Always(s *machine.State, is func(*plan.Node) bool) bool {
 	if s.Parallel {
 		return slices.ContainsFunc(s.Children, func(region *machine.State) bool { return l.Always(region, is) })
 	}
-	return !s.IsLeaf() && !slices.ContainsFunc(s.Children, func(child *machine.State) bool { return !l.Always(child, is) })
+	isException := func(child *machine.State) bool { return !l.Always(child, is) }
+	return !s.IsLeaf() && !slices.ContainsFunc(s.Children, isException)
 }
 
 // gainsByGlance reports whether a glance would spare more leaves a step than it would delay.

@@ -18,15 +18,16 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// A Cache spares a Load what an earlier one with the same folder, tags and target has done: running the go command,
-// and parsing. It holds two versions of each file. The zero value is ready, and several Loads may use it at once.
+// A Cache lets a Load reuse the work of an earlier one with the same folder, tags and target. It keeps the go
+// command's answers, and the last two parsed versions of each file. The zero value is ready, and several
+// Loads may use it at once.
 type Cache struct {
 	mu       sync.Mutex
 	context  *build.Context
 	listings map[listKey][]*packages.Package
-	stamps   map[string]string     // of the folders and module files that the listings depend on
+	stamps   map[string]string     // the state of each folder and module file that the listings depend on
 	parsed   map[string][2]*syntax // the latest first
-	lastPos  atomic.Int64          // no two files overlap, so each can join any FileSet
+	lastPos  atomic.Int64          // No two files have overlapping positions, so each can be added to any FileSet.
 }
 
 type listKey struct {
@@ -34,7 +35,7 @@ type listKey struct {
 	tests    bool
 }
 
-// syntax is what a file's text alone decides. Nothing changes it.
+// A syntax holds all that depends only on a file's text. It is never changed.
 type syntax struct {
 	source     string
 	annotated  bool
@@ -50,7 +51,8 @@ type syntax struct {
 func (prog *Program) Parse(path, source string, mode parser.Mode) (*ast.File, error) {
 	fset := token.NewFileSet()
 	size := len(source) + 2
-	fset.AddFile("", 1+int(prog.config.Cache.lastPos.Add(int64(size)))-size, 0) // the file comes next
+	// This pads the set, so that the file gets the positions reserved for it.
+	fset.AddFile("", 1+int(prog.config.Cache.lastPos.Add(int64(size)))-size, 0)
 	tree, err := parser.ParseFile(fset, path, source, mode|parser.SkipObjectResolution|parser.AllErrors)
 	prog.Fset.AddExistingFiles(fset.File(tree.FileStart))
 	return tree, err
@@ -90,7 +92,7 @@ func (prog *Program) syntaxOf(f *File, annotated bool) *syntax {
 	return s
 }
 
-// refresh forgets what the go command has said, if it might now say otherwise.
+// refresh forgets the go command's answers if they may be out of date.
 func (c *Cache) refresh(config Config) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -121,14 +123,15 @@ func (c *Cache) Retry() {
 	}
 }
 
-// stamp returns what the go command reads of a go.mod or go.work file, or of a folder, to list a package.
+// stamp returns the part of a go.mod, a go.work or a folder that the go command reads when it lists a
+// package. If a stamp changes, the listing may be out of date.
 func (c Config) stamp(path string) string {
 	if text, err := c.Overlay.Read(path); err == nil {
 		return text
 	}
 	var stamp strings.Builder
 	for _, name := range c.Overlay.GoFilesIn(path) {
-		text, _ := c.Overlay.Read(path + "/" + name) // what cannot be read is in no build
+		text, _ := c.Overlay.Read(path + "/" + name) // A file that cannot be read is in no build.
 		header, clause, _ := strings.Cut("\n"+text, "\npackage ")
 		clause, _, _ = strings.Cut(clause, "\n")
 		stamp.WriteString(name + "\x00" + clause)

@@ -10,9 +10,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// Reached returns the package's files, cut down to the declarations and imports that directives reach.
-// The late ones hold the variables that no type or constant depends on. Their values may
-// use generated code, so they are to be checked once that is declared.
+// Reached returns the package's files, cut down to the declarations and imports that directives reach. The
+// late files hold the variables that no type or constant depends on. Their values may use generated code, so
+// they must be checked after that has been declared.
 func (pkg *Package) Reached() (early, late []*ast.File) {
 	if pkg.HasDirectives() {
 		pkg.findLateVariables()
@@ -81,7 +81,8 @@ func (f *File) cut(late bool) *ast.File {
 	return &cut
 }
 
-// withoutUnread returns a copy of the declaration with placeholders for the field types that were not followed.
+// withoutUnread returns a copy of the declaration in which a placeholder replaces the type of each field that
+// was not read.
 func (f *File) withoutUnread(decl ast.Decl) ast.Decl {
 	group, ok := decl.(*ast.GenDecl)
 	if !ok {
@@ -94,11 +95,19 @@ func (f *File) withoutUnread(decl ast.Decl) ast.Decl {
 	fields := slices.Clone(s.Fields.List)
 	for i, field := range fields {
 		if f.unread[field.Type] {
-			fields[i] = &ast.Field{Names: field.Names, Type: &ast.BadExpr{From: field.Type.Pos(), To: field.Type.End()}, Tag: field.Tag}
+			fields[i] = &ast.Field{
+				Names: field.Names,
+				Type:  &ast.BadExpr{From: field.Type.Pos(), To: field.Type.End()},
+				Tag:   field.Tag,
+			}
 		}
 	}
 	s = &ast.StructType{Struct: s.Struct, Fields: &ast.FieldList{List: fields}}
-	return &ast.GenDecl{TokPos: group.TokPos, Tok: token.TYPE, Specs: []ast.Spec{&ast.TypeSpec{Name: spec.Name, Type: s}}}
+	return &ast.GenDecl{
+		TokPos: group.TokPos,
+		Tok:    token.TYPE,
+		Specs:  []ast.Spec{&ast.TypeSpec{Name: spec.Name, Type: s}},
+	}
 }
 
 // plainStruct returns the struct that a declaration defines, unless it is generic or an alias.

@@ -8,10 +8,10 @@ import (
 	"strings"
 )
 
-// A Derivation is a type that takes over another's fields, and not its encoding.
+// A Derivation is a type that gets the fields of another type, but would not be saved correctly with them.
 type Derivation struct {
 	Pos      token.Pos
-	Embedded bool // it is a struct that embeds the other; else it is defined from it
+	Embedded bool // True if it is a struct that embeds the other type, and false if it is defined from it.
 }
 
 // A typeName is a package-level name of some type.
@@ -20,8 +20,9 @@ type typeName struct {
 	name string
 }
 
-// Derivations returns where the matched packages embed the type that pkg calls name, or define a type from it,
-// under that name or any alias. Function bodies count, and are never type-checked, so it goes by the syntax tree.
+// Derivations returns the places where the matched packages embed a type, or define a type from it. It finds
+// the type under its own name in pkg, and under any alias. It works on syntax trees, because it must also
+// look in function bodies, which are never type-checked.
 func (pkg *Package) Derivations(name string) []Derivation {
 	var found []Derivation
 	names := []typeName{{pkg, name}}
@@ -38,7 +39,8 @@ func (pkg *Package) Derivations(name string) []Derivation {
 					found = append(found, Derivation{b.typ.Pos(), true})
 				case !b.spec.Assign.IsValid() && !pointer:
 					found = append(found, Derivation{b.spec.Name.Pos(), false})
-				case b.spec.Assign.IsValid() && len(b.around) == 3 && !slices.Contains(names, typeName{f.Package, b.spec.Name.Name}):
+				case b.spec.Assign.IsValid() && len(b.around) == 3 &&
+					!slices.Contains(names, typeName{f.Package, b.spec.Name.Name}):
 					names = append(names, typeName{f.Package, b.spec.Name.Name})
 				}
 			}
@@ -73,7 +75,8 @@ func borrowersIn(file *ast.File) (all []borrower) {
 	return all
 }
 
-// possibleUsers returns the parsed files that can refer to the name. Any that does must spell it.
+// possibleUsers returns the parsed files that might refer to the name. Those are the files whose text
+// contains it.
 func (t typeName) possibleUsers() []*File {
 	var files []*File
 	for _, user := range t.pkg.prog.matched {
@@ -98,12 +101,14 @@ func (t typeName) possibleUsers() []*File {
 // denotes reports whether typ, within the nodes around it, is the target or a pointer to it.
 func (f *File) denotes(typ ast.Expr, around []ast.Node, target typeName) bool {
 	importedAs := func(name string) bool {
-		return slices.ContainsFunc(f.Imports, func(i Import) bool { return i.Path == target.pkg.Path && f.Package.NameOf(i) == name })
+		return slices.ContainsFunc(f.Imports, func(i Import) bool {
+			return i.Path == target.pkg.Path && f.Package.NameOf(i) == name
+		})
 	}
 	switch typ := ast.Unparen(typ).(type) {
 	case *ast.StarExpr:
 		return f.denotes(typ.X, around, target)
-	case *ast.IndexExpr: // of a generic alias
+	case *ast.IndexExpr: // This is an instance of a generic alias.
 		return f.denotes(typ.X, around, target)
 	case *ast.IndexListExpr:
 		return f.denotes(typ.X, around, target)
@@ -119,7 +124,8 @@ func (f *File) denotes(typ ast.Expr, around []ast.Node, target typeName) bool {
 	return false
 }
 
-// localType returns the declaration within a function that id refers to, if any, and the nodes around that.
+// localType returns the declaration that id refers to, if that is inside a function. It also returns the
+// nodes around that declaration.
 func localType(id *ast.Ident, around []ast.Node) (*ast.TypeSpec, []ast.Node) {
 	for i, outer := range slices.Backward(around) {
 		var statements []ast.Stmt

@@ -37,13 +37,21 @@ type File struct {
 
 func (prog *Program) readFile(path string) (*File, error) {
 	source, err := prog.config.Overlay.Read(path)
-	return &File{Path: path, mayHaveDirectives: parse.Likely(source), Source: source, declarations: map[ast.Decl]*declaration{}, usedImports: map[string]bool{}, unread: map[ast.Node]bool{}}, err
+	return &File{
+		Path:              path,
+		mayHaveDirectives: parse.Likely(source),
+		Source:            source,
+		declarations:      map[ast.Decl]*declaration{},
+		usedImports:       map[string]bool{},
+		unread:            map[ast.Node]bool{},
+	}, err
 }
 
 // isOutput reports whether fsmgen wrote the file.
 func (f *File) isOutput() bool { return header.Marks(f.Path, f.Source) }
 
-// HasPackageClause reports whether the parser got as far as that. If not, it read nothing else.
+// HasPackageClause reports whether the parser could read the package clause. If it could not, it has read
+// nothing else.
 func (f *File) HasPackageClause() bool { return f.AST.Name.Name != "" }
 
 // parse reads the file's Go, and its directives too if its package may have any.
@@ -102,7 +110,9 @@ func (f *File) Lost() string {
 		if i+1 < len(starts) {
 			end = starts[i+1][0]
 		}
-		broken := slices.ContainsFunc(f.SyntaxErrs, func(e *scanner.Error) bool { return start <= e.Pos.Offset && e.Pos.Offset <= end })
+		broken := slices.ContainsFunc(f.SyntaxErrs, func(e *scanner.Error) bool {
+			return start <= e.Pos.Offset && e.Pos.Offset <= end
+		})
 		text := f.Source[start:end]
 		if !read[keyword] || broken && (f.Source[keyword:at[3]] != "func" || parse.Likely(text)) {
 			lost.WriteString(text)
@@ -119,7 +129,8 @@ func (f *File) TooNew() string {
 		needs = append(needs, releases[len(releases)-1])
 	}
 	if i := slices.IndexFunc(needs, isNewer); i >= 0 {
-		return fmt.Sprintf("package %s may be written for %s, but fsmgen was built with %s: install fsmgen again with the newer Go", f.Package.Path, needs[i], builtWith)
+		return fmt.Sprintf("package %s may be written for %s, but fsmgen was built with %s: "+
+			"install fsmgen again with the newer Go", f.Package.Path, needs[i], builtWith)
 	}
 	return ""
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// A Folder is all the hand-written Go files beside a package's, whatever their builds.
-// Generated code must fit each build that it is in, and one run type-checks only one.
+// A Folder is all the hand-written Go files in a package's folder, whichever builds they are in. We need them
+// because generated code must fit every build that it is in, while one run type-checks only one build.
 type Folder struct {
-	Files   []*File // by name; those of other packages too
-	Outside []*File // those of the package that this build leaves out
-	own     []*File // those of the package, in any build
+	Files   []*File // sorted by name, including those of other packages
+	Outside []*File // the package's files that this build leaves out
+	own     []*File // the package's files, in any build
 }
 
 // A Declaration is the place where a file declares a name.

@@ -21,12 +21,13 @@ var builtWith = runtime.Version()
 
 // isNewer reports whether a Go version has features that this program may not know.
 func isNewer(v string) bool {
-	ours, _, _ := strings.Cut(builtWith, " ") // experiments may follow
+	ours, _, _ := strings.Cut(builtWith, " ") // The names of experiments may follow the version.
 	return version.IsValid(ours) && version.Compare(version.Lang(v), version.Lang(ours)) > 0
 }
 
 func (c Config) environment() []string {
-	// go list is brief, and a tenth of it is collecting garbage. The answers must be the go command's, and no other driver's.
+	// A run of go list is short, and would spend a tenth of its time collecting garbage. We also make sure
+	// that the answers come from the go command, and not from another package driver.
 	env := slices.Concat([]string{"GOGC=400"}, os.Environ(), []string{"GOPACKAGESDRIVER=off"})
 	if system, arch, ok := strings.Cut(c.Target, "/"); ok {
 		env = append(env, "GOOS="+system, "GOARCH="+arch)
@@ -41,7 +42,8 @@ func (c Config) flags() []string {
 	return []string{"-tags=" + c.Tags}
 }
 
-// existingDir returns the folder in which to run the go command. An editor can have a file whose own folder is not there yet.
+// existingDir returns the folder in which to run the go command. An editor can have a file whose own folder
+// is not there yet.
 func (c Config) existingDir() string {
 	for dir := range Outward(c.Dir) {
 		if _, err := os.Stat(dir); err == nil {
@@ -75,13 +77,14 @@ func (c Config) runList(tests bool, patterns []string) ([]*packages.Package, err
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedForTest,
 	}, patterns...)
 	if err != nil {
-		_, words, _ := strings.Cut(err.Error(), "stderr: ") // the go command's own follow the exit status
+		_, words, _ := strings.Cut(err.Error(), "stderr: ") // The go command's own message follows the exit status.
 		return nil, goError(err, words)
 	}
 	return listed, nil
 }
 
-// askContext asks the go command what it builds for, which go env -w and GOFLAGS have a say in.
+// askContext asks the go command which system and tags it builds for. Only it knows, since go env -w and
+// GOFLAGS can change them.
 func (c Config) askContext() (build.Context, error) {
 	const format = `{{with context}}{{.GOROOT}}
 {{.GOOS}}
@@ -103,7 +106,9 @@ func (c Config) askContext() (build.Context, error) {
 	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
 	return build.Context{
 		GOROOT: lines[0], GOOS: lines[1], GOARCH: lines[2], Compiler: lines[3], CgoEnabled: lines[4] == "true",
-		BuildTags: strings.Split(lines[5], ","), ToolTags: strings.Split(lines[6], ","), ReleaseTags: strings.Split(lines[7], ","),
+		BuildTags:   strings.Split(lines[5], ","),
+		ToolTags:    strings.Split(lines[6], ","),
+		ReleaseTags: strings.Split(lines[7], ","),
 	}, nil
 }
 
@@ -114,7 +119,8 @@ func goError(err error, words string) error {
 		err = errors.New(words)
 	}
 	if strings.Contains(words, "requires go >=") || strings.Contains(words, "download go1") {
-		return fmt.Errorf("%w\n\tthe module needs a newer Go, and fsmgen was built with %s: install that Go, and then fsmgen again", err, builtWith)
+		return fmt.Errorf("%w\n\tthe module needs a newer Go, and fsmgen was built with %s: "+
+			"install that Go, and then fsmgen again", err, builtWith)
 	}
 	return err
 }

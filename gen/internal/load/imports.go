@@ -20,7 +20,8 @@ type Import struct {
 	Pos  token.Pos // of an import declaration
 }
 
-// NameOf returns the name by which a file of the package knows an import. It is a guess if nothing has led there.
+// NameOf returns the name by which a file of the package knows an import. If no directive has reached the
+// imported package, the name is a guess.
 func (pkg *Package) NameOf(i Import) string {
 	imported := pkg.Import(i.Path)
 	if i.Name == "" && imported != nil && imported.Name != "" {
@@ -51,8 +52,8 @@ func (f *File) readImports() {
 	}
 }
 
-// DirectiveImports returns the imports in scope for the file's directives, strongest
-// first: those that //fsm:import adds on the given types, the file's own, and time.
+// DirectiveImports returns the imports that the file's directives can use. An earlier one hides a later one.
+// First come those that //fsm:import adds on the given types, then the file's own, and last package time.
 func (f *File) DirectiveImports(types []*parse.Decl) []Import {
 	var imports []Import
 	for _, decl := range types {
@@ -67,7 +68,8 @@ func (f *File) DirectiveImports(types []*parse.Decl) []Import {
 	return slices.Concat(imports, f.Imports, []Import{{Path: "time"}})
 }
 
-// Uses reports whether the file's Go, as opposed to its directives, may use one of its imports, which must have been reached.
+// Uses reports whether the file's ordinary Go, as opposed to its directives, may use one of its imports. The
+// imported package must have been reached.
 func (f *File) Uses(i Import) bool {
 	name := f.Package.NameOf(i)
 	imported := f.Package.Import(i.Path)

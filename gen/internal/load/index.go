@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// A declaration is the unit that one run keeps or drops.
+// A declaration is one top-level declaration. A run either keeps it whole or drops it.
 type declaration struct {
 	file *File
 	node ast.Decl

@@ -154,7 +154,15 @@ func (prog *Program) noMachine(pattern string, matches func(*Package) bool) erro
 }
 
 func (prog *Program) add(l *packages.Package) *Package {
-	pkg := &Package{Path: l.PkgPath, Name: l.Name, Dir: l.Dir, Module: l.Module, listedAs: cmp.Or(l.ForTest, l.PkgPath), paths: slices.Sorted(slices.Values(l.GoFiles)), prog: prog}
+	pkg := &Package{
+		Path:     l.PkgPath,
+		Name:     l.Name,
+		Dir:      l.Dir,
+		Module:   l.Module,
+		listedAs: cmp.Or(l.ForTest, l.PkgPath),
+		paths:    slices.Sorted(slices.Values(l.GoFiles)),
+		prog:     prog,
+	}
 	if len(l.Errors) > 0 {
 		pkg.listErr = errors.New(strings.TrimPrefix(l.Errors[0].Error(), "-: "))
 	}
@@ -195,7 +203,8 @@ func (prog *Program) findRoots() error {
 			continue
 		}
 		if isNewer(pkg.GoVersion()) {
-			return fmt.Errorf("module %s needs go%s, but fsmgen was built with %s: install fsmgen again with the newer Go",
+			return fmt.Errorf("module %s needs go%s, but fsmgen was built with %s: install "+
+				"fsmgen again with the newer Go",
 				pkg.Module.Path, pkg.Module.GoVersion, builtWith)
 		}
 		pkg.parse()
@@ -230,7 +239,9 @@ func (prog *Program) addTests(dirs []string) error {
 		if l.ForTest == "" {
 			continue
 		}
-		prog.matched = slices.DeleteFunc(prog.matched, func(pkg *Package) bool { return pkg.Dir == l.Dir && pkg.Path == l.PkgPath })
+		prog.matched = slices.DeleteFunc(prog.matched, func(pkg *Package) bool {
+			return pkg.Dir == l.Dir && pkg.Path == l.PkgPath
+		})
 		pkg := prog.add(l)
 		pkg.read()
 		prog.matched = append(prog.matched, pkg)
@@ -248,7 +259,9 @@ func (prog *Program) matcher(pattern string, among int) func(*Package) bool {
 		pattern = prog.config.absolute(pattern)
 	}
 	wildcards := strings.NewReplacer(`/\.\.\.`, `(/.*)?`, `\.\.\.`, `.*`)
-	match := regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(filepath.Clean(pattern)), "..."))) + "$")
+	match := regexp.MustCompile("^" +
+		wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(filepath.Clean(pattern)), "..."))) +
+		"$")
 	return func(pkg *Package) bool {
 		if byDir {
 			return match.MatchString(filepath.ToSlash(pkg.Dir))

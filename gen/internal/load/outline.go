@@ -7,8 +7,9 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
-// An outline finds one file's declarations by name. It is cached with the file, so an edit costs nothing for the files that it leaves alone.
-// A declaration is a function, a method, one type or variable specification, or a whole constant group, for the sake of iota.
+// An outline finds one file's declarations by name. It is cached with the file, so an edit costs nothing for
+// the files that it leaves alone. A declaration is a function, a method, one type or variable specification,
+// or a whole constant group, for the sake of iota.
 type outline struct {
 	all      []ast.Decl
 	declared map[string][]named

@@ -46,7 +46,9 @@ func (o Overlay) GoFilesIn(dir string) []string {
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !strings.HasSuffix(name, ".go") || strings.ContainsAny(name[:1], "._") })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return !strings.HasSuffix(name, ".go") || strings.ContainsAny(name[:1], "._")
+	})
 }
 
 // Annotated yields the path and text of each Go file under a folder that may have directives, whatever its build.
@@ -58,7 +60,8 @@ func (o Overlay) Annotated(root string) iter.Seq2[string, string] {
 				return nil
 			}
 			name := entry.Name()
-			if dir != root && (strings.ContainsAny(name[:1], "._") || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)) {
+			isHidden := strings.ContainsAny(name[:1], "._")
+			if dir != root && (isHidden || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)) {
 				return filepath.SkipDir
 			}
 			for _, name := range o.GoFilesIn(dir) {

@@ -20,12 +20,14 @@ import (
 type Package struct {
 	Path, Name, Dir string
 	Module          *packages.Module // nil for the standard library
-	Err             error            // why it has no files
-	Files           []*File          // by name, without fsmgen's own
-	Outputs         []string         // the paths of fsmgen's own
+	Err             error            // the reason, if it has no files
+	Files           []*File          // sorted by name, without those that fsmgen wrote
+	Outputs         []string         // the paths of the files that fsmgen wrote
 
-	prog     *Program
-	listedAs string // the import path that matches it, which for an external test package is not its own
+	prog *Program
+	// The import path that a pattern uses for it. For an external test package, that is the path of the
+	// package under test.
+	listedAs string
 	standard bool
 	paths    []string
 	readErr  error
@@ -52,7 +54,8 @@ func (pkg *Package) IsEditable() bool { return pkg.Module != nil && pkg.Module.M
 // Import returns the package that an import path leads to from this one, or nil if no directive reaches it.
 func (pkg *Package) Import(path string) *Package { return pkg.prog.byPath[pkg.resolve(path)] }
 
-// resolve tells the standard library's own copies of other modules from the user's.
+// resolve returns the full path of an import. It differs for the standard library's own copies of other
+// modules.
 func (pkg *Package) resolve(path string) string {
 	if first, _, _ := strings.Cut(path, "/"); pkg.standard && strings.Contains(first, ".") {
 		return "vendor/" + path
@@ -68,7 +71,9 @@ func (pkg *Package) MayImport(path string) bool {
 
 // HasDirectives reports whether any file has a directive, sound or not.
 func (pkg *Package) HasDirectives() bool {
-	return slices.ContainsFunc(pkg.Files, func(f *File) bool { return len(f.Directives.Decls) > 0 || len(f.Directives.Problems) > 0 })
+	return slices.ContainsFunc(pkg.Files, func(f *File) bool {
+		return len(f.Directives.Decls) > 0 || len(f.Directives.Problems) > 0
+	})
 }
 
 // Types returns the package's types that have directives, in declaration order.
@@ -111,7 +116,8 @@ func (pkg *Package) parse() {
 	}
 }
 
-// inParallel calls do for 0 to n-1. A panic in one of the calls goes on in the caller.
+// inParallel calls do for each number from 0 to n-1, in parallel. If one of the calls panics, so does
+// inParallel.
 func inParallel(n int, do func(int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -153,14 +159,16 @@ func (pkg *Package) SyntaxErrors() diag.List {
 	return problems
 }
 
-// Unread returns what has kept part of the package from being read. While there is any such thing, no old output is removed.
+// Unread returns the problems that have kept part of the package from being read. While there are any, no old
+// output is removed.
 func (pkg *Package) Unread() diag.List {
 	problems := pkg.SyntaxErrors()
 	for _, f := range pkg.Folder().Files {
 		// The go command leaves out a file whose constraint is malformed, without saying that it is for another build.
 		_, err := pkg.prog.Context.MatchFile(pkg.Dir, filepath.Base(f.Path))
 		if err != nil && len(f.Directives.Decls) > 0 {
-			problems.Add(token.Position{Filename: f.Path, Line: 1, Column: 1}, diag.Syntax, "the go command cannot read this file: %v", err)
+			problems.Add(token.Position{Filename: f.Path, Line: 1, Column: 1}, diag.Syntax,
+				"the go command cannot read this file: %v", err)
 		} else if len(f.SyntaxErrs) > 0 && f.mayHaveDirectives && !slices.Contains(pkg.Files, f) {
 			problems.Add(f.SyntaxErrs[0].Pos, diag.Syntax, notGo+"%s", f.SyntaxErrs[0].Msg)
 		}

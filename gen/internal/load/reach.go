@@ -18,8 +18,8 @@ import (
 type reacher struct {
 	prog     *Program
 	queue    []*declaration
-	unlisted map[string]bool // the paths to ask the go command about
-	waiting  []func()        // for its answer
+	unlisted map[string]bool // the import paths to ask the go command about
+	waiting  []func()        // the work that waits for its answer
 
 	selected map[string]bool
 	dormant  map[string][]*member // by name
@@ -33,9 +33,15 @@ type member struct {
 }
 
 func (prog *Program) reach() error {
-	r := &reacher{prog: prog, unlisted: map[string]bool{}, dormant: map[string][]*member{}, methods: map[string][]member{}}
-	r.selected = map[string]bool{"Error": true, "String": true} // by Go itself, and by generated code
-	time := r.find(prog.Roots[0], "time")                       // the default clock needs it, whatever the package calls time
+	r := &reacher{
+		prog:     prog,
+		unlisted: map[string]bool{},
+		dormant:  map[string][]*member{},
+		methods:  map[string][]member{},
+	}
+	// Go itself and the generated code call these methods.
+	r.selected = map[string]bool{"Error": true, "String": true}
+	time := r.find(prog.Roots[0], "time") // the default clock needs it, whatever the package calls time
 	if time == nil {
 		return fmt.Errorf("%s has no standard library", prog.Context.GOROOT)
 	}
@@ -95,7 +101,8 @@ func (r *reacher) visit(d *declaration) {
 	if node, ok := d.node.(*ast.GenDecl); ok {
 		spec, ok := node.Specs[0].(*ast.TypeSpec)
 		if ok && spec.Assign.IsValid() && importsInternal(d.file) {
-			r.keepConstants(d.file.Package) // they may be the only names that others have for the members of an enum
+			// Those constants may be the only names by which other packages know the members of an enum.
+			r.keepConstants(d.file.Package)
 		}
 		if _, s := plainStruct(node); s != nil {
 			for _, field := range s.Fields.List {
@@ -108,10 +115,12 @@ func (r *reacher) visit(d *declaration) {
 }
 
 func importsInternal(f *File) bool {
-	return !f.Package.standard && slices.ContainsFunc(f.Imports, func(i Import) bool { return strings.Contains(i.Path+"/", "/internal/") })
+	isInternal := func(i Import) bool { return strings.Contains(i.Path+"/", "/internal/") }
+	return !f.Package.standard && slices.ContainsFunc(f.Imports, isInternal)
 }
 
-// isForeign reports whether a type names another package's, and cannot hold one of this package's machines by value.
+// isForeign reports whether a type refers to another package, and cannot hold one of this package's machines
+// by value.
 func isForeign(typ ast.Node) (foreign bool) {
 	for n := range ast.Preorder(typ) {
 		switch n.(type) {
@@ -127,7 +136,9 @@ func isForeign(typ ast.Node) (foreign bool) {
 }
 
 func (r *reacher) visitMember(m *member, names ...*ast.Ident) {
-	if r.prog.config.Extent > Selected || len(names) == 0 || !isForeign(m.node) || slices.ContainsFunc(names, func(name *ast.Ident) bool { return r.selected[name.Name] }) {
+	isSelected := func(name *ast.Ident) bool { return r.selected[name.Name] }
+	if r.prog.config.Extent > Selected || len(names) == 0 || !isForeign(m.node) ||
+		slices.ContainsFunc(names, isSelected) {
 		r.visitAll(m.file, m.node)
 		return
 	}
@@ -194,13 +205,15 @@ func (r *reacher) followDirective(f *File, imports []Import, context map[string]
 	}
 	for _, name := range d.Mentions {
 		r.selects(name.Name)
-		if d.SpellsTypes() || slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() }) || !context[name.Qualifier] {
+		isListed := slices.ContainsFunc(d.Names, func(n parse.Name) bool { return n.String() == name.String() })
+		if d.SpellsTypes() || isListed || !context[name.Qualifier] {
 			r.resolve(f, imports, name)
 		}
 	}
 }
 
-// commonContext returns the names that are parameters wherever the machines' Go runs, and so are no packages there.
+// commonContext returns the names that are context parameters of every machine. In a directive, such a name
+// cannot be a package.
 func commonContext(machines []*parse.Decl) map[string]bool {
 	common := map[string]bool{"fsm": true}
 	counts := map[string]int{}
@@ -217,7 +230,8 @@ func commonContext(machines []*parse.Decl) map[string]bool {
 	return common
 }
 
-// resolve keeps what a name stands for in a file with the given imports, the strongest first.
+// resolve keeps the declaration that a name refers to, in a file with the given imports. An earlier import
+// hides a later one.
 func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 	from := f.Package
 	qualifier := name.Qualifier
@@ -237,7 +251,8 @@ func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 		implied := i.Path == "time" && !i.Pos.IsValid()
 		switch {
 		case from.NameOf(i) != qualifier:
-			if i.Name == "" && qualifier != "." && from.Import(i.Path) == nil && !from.standard && !r.prog.isStandard(i.Path) {
+			hasUnknownName := i.Name == "" && from.Import(i.Path) == nil
+			if hasUnknownName && qualifier != "." && !from.standard && !r.prog.isStandard(i.Path) {
 				possible = append(possible, i.Path)
 			}
 		case r.find(from, i.Path) == nil:
@@ -258,7 +273,8 @@ func (r *reacher) resolve(f *File, imports []Import, name parse.Name) {
 	}
 }
 
-// keep keeps what declares the name, its selected methods, and the constants and aliases built on it.
+// keep keeps the declaration of a name. It also keeps its selected methods, and the constants and aliases
+// that are built on it.
 func (r *reacher) keep(pkg *Package, name string) {
 	r.open(pkg)
 	if pkg.reached[name] {

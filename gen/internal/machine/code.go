@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Go is Go text in parts, so that the emitter can choose how each name that is not the user's own is spelt.
+// Go is Go source that is split into parts. That lets the emitter choose how to spell each name that depends
+// on the generated file, such as a package or a parameter.
 type Go []Part
 
 // A Part is plain text, unless one of its other fields is set.
@@ -18,7 +19,7 @@ type Part struct {
 	Not     bool   // with a ! before it
 }
 
-// Given says what a name is that a directive can use without declaring it.
+// A Given is the role of a name that a directive can use without declaring it.
 type Given uint8
 
 const (

@@ -24,7 +24,7 @@ type Machine struct {
 	Pos     token.Position // of the state type
 	Source  string         // the name of the file that has the state type
 	File    string         // the generated file's name
-	Builds  builds.Set     // of both
+	Builds  builds.Set     // the builds that have both of those files
 
 	Root      *State   // the machine itself, as the outermost state
 	States    []*State // in declaration order, without Root
@@ -54,8 +54,8 @@ type Enum struct {
 	Kind     Kind
 	Bits     int // 0 for int, uint and strings
 	Stringer Stringer
-	Parse    string     // the function to generate, or "" if it is provided elsewhere
-	Builds   builds.Set // in which this machine provides them
+	Parse    string     // the name of the function to generate, or "" if it is provided elsewhere
+	Builds   builds.Set // the builds in which this machine provides String and Parse
 }
 
 // A Kind is the underlying kind of an enum or a clock.
@@ -84,14 +84,15 @@ type Clock struct {
 	Kind     Kind
 	Bits     int // 0 for int and uint
 	Duration bool
-	Float64  bool // it is that type itself
+	Float64  bool // whether the type is float64 itself
 }
 
 // A Param is a context parameter or an event parameter.
 type Param struct {
-	Name    string
-	Type    Go
-	Variant int // parameters with one name have identical types if they have the same variant, however those are spelt
+	Name string
+	Type Go
+	// Two parameters with the same name and the same variant have identical types, however those are spelt.
+	Variant int
 }
 
 // A Crowd is a batch update over a slice whose elements each hold a machine.

@@ -17,9 +17,9 @@ type Rule struct {
 	Events    []*Event
 	All       bool // ignore *
 	Cond      *Code
-	Formula   *Formula       // of Cond
-	NotBefore constant.Value // Cond cannot hold until elapsed has reached this; nil without one
-	Time      *Code          // of after and every, or of buffer's for
+	Formula   *Formula       // what the validator knows about Cond
+	NotBefore constant.Value // Cond cannot hold until elapsed has reached this. It is nil if there is no Cond.
+	Time      *Code          // the time of an after or every rule, or the for of a buffer
 	Do        *Code
 
 	Targets []*State // none for pop, and for a rule that makes no transition
@@ -27,7 +27,8 @@ type Rule struct {
 	Stack   StackOp
 	History History
 
-	// SaveKeys holds what saves call a timed rule: its key now, and then those of its earlier forms.
+	// SaveKeys holds the keys by which saves know a timed rule. The first is its present key, and the others
+	// are those of its earlier forms.
 	SaveKeys []string
 }
 

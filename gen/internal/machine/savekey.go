@@ -8,8 +8,9 @@ import (
 
 var plainTime = regexp.MustCompile(`^[A-Za-z0-9.]{1,12}$`)
 
-// SaveKey returns what a save calls a timed rule, given the words of its time and those of the rest of it.
-// Either half of the key finds the rule after an edit of the other. Saves depend on this for ever.
+// SaveKey returns the key by which a save knows a timed rule, given the words of its time and the words of
+// the rest of it. If one of those is edited, the other half of the key still finds the rule. Released saves
+// depend on this function, so its results must never change.
 func SaveKey(kind RuleKind, timeWords, otherWords string) string {
 	time := timeWords
 	if !plainTime.MatchString(time) {

@@ -2,8 +2,8 @@ package machine
 
 // A Scope is the part of the machine that a transition leaves and enters again.
 type Scope struct {
-	Around *State // stays active, as does all around it
-	Region *State // the one region of a parallel Around that changes; nil if all inside Around does
+	Around *State // This state stays active, and so do the states around it.
+	Region *State // If Around is parallel, this is the one region that changes. Otherwise it is nil.
 }
 
 // ScopeFor returns the scope of a transition whose outermost entered state is top.
@@ -22,7 +22,7 @@ func (sc Scope) Part() *State {
 	return sc.Around
 }
 
-// Covers reports whether a transition leaves s if it is active.
+// Covers reports whether a transition with this scope leaves s, if s is active.
 func (sc Scope) Covers(s *State) bool { return s != sc.Around && sc.Part().Contains(s) }
 
 // ScopeOf returns the scope of a rule of owner that leads to target.
@@ -34,7 +34,8 @@ func ScopeOf(owner, target *State) Scope {
 	return ScopeFor(around.Toward(target))
 }
 
-// Entered calls visit, from the outside in, for each state that entering top on the way to target makes active.
+// Entered calls visit for each state that becomes active when top is entered on the way to target. It goes
+// from the outside in.
 func Entered(top, target *State, visit func(*State)) {
 	visit(top)
 	switch {

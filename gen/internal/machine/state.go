@@ -17,24 +17,25 @@ type State struct {
 	Initial  *State // nil for a leaf or a parallel state
 
 	Parallel, Final, External, Partial bool
-	Forced                             bool // a directive of another machine, or for another entity, may Force it
+	Forced                             bool // A directive may Force it, from another machine or for another entity.
 	Enter, Exit, Update                *Code
 
 	Rules []*Rule  // in the order written
 	Was   []string // its earlier names
 
 	// Set by Link.
-	Index   int // in a walk from the outside in; Root has 0
+	Index   int // its place in a walk from the outside in, with Root at 0
 	Depth   int // Root has 0
 	Lane    *Lane
-	History History // the most that any rule asks it to remember
+	History History // the deepest kind of history that any rule asks of it
 
 	end    int // Index of the first state beyond its descendants
 	lo, hi int // its leaves are Lane.Leaves[lo:hi]
 }
 
-// A Lane is a set of leaves of which at most one is active. The machine has one, which
-// the first region of each parallel state carries on. Every later region starts a new one.
+// A Lane is a set of leaves of which at most one is active, so that one variable can hold it. Every machine
+// has a first lane. The first region of a parallel state continues its parent's lane, and every later region
+// starts a new one.
 type Lane struct {
 	Index  int
 	Region *State // where it starts: Root or a region
@@ -119,7 +120,8 @@ func (s *State) Excludes(other *State) bool {
 	return around != s && around != other && !around.Parallel
 }
 
-// Leaves returns the leaves of s's lane that are s or lie inside it: s is active when one of them is.
+// Leaves returns the leaves in the lane of s that are s itself or lie inside it. The state is active exactly
+// when one of them is.
 func (s *State) Leaves() []*State { return s.Lane.Leaves[s.lo:s.hi] }
 
 // Span returns where Leaves lies in the lane's leaves.
@@ -140,7 +142,7 @@ func (s *State) LeafToward(target *State) *State {
 	return s
 }
 
-// Marks returns the directives without arguments that describe s.
+// Marks returns the state's directives that have no arguments, such as final.
 func (s *State) Marks() []string {
 	var marks []string
 	for i, has := range []bool{s.Parent != nil && s.Parent.Initial == s, s.Parallel, s.Final, s.External} {

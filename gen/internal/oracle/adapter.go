@@ -78,7 +78,14 @@ func (a *Adapter[_, _, _, _, _]) Can(e, amount int) bool {
 }
 
 func (a *Adapter[_, _, State, _, _]) View(*Chart) View {
-	v := View{State: slices.Index(a.states, a.m.State()), Previous: slices.Index(a.states, a.m.Previous()), Done: a.m.Done(), String: a.m.String(), IsZero: a.m.IsZero(), Due: -1}
+	v := View{
+		State:    slices.Index(a.states, a.m.State()),
+		Previous: slices.Index(a.states, a.m.Previous()),
+		Done:     a.m.Done(),
+		String:   a.m.String(),
+		IsZero:   a.m.IsZero(),
+		Due:      -1,
+	}
 	if a.Due != nil {
 		v.Due = a.Due()
 	}

@@ -53,19 +53,23 @@ func (d *dice) Cond(int, int) bool    { return d.roll(2) == 1 }
 func (d *dice) Draw(int) int          { return 9 * d.roll(2) }
 func (d *dice) Pick(_, among int) int { return d.roll(among) }
 
-// BruteForce tries every step, with every outcome of every condition, from everywhere that the chart can get to.
-// Timers can be anything, and the rules in never are passed over.
+// BruteForce tries every step, with every outcome of every condition, from every configuration that the chart
+// can reach. Timers can have any value, and the rules in never are skipped.
 func BruteForce(c *Chart, never map[*Rule]bool) Truths { return bruteForce(c, never, false) }
 
 // BruteForceInTime is BruteForce with real timers, in frames of every length that the chart can tell apart.
 func BruteForceInTime(c *Chart) Truths { return bruteForce(c, nil, true) }
 
-// longest is past every time in a chart that is not drawn.
+// longest is greater than every constant time in a chart.
 const longest = 4
 
 func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 	t := Truths{
-		Entered: map[*State]bool{}, Left: map[*State]bool{}, Taken: map[*Rule]bool{}, Enabled: map[*Rule]bool{}, Stacked: map[*Rule]bool{},
+		Entered:    map[*State]bool{},
+		Left:       map[*State]bool{},
+		Taken:      map[*Rule]bool{},
+		Enabled:    map[*Rule]bool{},
+		Stacked:    map[*Rule]bool{},
 		NeverSteps: -1, HomeSteps: -1,
 	}
 	d := new(dice)
@@ -155,7 +159,8 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 	for again := true; again; {
 		again = false
 		for i, p := range places {
-			if !leadsHome[i] && (p.active[c.Home] != nil || slices.ContainsFunc(p.next, func(next int) bool { return leadsHome[next] })) {
+			goesHome := func(next int) bool { return leadsHome[next] }
+			if !leadsHome[i] && (p.active[c.Home] != nil || slices.ContainsFunc(p.next, goesHome)) {
 				leadsHome[i] = true
 				again = true
 			}
@@ -166,7 +171,8 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 		if p.active[c.Never[0]] != nil && p.active[c.Never[1]] != nil {
 			t.NeverSteps = p.steps
 		}
-		if !leadsHome[i] && !in.done(c.Root) && !slices.ContainsFunc(in.within(c.Root), func(s *State) bool { return s.External }) {
+		isExternal := func(s *State) bool { return s.External }
+		if !leadsHome[i] && !in.done(c.Root) && !slices.ContainsFunc(in.within(c.Root), isExternal) {
 			t.HomeSteps = p.steps
 		}
 	}
@@ -177,7 +183,14 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 func (t *Truths) observe(in *Interpreter) {
 	mustJoin := in.MustJoin()
 	for _, r := range in.Rules {
-		if in.active[r.Owner] != nil && (r.Verb == "done" && in.done(r.Owner) || r.Verb != "done" && !in.finished(r.Owner) && !mustJoin) {
+		if in.active[r.Owner] == nil {
+			continue
+		}
+		isTried := !in.finished(r.Owner) && !mustJoin
+		if r.Verb == "done" {
+			isTried = in.done(r.Owner)
+		}
+		if isTried {
 			t.Stacked[r] = t.Stacked[r] || len(in.stack) > 0
 			t.Enabled[r] = t.Enabled[r] || in.applies(r) && in.test(r, func() bool { return true })
 		}
@@ -240,7 +253,8 @@ func (c *Chart) Missing(leaf *State) []string {
 				slices.ContainsFunc(s.Rules, func(r *Rule) bool {
 					return r.isAboutEvents() && (r.Events == nil || slices.Contains(r.Events, e))
 				}) ||
-				s.isRegion() && !names(s, e) && slices.ContainsFunc(s.Parent.Children, func(sibling *State) bool { return names(sibling, e) })
+				s.isRegion() && !names(s, e) &&
+					slices.ContainsFunc(s.Parent.Children, func(sibling *State) bool { return names(sibling, e) })
 		}
 		if !decided {
 			missing = append(missing, c.event(e))

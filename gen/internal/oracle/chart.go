@@ -106,7 +106,8 @@ func (c chooser) percent(n int) bool { return c.IntN(100) < n }
 
 func pick[T any](c chooser, from ...T) T { return from[c.IntN(len(from))] }
 
-// Random returns a machine of at most about size states that is well formed, though the validator may find faults in it.
+// Random returns a machine of at most about size states that is well formed, though the validator may find
+// faults in it.
 func Random(seed, size int) *Chart {
 	c := chooser{rand.New(rand.NewPCG(uint64(seed), 7)), &Chart{Name: fmt.Sprintf("M%d", seed)}}
 	c.Events = 2 + c.IntN(3)
@@ -134,7 +135,8 @@ func Random(seed, size int) *Chart {
 	for _, s := range append([]*State{c.Root}, c.States...) {
 		s.Update = c.Timed && c.percent(25)
 		for range c.IntN(5) {
-			c.addRule(s, stackRegion, buffers, pick(c, "on", "on", "on", "on", "on", "on", "when", "after", "after", "after", "every", "ignore", "buffer"))
+			c.addRule(s, stackRegion, buffers, pick(c, "on", "on", "on", "on", "on", "on", "when", "after",
+				"after", "after", "every", "ignore", "buffer"))
 		}
 		if s.canFinish() && c.percent(60) {
 			for range 1 + c.IntN(2) {
@@ -154,7 +156,7 @@ func Random(seed, size int) *Chart {
 	return c.Chart
 }
 
-// calm leaves most states with nothing to do in a frame but to test conditions that call nothing.
+// calm edits the chart so that most states have no work in a frame, other than conditions that call nothing.
 func (c chooser) calm() {
 	c.Crowd = false
 	for _, s := range append([]*State{c.Root}, c.States...) {
@@ -203,10 +205,12 @@ func (c chooser) addRule(s, stackRegion *State, buffers bool, verb string) {
 	r.Events = c.Perm(c.Events)[:pick(c, 1, 1, 1, 2)]
 	switch r.Verb {
 	case "ignore", "buffer":
-		if r.Verb == "buffer" && (!buffers || slices.ContainsFunc(r.Events, c.Carries)) ||
-			slices.ContainsFunc(s.Rules, func(other *Rule) bool {
-				return (other.Verb == "ignore" || other.Verb == "buffer") && slices.ContainsFunc(r.Events, func(e int) bool { return slices.Contains(other.Events, e) })
-			}) {
+		clashes := func(other *Rule) bool {
+			isShared := func(e int) bool { return slices.Contains(other.Events, e) }
+			return (other.Verb == "ignore" || other.Verb == "buffer") && slices.ContainsFunc(r.Events, isShared)
+		}
+		cannotBuffer := r.Verb == "buffer" && (!buffers || slices.ContainsFunc(r.Events, c.Carries))
+		if cannotBuffer || slices.ContainsFunc(s.Rules, clashes) {
 			return
 		}
 		if r.Verb == "buffer" && c.Timed {
@@ -215,7 +219,8 @@ func (c chooser) addRule(s, stackRegion *State, buffers bool, verb string) {
 			r.Events = nil
 		}
 	default:
-		r.Cond = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in", pick(c, "true", "false", "done"))
+		r.Cond = pick(c, "", "", "", "?", "?", "?", "?", "in", "!in", "in&&?", "?||in",
+			pick(c, "true", "false", "done"))
 		r.Tested = pick(c, c.States...)
 		if c.Timed && c.percent(15) {
 			r.Cond = pick(c, "late", "!early&&?", "late||?")
@@ -270,7 +275,9 @@ func (c chooser) aim(r *Rule, stackRegion *State) {
 		if all(func(t *State) bool { return !t.isLeaf() }) && c.percent(45) {
 			r.History = pick(c, "history", "deep history")
 		}
-		if r.Stack == "" && r.Targets[0].ID <= r.Owner.ID && r.Owner.region() == stackRegion && all(func(t *State) bool { return t.region() == stackRegion }) && c.percent(75) {
+		inStackRegion := func(s *State) bool { return s.region() == stackRegion }
+		leadsBack := r.Targets[0].ID <= r.Owner.ID
+		if r.Stack == "" && leadsBack && inStackRegion(r.Owner) && all(inStackRegion) && c.percent(75) {
 			r.Stack = "clear"
 		}
 	}

@@ -43,14 +43,15 @@ func callBoth(got, want *World) error {
 	want.Call()
 	for i := range min(len(got.Log), len(want.Log)) { // the last line of each is the call's own
 		if got.Log[i] != want.Log[i] {
-			return fmt.Errorf("from %s\nafter %q\ngenerated:   %s\ninterpreted: %s", before, got.Log[max(0, i-1):i], got.Log[i], want.Log[i])
+			return fmt.Errorf("from %s\nafter %q\ngenerated:   %s\ninterpreted: %s",
+				before, got.Log[max(0, i-1):i], got.Log[i], want.Log[i])
 		}
 	}
 	return nil
 }
 
-// loadForgeries loads saves whose words are shuffled among each other, with checksums that fit.
-// Whatever is accepted must be a machine that saves, loads and runs.
+// loadForgeries shuffles words between saves, gives the results valid checksums, and loads them. Whatever is
+// accepted must be a machine that can be saved, loaded and run.
 func loadForgeries(w *World, saves []string, seed int) error {
 	random := rand.New(rand.NewPCG(uint64(seed), 11))
 	wordsOfAny := func() []string {
@@ -64,7 +65,8 @@ func loadForgeries(w *World, saves []string, seed int) error {
 		others := wordsOfAny()
 		at := 3 + random.IntN(len(words)-3)
 		from := 3 + random.IntN(len(others)-3)
-		words = slices.Replace(words, at, min(len(words), at+random.IntN(3)), others[from:min(len(others), from+random.IntN(4))]...)
+		words = slices.Replace(words, at, min(len(words), at+random.IntN(3)),
+			others[from:min(len(others), from+random.IntN(4))]...)
 		if saver.Load(Seal(strings.ReplaceAll(strings.Join(words, " "), "/ ", "/"))) != nil {
 			continue
 		}

@@ -36,7 +36,14 @@ type StateView struct {
 
 func (in *Interpreter) View(c *Chart) View {
 	leaves := in.leaves(c.Root)
-	v := View{State: leaves[0].ID, Previous: in.previous.ID, Elapsed: in.active[leaves[0]].elapsed, Done: in.done(c.Root), IsZero: !in.started, Due: in.due()}
+	v := View{
+		State:    leaves[0].ID,
+		Previous: in.previous.ID,
+		Elapsed:  in.active[leaves[0]].elapsed,
+		Done:     in.done(c.Root),
+		IsZero:   !in.started,
+		Due:      in.due(),
+	}
 	var names []string
 	for _, leaf := range leaves {
 		names = append(names, leaf.Name)
@@ -48,7 +55,8 @@ func (in *Interpreter) View(c *Chart) View {
 	regions := c.Root.Parallel || slices.ContainsFunc(c.States, func(s *State) bool { return s.Parallel })
 	for _, s := range c.States {
 		sv := StateView{In: in.active[s] != nil, Leaf: s.ID}
-		sv.Suspended = !sv.In && slices.ContainsFunc(in.stack, func(frame map[*State]*stay) bool { return frame[s] != nil })
+		sv.Suspended = !sv.In &&
+			slices.ContainsFunc(in.stack, func(frame map[*State]*stay) bool { return frame[s] != nil })
 		if sv.In {
 			sv.Elapsed = in.active[s].elapsed
 		}
@@ -154,7 +162,8 @@ func (w *World) frame(n int) int {
 	switch {
 	case odd == 0 && c.Clock != "uint32":
 		return -2
-	case odd < 3 && !w.Gentle && c.Most() > 0 && c.Most() <= math.MaxUint32 && !c.Has(func(r *Rule) bool { return r.Verb == "every" }):
+	case odd < 3 && !w.Gentle && c.Most() > 0 && c.Most() <= math.MaxUint32 &&
+		!c.Has(func(r *Rule) bool { return r.Verb == "every" }):
 		return c.Most() / (1 + n%5)
 	}
 	return n % 3

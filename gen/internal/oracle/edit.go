@@ -87,7 +87,8 @@ func (e *Edit) apply(c chooser) bool {
 	case "stop buffering":
 		return c.removeRules(func(r *Rule) bool { return r.Verb == "buffer" })
 	case "stop using the stack":
-		return !c.Has(func(r *Rule) bool { return r.Verb == "done" && r.Stack != "" }) && c.removeRules(func(r *Rule) bool { return r.Stack != "" })
+		doneUsesStack := c.Has(func(r *Rule) bool { return r.Verb == "done" && r.Stack != "" })
+		return !doneUsesStack && c.removeRules(func(r *Rule) bool { return r.Stack != "" })
 	case "move a leaf":
 		return c.moveLeaf()
 	case "add children":
@@ -98,10 +99,13 @@ func (e *Edit) apply(c chooser) bool {
 		}
 		return false
 	case "add a region":
-		s, ok := pickAmong(c, append([]*State{c.Root}, c.States...), func(s *State) bool { return s.Parallel && !s.canFinish() })
+		s, ok := pickAmong(c, append([]*State{c.Root}, c.States...), func(s *State) bool {
+			return s.Parallel && !s.canFinish()
+		})
 		return ok && c.addChild(s) != nil
 	case "change the clock":
-		c.Clock = pick(c, slices.DeleteFunc([]string{"time.Duration", "int32", "int", "float32", "float64"}, func(clock string) bool { return clock == c.Clock })...)
+		c.Clock = pick(c, slices.DeleteFunc([]string{"time.Duration", "int32", "int", "float32", "float64"},
+			func(clock string) bool { return clock == c.Clock })...)
 		return c.Timed
 	default:
 		return e.editTimedRule(c)
@@ -110,7 +114,9 @@ func (e *Edit) apply(c chooser) bool {
 }
 
 func (c chooser) moveLeaf() bool {
-	leaf, ok := pickAmong(c, c.States, func(s *State) bool { return s.isLeaf() && !s.Final && !s.isRegion() && s.Parent.Initial != s })
+	leaf, ok := pickAmong(c, c.States, func(s *State) bool {
+		return s.isLeaf() && !s.Final && !s.isRegion() && s.Parent.Initial != s
+	})
 	if !ok || c.Has(func(r *Rule) bool { return r.Stack != "" }) { // the stack could then be too deep, which is another row
 		return false
 	}
@@ -160,13 +166,16 @@ func (e *Edit) refusal(old *Interpreter) string {
 	case !old.started:
 	case clockKind(e.Before.Clock) != clockKind(e.After.Clock):
 		return "clock"
-	case old.active[e.lost] != nil || slices.ContainsFunc(old.stack, func(frame map[*State]*stay) bool { return frame[e.lost] != nil }):
+	case old.active[e.lost] != nil:
+		return "fsm:was"
+	case slices.ContainsFunc(old.stack, func(frame map[*State]*stay) bool { return frame[e.lost] != nil }):
 		return "fsm:was"
 	}
 	return ""
 }
 
-// carry puts into a new interpreter what the table says of an old one.
+// carry copies the state of an old interpreter into a new one, as the table in docs/saving.md says that
+// loading does.
 func (e *Edit) carry(old, in *Interpreter) {
 	in.started = old.started
 	if !in.started {
@@ -212,11 +221,16 @@ func (e *Edit) carry(old, in *Interpreter) {
 			in.history[owner] = known
 		}
 	}
-	in.buffer = slices.DeleteFunc(slices.Clone(old.buffer), func(w waiting) bool { return w.event == e.event || e.Kind == "stop buffering" })
+	in.buffer = slices.DeleteFunc(slices.Clone(old.buffer), func(w waiting) bool {
+		return w.event == e.event || e.Kind == "stop buffering"
+	})
 }
 
 func (c *Chart) readsTimer(s *State) bool {
-	return s.Update || slices.ContainsFunc(s.Rules, func(r *Rule) bool { return r.isTimed() || r.Do || strings.ContainsAny(r.Cond, "?") || r.Late > 0 })
+	return s.Update ||
+		slices.ContainsFunc(s.Rules, func(r *Rule) bool {
+			return r.isTimed() || r.Do || strings.ContainsAny(r.Cond, "?") || r.Late > 0
+		})
 }
 
 func (e *Edit) carryStay(old *stay, s *State, st *stay, hasTimer bool) {
@@ -267,7 +281,8 @@ func (e *Edit) Check(stackSizes [2]int, before, after func(*World) Subject) (loa
 		case err == nil && refusal == "":
 		case err != nil && refusal != "" && strings.Contains(err.Error(), refusal):
 			continue
-		case err != nil && len(old.stack) > 0 && strings.Contains(err.Error(), "too deep") && strings.Contains(e.Kind, "time"):
+		case err != nil && len(old.stack) > 0 && strings.Contains(err.Error(), "too deep") &&
+			strings.Contains(e.Kind, "time"):
 			continue // the edit has made the stack shallower
 		default:
 			return loaded, fmt.Errorf("loading %s gives the error %v, and should give one with %q", save, err, refusal)

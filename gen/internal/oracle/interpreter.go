@@ -303,7 +303,10 @@ func (in *Interpreter) test(r *Rule, opaque func() bool) bool {
 		if in.Timer != nil { // timers can be anything
 			return opaque()
 		}
-		return r.Cond == "late" && late || r.Cond == "!early&&?" && late && opaque() || r.Cond == "late||?" && (late || opaque())
+		if r.Cond == "late||?" {
+			return late || opaque()
+		}
+		return late && (r.Cond == "late" || opaque())
 	}
 	return r.Cond != "false"
 }

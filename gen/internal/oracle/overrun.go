@@ -35,7 +35,10 @@ func (c *Chart) comesTooLate(r *Rule, way int, deadline *Rule) bool {
 		return way+r.Time >= deadline.Time
 	case r.Verb == "every" && r.Time > 0:
 		return way+r.Time > deadline.Time
-	case r.Verb == "on" && r.leastWait() > 0 && !deadline.Owner.mayHearLate(deadline) && !c.mayFireFromPeriod(deadline.Owner):
+	case r.Verb == "on" && r.leastWait() > 0:
+		if deadline.Owner.mayHearLate(deadline) || c.mayFireFromPeriod(deadline.Owner) {
+			return false
+		}
 		// Each after on the way can be a little early, which settles a tie.
 		at := way + r.leastWait()
 		return at > deadline.Time || at == deadline.Time && way == 0

@@ -93,7 +93,8 @@ func (in *Interpreter) runPeriod(r *Rule, postponed map[*Rule]bool) {
 	in.beginPeriod(r, postponed)
 }
 
-// isDeadline reports whether the rule is an after with no condition that always leaves its owner, other than by push or pop.
+// isDeadline reports whether the rule is an after with no condition that always leaves its owner, other than
+// by push or pop.
 func (r *Rule) isDeadline() bool {
 	stays := slices.ContainsFunc(r.Targets, func(t *State) bool { return t.inside(r.Owner) })
 	return r.Verb == "after" && r.Cond == "" && r.Targets != nil && !stays && r.Stack != "push"

@@ -19,7 +19,8 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 	line := func(format string, args ...any) { text = append(text, fmt.Sprintf(format, args...)) }
 	lines = map[int]*Rule{}
 	directives := func(s *State) {
-		for i, has := range []bool{s.Parent != nil && s.Parent.Initial == s, s.Parallel, s.Final, s.External, s.Partial} {
+		isInitial := s.Parent != nil && s.Parent.Initial == s
+		for i, has := range []bool{isInitial, s.Parallel, s.Final, s.External, s.Partial} {
 			if has {
 				line("//fsm:%s", []string{"initial", "parallel", "final", "external", "partial"}[i])
 			}
@@ -72,7 +73,8 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 		line("//fsm:home %s", c.Home.Name)
 	}
 	directives(c.Root)
-	line("type %sState %s", c.Prefix, map[string]string{"iota": "uint16", "sparse": "int16", "string": "string"}[c.Values])
+	line("type %sState %s", c.Prefix,
+		map[string]string{"iota": "uint16", "sparse": "int16", "string": "string"}[c.Values])
 	line("const (")
 	var states, ids, events []string
 	for _, s := range c.States {
@@ -105,7 +107,9 @@ func (c *Chart) registration(states, events string) string {
 	wiring := ""
 	if !c.Plain {
 		for _, verb := range []string{"Fire", "Can"} {
-			wiring += fmt.Sprintf("a.%sCarrier = func(x *%sHost, n int) bool { return x.m.%[1]s%[3]s(x, n, \"\", [2]float32{1: 2}, w) }\n", verb, c.Prefix, c.event(c.Events-1))
+			wiring += fmt.Sprintf(
+				"a.%sCarrier = func(x *%sHost, n int) bool { return "+
+					"x.m.%[1]s%[3]s(x, n, \"\", [2]float32{1: 2}, w) }\n", verb, c.Prefix, c.event(c.Events-1))
 		}
 	}
 	if c.Timed {
@@ -113,12 +117,15 @@ func (c *Chart) registration(states, events string) string {
 		if c.Crowd {
 			update = fmt.Sprintf(`switch dt {
 			case 0: %[2]sCrowd([]*%[2]sHost{x}, 0)
-			case 1: %[2]sCrowd(among(x, func() *%[2]sHost { return &%[2]sHost{World: &World{Absent: true}} }, func(h *%[2]sHost) { h.m.Update(h, 1) }), 1)
+			case 1:
+				absent := func() *%[2]sHost { return &%[2]sHost{World: &World{Absent: true}} }
+				%[2]sCrowd(among(x, absent, func(h *%[2]sHost) { h.m.Update(h, 1) }), 1)
 			default: %[1]s
 			}`, update, c.Prefix)
 		}
 		wiring += fmt.Sprintf("a.Tick = func(dt int) { %s }\n", update)
-		wiring += fmt.Sprintf("a.Timers = func(s %sState) (int, int) { return int(x.m.Elapsed()), int(x.m.ElapsedIn(s)) }\n", c.Prefix)
+		wiring += fmt.Sprintf("a.Timers = func(s %sState) (int, int) { return "+
+			"int(x.m.Elapsed()), int(x.m.ElapsedIn(s)) }\n", c.Prefix)
 		wiring += "a.Due = func() int { if left, ok := x.m.Due(); ok { return int(left) }; return -1 }\n"
 	}
 	return fmt.Sprintf(`type clock%[1]s = %[5]s
@@ -179,7 +186,8 @@ func (c *Chart) rule(r *Rule) string {
 	cond := r.Cond
 	if cond != "" {
 		late := fmt.Sprint(r.Late, unit)
-		cond = strings.NewReplacer("?", opaque, "in", "fsm.In("+r.Tested.Name+")", "done", "fsm.Done()", "late", "elapsed >= "+late, "early", "("+late+" > elapsed)").Replace(cond)
+		cond = strings.NewReplacer("?", opaque, "in", "fsm.In("+r.Tested.Name+")", "done", "fsm.Done()",
+			"late", "elapsed >= "+late, "early", "("+late+" > elapsed)").Replace(cond)
 	}
 	time := fmt.Sprint(r.Time, unit)
 	if r.Time < 0 {

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// scope returns the owner if the targets lie strictly inside it, or else the nearest state that strictly contains it and them.
+// scope returns the owner if the targets lie strictly inside it, or else the nearest state that strictly
+// contains it and them.
 func scope(owner *State, targets []*State) *State {
 	for slices.ContainsFunc(targets, func(t *State) bool { return !t.inside(owner) }) {
 		owner = owner.Parent
@@ -36,7 +37,8 @@ func (in *Interpreter) take(r *Rule, target *State, amount int) {
 		in.Env.Hook(r.ID, in.sees(r, amount))
 		return
 	case r.Stack == "pop":
-		targets = slices.DeleteFunc(slices.Collect(maps.Keys(in.stack[len(in.stack)-1])), func(s *State) bool { return !s.isLeaf() })
+		targets = slices.DeleteFunc(slices.Collect(maps.Keys(in.stack[len(in.stack)-1])),
+			func(s *State) bool { return !s.isLeaf() })
 	case r.Stack == "push" && len(in.stack) == in.StackSize:
 		panic("full stack")
 	}
@@ -49,7 +51,9 @@ func (in *Interpreter) transition(around *State, targets []*State, r *Rule, amou
 	if forced {
 		r = &Rule{}
 	}
-	holdsTarget := func(s *State) bool { return slices.ContainsFunc(targets, func(t *State) bool { return t.Within(s) }) }
+	holdsTarget := func(s *State) bool {
+		return slices.ContainsFunc(targets, func(t *State) bool { return t.Within(s) })
+	}
 	var leaving, entering []*State
 	for _, child := range around.Children {
 		if holdsTarget(child) {

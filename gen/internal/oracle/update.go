@@ -42,7 +42,12 @@ func (in *Interpreter) add(timer, dt int) int {
 
 // Most returns the greatest time on the chart's clock, or 0 for a float.
 func (c *Chart) Most() int {
-	return map[string]int{"int32": math.MaxInt32, "uint32": math.MaxUint32, "int": math.MaxInt, "time.Duration": math.MaxInt}[c.Clock]
+	return map[string]int{
+		"int32":         math.MaxInt32,
+		"uint32":        math.MaxUint32,
+		"int":           math.MaxInt,
+		"time.Duration": math.MaxInt,
+	}[c.Clock]
 }
 
 func (in *Interpreter) poll(s *State, dt int) {

@@ -11,8 +11,8 @@ import (
 // A Directive is one //fsm: line. Its verb decides which fields are set.
 type Directive struct {
 	Verb     string
-	Pos, End token.Pos // End is before any remark
-	Source   string    // the verb and its arguments, without any remark
+	Pos, End token.Pos // End is before any comment
+	Source   string    // the verb and its arguments, without any comment
 
 	Names  []Name   // the states or events listed, or the names declared
 	All    bool     // ignore *
@@ -23,9 +23,10 @@ type Directive struct {
 	Number int    // of queue
 	Path   string // of import and diagram
 
-	TimeWords, OtherWords string // of after and every: their tokens, without regard to spacing
+	TimeWords, OtherWords string // the tokens of an after or every rule, with standard spacing
 
-	// Earlier holds what a timed rule used to be: the one form that a was directive gives, or all those that stand above a rule.
+	// Earlier holds the earlier forms of a timed rule. A was directive has the one form that it gives. The
+	// rule itself has those of all the was directives above it.
 	Earlier []*Directive
 
 	Mentions []Name // every name in the arguments, whatever its role
@@ -61,7 +62,7 @@ type Snippet struct {
 	Pos       token.Pos
 	Text      string
 	Durations []Duration
-	Braces    bool // it has a brace outside brackets, which an if header cannot hold
+	Braces    bool // It has a brace outside brackets, so it needs parentheses in the head of an if.
 }
 
 // Holds reports whether pos is in the snippet. A nil snippet holds nothing.
@@ -83,7 +84,8 @@ type Duration struct {
 	Value      time.Duration
 }
 
-// Masked returns the text as plain Go of the same length: a string stands in for each duration.
+// Masked returns the text as plain Go of the same length. Each duration literal is replaced by a string
+// literal.
 func (s *Snippet) Masked() string {
 	text := []byte(s.Text)
 	for _, d := range s.Durations {
@@ -101,7 +103,7 @@ type Decl struct {
 	Name       *ast.Ident
 	IsType     bool
 	Directives []*Directive
-	Broken     bool // a directive on it was reported and left out
+	Broken     bool // A directive on it had an error, and was left out.
 }
 
 // All returns the directives with the given verb. A nil Decl has none.

@@ -18,8 +18,9 @@ const Prefix = "//fsm:"
 type File struct {
 	Decls    []*Decl
 	Problems diag.List
-	Suspects diag.List // comments that are lost directives if the package has machines, and prose if not
-	Strays   bool      // some directive belongs to no type or constant
+	// These comments look like broken directives. They are errors only if the package has machines.
+	Suspects diag.List
+	Strays   bool // some directive belongs to no type or constant
 }
 
 // Directives reads the directives in file and attaches each to its declaration.
@@ -35,7 +36,7 @@ func Directives(fset *token.FileSet, file *ast.File) *File {
 			continue
 		}
 		r.findMisspelt(group)
-		reported := false // one blank line strands a whole group
+		reported := false // One blank line cuts off the whole group, so one message is enough.
 		for _, comment := range group.List {
 			if d, _ := r.comment(comment); d != nil && !reported {
 				reported = true
@@ -61,9 +62,14 @@ func (r *reader) offerToAttach(problem *diag.Diagnostic, group *ast.CommentGroup
 		lines := r.fset.File(n.Pos())
 		from := lines.PositionFor(group.List[len(group.List)-1].Slash, false).Line + 1
 		to := lines.PositionFor(n.Pos(), false).Line
-		between := slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool { return group.End() < c.Pos() && c.Pos() < n.Pos() })
+		between := slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool {
+			return group.End() < c.Pos() && c.Pos() < n.Pos()
+		})
 		if (isSpec || isComment || isDecl && !decl.Lparen.IsValid()) && to == from+1 && !between {
-			problem.Offer("remove the blank line", diag.Edit{Pos: lines.PositionFor(lines.LineStart(from), false), End: lines.PositionFor(lines.LineStart(to), false)})
+			problem.Offer("remove the blank line", diag.Edit{
+				Pos: lines.PositionFor(lines.LineStart(from), false),
+				End: lines.PositionFor(lines.LineStart(to), false),
+			})
 		}
 		return
 	}
@@ -80,7 +86,7 @@ func (r *reader) report(pos token.Pos, format string, args ...any) *diag.Diagnos
 }
 
 func (r *reader) group(group *ast.GenDecl) {
-	var lone *ast.CommentGroup // a declaration without parentheses has its doc on the group
+	var lone *ast.CommentGroup // A declaration without parentheses has its doc comment on the GenDecl.
 	if !group.Lparen.IsValid() {
 		lone = group.Doc
 	}
@@ -95,7 +101,8 @@ func (r *reader) group(group *ast.GenDecl) {
 			decl := &Decl{Name: spec.Names[0]}
 			r.declaration(decl, lone, spec.Doc, spec.Comment)
 			if len(spec.Names) > 1 && len(decl.Directives) > 0 {
-				r.report(decl.Directives[0].Pos, "a directive describes one constant, but this line declares %d", len(spec.Names)).
+				r.report(decl.Directives[0].Pos,
+					"a directive describes one constant, but this line declares %d", len(spec.Names)).
 					Detail("give %s a line of its own", decl.Name.Name)
 				decl.Broken = true
 			}
@@ -130,7 +137,7 @@ func (r *reader) declaration(decl *Decl, groups ...*ast.CommentGroup) {
 
 // attachEarlierForms gives each timed rule the forms in the was directives above it.
 func (r *reader) attachEarlierForms(decl *Decl) {
-	var below *Directive // the nearest that is no was
+	var below *Directive // the nearest directive below that is not a was
 	for _, d := range slices.Backward(decl.Directives) {
 		switch {
 		case d.Verb != "was":
@@ -139,7 +146,8 @@ func (r *reader) attachEarlierForms(decl *Decl) {
 		case below != nil && below.Verb == d.Earlier[0].Verb:
 			below.Earlier = append(below.Earlier, d.Earlier[0])
 		default:
-			r.report(d.Pos, "this gives the earlier form of an %s rule, so that rule belongs on the next line", d.Earlier[0].Verb).
+			r.report(d.Pos, "this gives the earlier form of an %s rule, so that rule belongs on the next line",
+				d.Earlier[0].Verb).
 				Detail("if the rule is gone, remove this line too")
 			decl.Broken = true
 		}
@@ -166,7 +174,8 @@ func (r *reader) allowed(decl *Decl, d *Directive) bool {
 }
 
 // opening matches the start of a directive, however it is misspelt, up to the end of its verb.
-var opening = regexp.MustCompile(`^(?:/\*+|//+)[\s\p{Zs}]*(?i:fsm(?:gen)?)(?:[\s\p{Zs}]*([:：])([\s\p{Zs}]*)|[ ;.])([\pL\d_]*)`)
+var opening = regexp.MustCompile(
+	`^(?:/\*+|//+)[\s\p{Zs}]*(?i:fsm(?:gen)?)(?:[\s\p{Zs}]*([:：])([\s\p{Zs}]*)|[ ;.])([\pL\d_]*)`)
 
 // Likely reports whether src may hold a directive. It is much quicker than parsing.
 func Likely(src string) bool {
@@ -232,7 +241,8 @@ func (r *reader) comment(comment *ast.Comment) (d *Directive, broken bool) {
 	return &l.Directive, false
 }
 
-// respell offers to mend the head of a comment. That is certain if it cannot be prose: the colon touches the verb, or the rest reads as its arguments.
+// respell offers to fix the start of a misspelt directive. The fix is certain if the comment cannot be prose.
+// That is so if the colon touches the verb, or if the rest of the comment parses as the verb's arguments.
 func respell(problem *diag.Diagnostic, comment, head, verb string) {
 	if !strings.HasPrefix(comment, "//") {
 		return

@@ -52,9 +52,15 @@ func (l *line) leftover() {
 		l.misplacedCondition()
 	case x.kind == token.IF && (l.Verb == "ignore" || l.Verb == "buffer"):
 		l.fail(x.start, "%s takes no condition", l.Verb)
-	case x.kind == token.IDENT && l.Target == nil && slices.Contains([]string{"ignore", "buffer", "never", "was"}, l.Verb):
+	case x.kind == token.IDENT && l.Target == nil &&
+		slices.Contains([]string{"ignore", "buffer", "never", "was"}, l.Verb):
 		end := len(strings.TrimRight(l.text[:x.start], " \t"))
-		panic(&mistake{offset: x.start, message: "missing comma before " + x.text, patch: &patch{end, end, ","}, certain: x.text != "for" && x.text != "do"})
+		panic(&mistake{
+			offset:  x.start,
+			message: "missing comma before " + x.text,
+			patch:   &patch{end, end, ","},
+			certain: x.text != "for" && x.text != "do",
+		})
 	}
 	l.fail(x.start, "unexpected %s in %s%s", x.text, Prefix, l.Verb)
 }
@@ -64,7 +70,11 @@ func (l *line) misplacedCondition() {
 	condition := l.take(l.clause())
 	first := condition[0].start
 	end := condition[len(condition)-1].end
-	failure := &mistake{offset: first, message: "the condition goes before the target: the order is if, ->, do", certain: true}
+	failure := &mistake{
+		offset:  first,
+		message: "the condition goes before the target: the order is if, ->, do",
+		certain: true,
+	}
 	arrow := l.arrow
 	if l.Cond == nil && l.Go == nil && len(condition) > 1 {
 		failure.patch = &patch{arrow, end, l.text[first:end] + " " + strings.TrimSpace(l.text[arrow:first])}
@@ -121,7 +131,8 @@ func (l *line) name() { l.Names = append(l.Names, l.identifier("a name")) }
 
 func (l *line) names() { l.list("a state") }
 
-// was reads either earlier names, or the earlier form of a timed rule. A state may be called after, but then no operand follows.
+// was reads either a list of earlier names, or the earlier form of a timed rule. A state could have been
+// called after, but then no operand would follow that word.
 func (l *line) was() {
 	if len(l.lexemes) < 2 || l.lexemes[1].kind == token.COMMA || !isTimed(l.lexemes[0].text) {
 		l.list("an earlier name")
@@ -172,7 +183,8 @@ func (l *line) crowd() {
 }
 
 func (l *line) importSpec() {
-	if len(l.lexemes) > 1 && (l.lexemes[0].kind == token.IDENT || l.lexemes[0].kind == token.PERIOD) && l.lexemes[1].kind == token.STRING {
+	isName := func(x lexeme) bool { return x.kind == token.IDENT || x.kind == token.PERIOD }
+	if len(l.lexemes) > 1 && isName(l.lexemes[0]) && l.lexemes[1].kind == token.STRING {
 		l.Names = []Name{{Name: l.take(1)[0].text}}
 	}
 	if len(l.lexemes) == 0 || l.lexemes[0].kind != token.STRING {
@@ -180,7 +192,8 @@ func (l *line) importSpec() {
 	}
 	x := l.take(1)[0]
 	l.Path, _ = strconv.Unquote(x.text) // the scanner has checked it
-	if l.Path == "" || strings.ContainsAny(l.Path, " \\\"\x00") || strings.Contains(l.Path, "...") || strings.ContainsAny(l.Path[:1], "-./") {
+	isMalformed := strings.ContainsAny(l.Path, " \\\"\x00") || strings.Contains(l.Path, "...")
+	if l.Path == "" || isMalformed || strings.ContainsAny(l.Path[:1], "-./") {
 		l.fail(x.start, "%s is not an import path", x.text)
 	}
 	l.Mentions = nil
@@ -189,7 +202,7 @@ func (l *line) importSpec() {
 // path reads a file name, which is not made of Go tokens, and may be quoted.
 func (l *line) path() {
 	if i := strings.Index(l.text, " //"); i >= 0 {
-		l.cutRemark(i + 1)
+		l.cutComment(i + 1)
 	}
 	l.Path = strings.TrimSpace(l.text)
 	if unquoted, err := strconv.Unquote(l.Path); err == nil {

@@ -11,7 +11,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// findLost reports the comments on a declaration that are no directives, but were meant to be one, or part of one.
+// findLost reports the comments on a declaration that are not directives, but were probably meant to be a
+// directive or part of one.
 func (r *reader) findLost(decl *Decl, group *ast.CommentGroup, trailing bool) {
 	lost := r.findMisspelt(group)
 	for i, comment := range group.List {
@@ -19,16 +20,19 @@ func (r *reader) findLost(decl *Decl, group *ast.CommentGroup, trailing bool) {
 			continue
 		}
 		before, after, found := strings.Cut(comment.Text, Prefix)
-		if found && strings.Trim(before, "/ \t") != "" && strings.HasPrefix(before, "//") && (trailing && !decl.IsType || Text(after) != nil) {
-			r.suspect(comment.Slash+token.Pos(len(before)), "this directive is inside a remark").
-				Detail("put the directive first and the remark after it; if it is only mentioned, put it in quotes")
+		followsText := strings.HasPrefix(before, "//") && strings.Trim(before, "/ \t") != ""
+		if found && followsText && (trailing && !decl.IsType || Text(after) != nil) {
+			r.suspect(comment.Slash+token.Pos(len(before)), "this directive is inside a comment").
+				Detail("put the directive first and the comment after it; if it is only mentioned, put it in quotes")
 			lost = true
 		}
 		for _, d := range decl.Directives {
 			follows := i > 0 && group.List[i-1].Slash == d.Pos
 			if continues(d, comment.Text, follows) {
-				problem := r.report(comment.Slash, "this comment looks like more of %s%s, but a directive ends with its line", Prefix, d.Verb).
-					Detail("join the two lines; if this is a remark, put it at the end of the directive's line, after //")
+				problem := r.report(comment.Slash,
+					"this comment looks like more of %s%s, but a directive ends with its line", Prefix, d.Verb).
+					Detail("join the two lines; if this is a comment, put it at the end " +
+						"of the directive's line, after //")
 				if follows && d.End == group.List[i-1].End() {
 					r.offerToJoin(problem, d, comment)
 				}
@@ -50,7 +54,11 @@ func (r *reader) offerToJoin(problem *diag.Diagnostic, d *Directive, comment *as
 	if !clauseStart.MatchString(rest) && !joinerStart.MatchString(rest) {
 		joint = "; "
 	}
-	problem.Offer("join the two lines", diag.Edit{Pos: r.fset.PositionFor(d.End, false), End: diag.Shift(problem.Pos, len(comment.Text)-len(rest)), Text: joint})
+	problem.Offer("join the two lines", diag.Edit{
+		Pos:  r.fset.PositionFor(d.End, false),
+		End:  diag.Shift(problem.Pos, len(comment.Text)-len(rest)),
+		Text: joint,
+	})
 }
 
 func (r *reader) suspect(pos token.Pos, format string, args ...any) *diag.Diagnostic {
@@ -60,7 +68,7 @@ func (r *reader) suspect(pos token.Pos, format string, args ...any) *diag.Diagno
 // otherPrefix matches a comment that has the form of a directive, with some short word in the place of fsm.
 var otherPrefix = regexp.MustCompile(`^//+\s*([\pL\d]{2,5}[:;.,_=/-]+)\s*(.*)`)
 
-// findMisspelt reports directives whose prefix is a slip of the finger, and whether there are any.
+// findMisspelt reports directives whose prefix has a typo. It returns true if it has found any.
 func (r *reader) findMisspelt(group *ast.CommentGroup) (found bool) {
 	for _, comment := range group.List {
 		m := otherPrefix.FindStringSubmatch(comment.Text)
@@ -76,7 +84,8 @@ func (r *reader) findMisspelt(group *ast.CommentGroup) (found bool) {
 	return found
 }
 
-// Text returns the directive that a verb and its arguments make, or nil. Its positions are offsets in the text, plus 1.
+// Text parses a verb and its arguments. It returns nil if they are not a directive. Each position in the
+// result is an offset in the text, plus 1.
 func Text(text string) *Directive {
 	d, _ := attempt(text)
 	return d
@@ -105,8 +114,9 @@ var (
 	tag         = regexp.MustCompile(`^[A-Z]+\([\w.@#-]*\)$`) // such as TODO(name)
 )
 
-// continues reports whether a comment reads as the rest of the directive, rather than as prose. It need not
-// follow the directive if it is indented, because gofmt moves such a line above the directives of a type.
+// continues reports whether a comment reads as the rest of a wrapped directive, rather than as prose. An
+// indented comment counts even if it does not follow the directive, because gofmt moves such a line above the
+// directives of a type.
 func continues(d *Directive, comment string, follows bool) bool {
 	text := strings.TrimSpace(strings.TrimPrefix(comment, "//"))
 	isRule := d.IsRule() && d.Verb != "ignore"
@@ -117,15 +127,18 @@ func continues(d *Directive, comment string, follows bool) bool {
 	switch {
 	case !follows && !strings.HasPrefix(comment, "//\t"):
 		return false
-	case clauseStart.MatchString(text) && isRule && (fits(d.Source+" "+text) || fits("on E "+text) || follows && fits("on E "+text+" -> S")):
+	case clauseStart.MatchString(text) && isRule &&
+		(fits(d.Source+" "+text) || fits("on E "+text) || follows && fits("on E "+text+" -> S")):
 		return true
 	case joinerStart.MatchString(text):
 		return fits(d.Source+" "+text) || isRule && fits("on E if x "+text+" -> S")
 	}
-	return follows && d.Go != nil && !tag.MatchString(text) && text != "" && !strings.HasPrefix(text, "//") && fits(d.Source+"; "+text)
+	isProse := text == "" || tag.MatchString(text) || strings.HasPrefix(text, "//")
+	return follows && d.Go != nil && !isProse && fits(d.Source+"; "+text)
 }
 
-// areStatements reports whether text is Go statements that do something. Words and sums, which also parse, do not.
+// areStatements reports whether text is Go statements that do something. A lone word or a sum also parses as
+// a statement, but does nothing.
 func areStatements(text string) bool {
 	body, err := parser.ParseExpr("func() {" + text + "\n}")
 	if err != nil {

@@ -7,11 +7,11 @@ import (
 	"github.com/fsmgen/fsmgen/gen/diag"
 )
 
-// A mistake ends the parsing of a line, by way of a panic that parse recovers.
+// A mistake ends the parsing of a line. It is thrown as a panic, which parse recovers.
 type mistake struct {
 	offset  int
 	message string
-	patch   *patch // nil if there is no evident mend
+	patch   *patch // nil if there is no evident fix
 	certain bool
 }
 
@@ -25,20 +25,21 @@ func (l *line) fail(offset int, format string, args ...any) {
 	panic(&mistake{offset: offset, message: fmt.Sprintf(format, args...)})
 }
 
-// mend fails at text that can only mean something else.
+// mend fails at text that can have only one other meaning, and gives the certain fix.
 func (l *line) mend(start, end int, meant, format string, args ...any) {
 	panic(&mistake{start, fmt.Sprintf(format, args...), &patch{start, end, meant}, true})
 }
 
-// suggest fails at text that may mean something else.
+// suggest fails at text that may have another meaning, and offers that as a fix.
 func (l *line) suggest(start, end int, meant, format string, args ...any) {
 	panic(&mistake{start, fmt.Sprintf(format, args...), &patch{start, end, meant}, false})
 }
 
-// MaxSlips is how many mistakes in one line are mended.
+// MaxSlips is how many mistakes in one line are fixed.
 const MaxSlips = 40
 
-// mendsFully reports whether certain patches alone make a directive of the text. If not, one of them may be a misreading, as in hp => 0.
+// mendsFully reports whether the text becomes a directive once all its certain patches are made. If it does
+// not, one of them may be a misreading, as in hp => 0.
 func mendsFully(text string) bool {
 	for range MaxSlips {
 		_, m := attempt(text)
@@ -51,7 +52,7 @@ func mendsFully(text string) bool {
 	return false
 }
 
-// addMend gives the problem that reports a mistake its patch.
+// addMend adds the mistake's patch to the problem that reports it.
 func (m *mistake) addMend(problem *diag.Diagnostic, verb, text string) {
 	p := m.patch
 	if p == nil {

@@ -52,7 +52,9 @@ func TestClauses(t *testing.T) {
 		d := file.Decls[0].Directives[0]
 		target := ""
 		if d.Target != nil {
-			target = strings.Join(strings.Fields(d.Target.Stack+" "+d.Target.History+" "+text(d.Target.Pick)+fmt.Sprint(d.Target.States)), " ")
+			target = strings.Join(
+				strings.Fields(d.Target.Stack+" "+d.Target.History+" "+text(d.Target.Pick)+
+					fmt.Sprint(d.Target.States)), " ")
 			target = strings.NewReplacer("[", "", "]", "").Replace(target)
 			target = strings.TrimSpace(target)
 		}
@@ -64,7 +66,10 @@ func TestClauses(t *testing.T) {
 }
 
 func TestProseIsNoDirective(t *testing.T) {
-	for _, line := range []string{"// fsm: a word in prose", "// fsm on its own", "// FSMs are handy", "// See //fsm:on.", "// //fsm:initial", "//\t//fsm:initial", "//fsm.Fire(e)"} {
+	for _, line := range []string{
+		"// fsm: a word in prose", "// fsm on its own", "// FSMs are handy", "// See //fsm:on.",
+		"// //fsm:initial", "//\t//fsm:initial", "//fsm.Fire(e)",
+	} {
 		if file, _ := parseLine(line); len(file.Decls)+len(file.Problems) > 0 {
 			t.Errorf("%q is taken for a directive", line)
 		}

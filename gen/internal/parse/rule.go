@@ -15,8 +15,11 @@ func (l *line) on() {
 		x := l.lexemes[0]
 		switch {
 		case x.kind == token.LPAREN:
-			closer := l.lexemes[slices.IndexFunc(l.lexemes, func(y lexeme) bool { return y.kind == token.RPAREN && y.depth == 0 })]
-			l.suggest(x.start, closer.end, "", "a rule does not list the event's parameters: those of its //fsm:params are in scope already")
+			closer := l.lexemes[slices.IndexFunc(l.lexemes, func(y lexeme) bool {
+				return y.kind == token.RPAREN && y.depth == 0
+			})]
+			l.suggest(x.start, closer.end, "",
+				"a rule does not list the event's parameters: those of its //fsm:params are in scope already")
 		case x.text == "when":
 			l.mend(x.start, x.end, "if", "the condition of an on rule starts with if")
 		}
@@ -113,20 +116,22 @@ func (l *line) action() {
 	}
 }
 
-// clause returns how many lexemes come before the next if, for, -> or do that separates.
+// clause returns how many lexemes come before the next if, for, -> or do that starts a clause.
 func (l *line) clause() int {
 	for i, x := range l.lexemes {
 		if x.kind == arrow && x.depth == 0 {
 			return i
 		}
-		if i > 0 && x.depth == 0 && l.lexemes[i-1].endsOperand() && slices.Contains([]string{"if", "for", "do"}, x.text) {
+		followsOperand := i > 0 && x.depth == 0 && l.lexemes[i-1].endsOperand()
+		if followsOperand && slices.Contains([]string{"if", "for", "do"}, x.text) {
 			return i
 		}
 	}
 	return len(l.lexemes)
 }
 
-// choice returns how many lexemes come before the of that separates, or 0 if the target is not computed.
+// choice returns how many lexemes come before the word of in a computed target. It returns 0 if the target is
+// not computed.
 func (l *line) choice() int {
 	target := l.lexemes[:l.clause()]
 	for i := 1; i+1 < len(target); i++ {
@@ -169,8 +174,10 @@ func (l *line) target() {
 		t.States = l.nameList("a state")
 	} else {
 		t.States = []Name{l.identifier("a state")}
-		if len(l.lexemes) > 0 && l.lexemes[0].start == int(t.States[0].Pos-l.base)+len(t.States[0].Name) && strings.ContainsAny(l.lexemes[0].text, ".([") {
-			l.fail(int(t.States[0].Pos-l.base), "a target that Go computes needs the states that it can be: add of and their names")
+		nameEnd := int(t.States[0].Pos-l.base) + len(t.States[0].Name)
+		if len(l.lexemes) > 0 && l.lexemes[0].start == nameEnd && strings.ContainsAny(l.lexemes[0].text, ".([") {
+			l.fail(int(t.States[0].Pos-l.base),
+				"a target that Go computes needs the states that it can be: add of and their names")
 		}
 	}
 	if l.clause() > 0 && l.lexemes[0].kind != token.IF && l.lexemes[0].text != "do" {

@@ -28,19 +28,34 @@ const (
 
 // endsOperand reports whether a keyword after this lexeme starts a new clause.
 func (x lexeme) endsOperand() bool {
-	return x.kind.IsLiteral() || x.kind == duration || x.kind == token.RPAREN || x.kind == token.RBRACK || x.kind == token.RBRACE
+	isClosing := x.kind == token.RPAREN || x.kind == token.RBRACK || x.kind == token.RBRACE
+	return x.kind.IsLiteral() || x.kind == duration || isClosing
 }
 
 var (
 	durationLiteral = regexp.MustCompile(`^(?:(?:\d+\.?\d*|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+\b`)
 	wrongArrow      = regexp.MustCompile(`^(?:=>|-->|->>|==>|- >|[—–−－]>|[→⇒➔➜⟶]|－＞)`)
 	quoted          = regexp.MustCompile(`^(?:[“”]([^"“”]*)["”“]|[‘’]([^'‘’]*)['’‘])`)
-	closers         = map[token.Token]token.Token{token.LPAREN: token.RPAREN, token.LBRACK: token.RBRACK, token.LBRACE: token.RBRACE}
-	operators       = map[string]string{"and": "&&", "or": "||"}
-	lookalikes      = map[rune]rune{'“': '"', '”': '"', '‘': '\'', '’': '\'', '、': ',', '。': '.', '–': '-', '—': '-', '−': '-'}
+	closers         = map[token.Token]token.Token{
+		token.LPAREN: token.RPAREN,
+		token.LBRACK: token.RBRACK,
+		token.LBRACE: token.RBRACE,
+	}
+	operators  = map[string]string{"and": "&&", "or": "||"}
+	lookalikes = map[rune]rune{
+		'“': '"',
+		'”': '"',
+		'‘': '\'',
+		'’': '\'',
+		'、': ',',
+		'。': '.',
+		'–': '-',
+		'—': '-',
+		'−': '-',
+	}
 )
 
-// scan splits the arguments into lexemes, and cuts off a remark.
+// scan splits the arguments into lexemes, and cuts off a comment.
 func (l *line) scan() {
 	file := token.NewFileSet().AddFile("", -1, len(l.text))
 	var s scanner.Scanner
@@ -58,13 +73,13 @@ func (l *line) scan() {
 		if kind == token.EOF {
 			break
 		}
-		if start < end || text == "\n" { // part of an arrow or a duration, or an implied semicolon
+		if start < end || text == "\n" { // This is part of an arrow or a duration, or an implied semicolon.
 			failure = nil
 			continue
 		}
 		rest := l.text[start:]
 		if strings.HasPrefix(rest, "//") {
-			l.cutRemark(start)
+			l.cutComment(start)
 			break
 		}
 		literal := durationLiteral.FindString(rest)
@@ -101,7 +116,8 @@ func (l *line) scan() {
 // arrowSlip fails at a wrong arrow. After an operand in a condition, => may be a slip for >= instead.
 func (l *line) arrowSlip(start int, wrong string) {
 	end := start + len(wrong)
-	hasCondition := l.Verb == "when" || slices.ContainsFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.IF })
+	hasCondition := l.Verb == "when" ||
+		slices.ContainsFunc(l.lexemes, func(x lexeme) bool { return x.kind == token.IF })
 	if wrong == "=>" && hasCondition {
 		l.mend(start, end, "->", "write -> instead of => before a target, or >= to compare")
 	}
@@ -122,7 +138,7 @@ func (l *line) balance(open []lexeme, x *lexeme) []lexeme {
 	return open
 }
 
-func (l *line) cutRemark(start int) {
+func (l *line) cutComment(start int) {
 	if strings.HasPrefix(l.text[start:], Prefix) {
 		l.fail(start, "each directive needs a line of its own")
 	}
@@ -139,7 +155,8 @@ func (l *line) illegal(offset int) {
 		l.mend(offset, offset+size, string(r-'！'+'!'), "%c is a full-width character: write %c", r, r-'！'+'!')
 	case known && quoted.MatchString(l.text[offset:]):
 		match := quoted.FindStringSubmatch(l.text[offset:])
-		l.mend(offset, offset+len(match[0]), string(plain)+match[1]+match[2]+string(plain), "write %c instead of %c", plain, r)
+		l.mend(offset, offset+len(match[0]), string(plain)+match[1]+match[2]+string(plain),
+			"write %c instead of %c", plain, r)
 	case known && plain != '"' && plain != '\'':
 		l.mend(offset, offset+size, string(plain), "write %c instead of %c", plain, r)
 	case known:
@@ -164,7 +181,7 @@ func (l *line) snippet(span []lexeme) *Snippet {
 			s.Durations = append(s.Durations, Duration{x.start - start, x.end - start, value})
 		case x.kind == token.LBRACE && x.depth == 0:
 			s.Braces = true
-		case operators[x.text] != "" && i > 0 && i+1 < len(span) && span[i-1].endsOperand() && x.depth == 0 && span[i+1].kind != token.ASSIGN && span[i+1].kind != token.SEMICOLON:
+		case operators[x.text] != "" && standsBetweenOperands(span, i):
 			l.operatorSlip(x, span[:i])
 		case x.kind == token.IDENT && i > 0 && (span[i-1].kind == token.INT || span[i-1].kind == token.FLOAT):
 			l.notDuration(span[i-1], x)
@@ -173,7 +190,8 @@ func (l *line) snippet(span []lexeme) *Snippet {
 	return s
 }
 
-// operatorSlip fails at the word and or or. After a whole call in an action, the word can only part two statements.
+// operatorSlip fails at the word "and" or "or". If that follows a whole call in an action, it can only be
+// meant to separate two statements.
 func (l *line) operatorSlip(word lexeme, before []lexeme) {
 	isCall := before[len(before)-1].kind == token.RPAREN && !slices.ContainsFunc(before, func(x lexeme) bool {
 		return x.depth == 0 && (x.kind.IsKeyword() || strings.HasSuffix(x.text, "="))
@@ -186,10 +204,24 @@ func (l *line) operatorSlip(word lexeme, before []lexeme) {
 }
 
 // longUnits holds what people write for the units of a duration.
-var longUnits = map[string]string{"msec": "ms", "millis": "ms", "sec": "s", "secs": "s", "second": "s", "seconds": "s", "min": "m", "mins": "m", "minute": "m", "minutes": "m", "hour": "h", "hours": "h"}
+var longUnits = map[string]string{
+	"msec":    "ms",
+	"millis":  "ms",
+	"sec":     "s",
+	"secs":    "s",
+	"second":  "s",
+	"seconds": "s",
+	"min":     "m",
+	"mins":    "m",
+	"minute":  "m",
+	"minutes": "m",
+	"hour":    "h",
+	"hours":   "h",
+}
 
 func (l *line) notDuration(number, unit lexeme) {
-	const message = "%s is not a duration: write the number and its unit together, as in 400ms; the units are ns, us, ms, s, m and h"
+	const message = "%s is not a duration: write the number and its unit together, as in " +
+		"400ms; the units are ns, us, ms, s, m and h"
 	written := l.text[number.start:unit.end]
 	meant := number.text + cmp.Or(longUnits[unit.text], unit.text)
 	if durationLiteral.FindString(meant) == meant {
@@ -226,7 +258,8 @@ type Token struct {
 	Start, End int
 }
 
-// Tokens returns those of a directive's arguments, as far as they can be read, and the brackets that would close those that are open.
+// Tokens returns the tokens of a directive's arguments, as far as they can be read. It also returns the
+// brackets that would close the ones that are still open.
 func Tokens(arguments string) (tokens []Token, closing string) {
 	l := &line{text: arguments}
 	var scanned []lexeme
@@ -240,4 +273,13 @@ func Tokens(arguments string) (tokens []Token, closing string) {
 		}
 	}
 	return tokens, closing
+}
+
+// standsBetweenOperands reports whether a lexeme is where a binary operator would be, outside all brackets.
+func standsBetweenOperands(span []lexeme, i int) bool {
+	if i == 0 || i+1 == len(span) || span[i].depth != 0 {
+		return false
+	}
+	next := span[i+1].kind
+	return span[i-1].endsOperand() && next != token.ASSIGN && next != token.SEMICOLON
 }

@@ -23,14 +23,14 @@ import (
 type Unit struct {
 	Program  *load.Program
 	Package  *load.Package
-	Outlines []bind.Outline // of all its machines
+	Outlines []bind.Outline // all its machines, including faulty ones
 	Index    *bind.Index    // not to be used until Run has returned
 	Machines []Machine      // those that are well formed, once it has been validated
 	Output   []emit.File
 	Problems diag.List
 	Err      error
 
-	Unchecked []token.Position // of the directives that other problems have kept from being checked
+	Unchecked []token.Position // the directives that were not checked because of other problems
 
 	config load.Config
 	bound  []*machine.Machine
@@ -42,7 +42,8 @@ type Machine struct {
 	check.Report
 }
 
-// Run binds each package that has directives or old output, and passes it to then. Several calls of that can run at once.
+// Run binds each package that has directives or old output, and passes it to then. Several calls of then can
+// run at the same time.
 func Run(config load.Config, patterns []string, then func(*Unit)) (units []*Unit, err error) {
 	defer BlameSelf(&err)
 	config.Dir, err = filepath.Abs(config.Dir)
@@ -54,7 +55,8 @@ func Run(config load.Config, patterns []string, then func(*Unit)) (units []*Unit
 	}
 	units, unsure, err := runOnce(config, patterns, then)
 	if len(unsure) > 0 && err == nil {
-		// Leaving out what no directive names is what makes a run quick. Where that may have mattered, read more.
+		// A run is quick because it skips the fields that no directive names. If that may have changed a
+		// package's result, load that package again with all its fields.
 		var closer []*Unit
 		config.Extent = load.AllFields
 		closer, _, err = runOnce(config, unsure, then)
@@ -74,8 +76,9 @@ func Run(config load.Config, patterns []string, then func(*Unit)) (units []*Unit
 	return units, err
 }
 
-// runOnce also returns the folders of the packages that need more to be read. Packages
-// share their dependencies, so they are bound one by one, while the rest runs alongside.
+// runOnce is one attempt of Run. It also returns the folders of the packages that must be loaded again with
+// more of their source. Packages share their dependencies, so they are bound one at a time. The later stages
+// run in parallel.
 func runOnce(config load.Config, patterns []string, then func(*Unit)) (units []*Unit, unsure []string, err error) {
 	prog, err := load.Load(config, patterns)
 	if err != nil {
@@ -108,7 +111,7 @@ func runOnce(config load.Config, patterns []string, then func(*Unit)) (units []*
 	return units, unsure, nil
 }
 
-// Validate lowers and validates the machines that are well formed.
+// Validate plans and validates the machines that are well formed.
 func (u *Unit) Validate(ctx context.Context) {
 	for _, m := range u.bound {
 		lowered := plan.New(m)
@@ -125,7 +128,8 @@ func (u *Unit) Emit() {
 	}
 }
 
-// Print returns the machines' files, each with the probe that it is given, unless that function is nil.
+// Print returns the machines' files. If probe is not nil, each machine is instrumented with the probe that it
+// returns.
 func (u *Unit) Print(probe func(Machine) *emit.Probe) ([]emit.File, error) {
 	var machines []emit.Machine
 	for i, m := range u.Machines {
@@ -137,7 +141,7 @@ func (u *Unit) Print(probe func(Machine) *emit.Probe) ([]emit.File, error) {
 	return emit.Package(machines)
 }
 
-// Release lets go of all but the package, its problems and its machines.
+// Release frees all of the unit but its package, its problems and its machines.
 func (u *Unit) Release() {
 	u.Outlines = nil
 	u.Index = nil
@@ -148,6 +152,7 @@ func (u *Unit) Release() {
 // BlameSelf, when deferred, turns a panic into an error.
 func BlameSelf(err *error) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal error: %v\n\tthis is a bug in fsmgen: please report it, with the package that caused it", cause)
+		*err = fmt.Errorf("internal error: %v\n\tthis is a bug in fsmgen: please report "+
+			"it, with the package that caused it", cause)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/rename"
 )
 
-// FollowRenames looks in the old output for names that an editor has renamed. If directives still have any,
-// those are the package's problems, in place of all that may follow from them.
+// FollowRenames looks in the old output for names that an editor has renamed. If directives still use the old
+// names, it reports those in place of the package's other problems, which may only follow from them.
 func (u *Unit) FollowRenames() {
 	var old []string
 	for _, path := range u.Package.Outputs {

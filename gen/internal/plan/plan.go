@@ -1,6 +1,6 @@
-// Package plan lowers a machine to what it does: for each state its rules in the order in which they are
-// tried, for each rule its branches, and for each branch its operations. It is the one place that knows that order.
-// The emitter prints a plan, the validator walks it, and the diagrams draw it. None of them changes it.
+// Package plan works out what a machine does. It lists each state's rules in the order in which they are
+// tried, each rule's branches, and each branch's operations. It is the only place that knows these orders.
+// The emitter prints a plan, the validator explores it, and the diagrams draw it. None of them changes it.
 package plan
 
 import (
@@ -9,14 +9,14 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
 )
 
-// A Plan is a machine, lowered.
+// A Plan is a machine together with what it does.
 type Plan struct {
 	*machine.Machine
 	Rules    []*Rule          // by ID
 	Branches []*Branch        // by ID
 	Joins    []*Node          // the states with done rules, in the order in which those are tried
 	Buffered []*machine.Event // the events that some state buffers
-	Queues   bool             // the user's code can reach the machine during a step
+	Queues   bool             // whether the user's code can reach the machine during a step
 	Storage
 
 	nodes []*Node // by the state's index
@@ -30,25 +30,25 @@ type Node struct {
 	Polls   []*Rule // for the walk of an Update, after the update hook: when and after
 	Joins   []*Rule // once it has finished
 
-	SilencedBy []*machine.State // while one of these is active, only Joins apply
-	Outer      *Node            // whose rules apply next, going outward from this state; nil for Root
+	SilencedBy []*machine.State // While one of these final children is active, only Joins apply.
+	Outer      *Node            // the state whose rules apply next, going outward; nil for Root
 
 	// Deadlines holds the after rules that have no condition and always leave the state.
 	// A period that ends later than one of them does not run, here or in a state inside.
 	Deadlines []*Rule
 
 	Heard  machine.EventSet // the events that can have an effect in this state, or further out
-	Wanted machine.EventSet // those that it or a state inside it takes or buffers
-	Named  machine.EventSet // those that it or a state inside it lists, in any rule
+	Wanted machine.EventSet // the events that it or a state inside it takes or buffers
+	Named  machine.EventSet // the events that any rule of it or of a state inside it lists
 }
 
 // Stack is how deep the stack gets, which the validator works out.
 type Stack struct {
 	Size    int
-	Deepest map[*machine.State]int // for loading: in each leaf, whatever the program forces
+	Deepest map[*machine.State]int // for loading saves: the greatest depth in each leaf, even with Force
 }
 
-// New lowers a machine.
+// New returns the plan of a machine.
 func New(m *machine.Machine) *Plan {
 	p := &Plan{Machine: m, nodes: make([]*Node, len(m.States)+1)}
 	p.lower(m.Root)
@@ -94,7 +94,8 @@ func (p *Plan) lower(s *machine.State) *Node {
 		}
 		return rules
 	}
-	n.Offers = inTurn(kind(machine.On), kind(machine.Buffer, machine.Ignore), func(r *machine.Rule) bool { return r.All })
+	n.Offers = inTurn(kind(machine.On), kind(machine.Buffer, machine.Ignore),
+		func(r *machine.Rule) bool { return r.All })
 	n.Periods = inTurn(kind(machine.Every))
 	n.Polls = inTurn(kind(machine.When, machine.After))
 	n.Joins = inTurn(kind(machine.Finish))
@@ -167,7 +168,7 @@ func (n *Node) UpdateRules() []*Rule { return slices.Concat(n.Periods, n.Polls) 
 // Repeats reports whether the state has an every rule.
 func (n *Node) Repeats() bool { return len(n.Periods) > 0 }
 
-// RulesFor returns the state's own rules that an offer of e can come to, in order.
+// RulesFor returns the state's own rules that may be tried for e, in order.
 func (n *Node) RulesFor(e *machine.Event) []*Rule {
 	var rules []*Rule
 	for _, r := range n.Offers {
@@ -190,7 +191,7 @@ func (n *Node) Applying(yield func(*Node) bool) {
 // Updates reports whether the state itself has anything to do in the walk of an Update.
 func (n *Node) Updates() bool { return n.Update != nil || len(n.Polls) > 0 }
 
-// Restless reports whether that is so in every frame, and not only when a timed rule is due.
+// Restless reports whether the state has work in every frame, and not only when a timed rule is due.
 func (n *Node) Restless() bool {
 	return n.Update != nil || slices.ContainsFunc(n.Polls, func(r *Rule) bool { return !r.IsTimed() })
 }

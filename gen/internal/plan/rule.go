@@ -10,9 +10,11 @@ import (
 type Rule struct {
 	*machine.Rule
 	ID         int
-	NeedsStack bool      // it is passed over, before its condition, while the stack is empty
-	Certain    bool      // nothing can make it pass, so a search ends here
-	Branches   []*Branch // one for each computed target, or for each scope that a pop can have; none for buffer and ignore
+	NeedsStack bool // While the stack is empty, it is skipped before its condition is evaluated.
+	Certain    bool // It always applies, so a search ends here.
+	// There is one branch for each computed target, or for each scope that a pop can have. A buffer or an
+	// ignore has none.
+	Branches []*Branch
 	Marks
 }
 
@@ -26,7 +28,8 @@ type Branch struct {
 	Escapes *machine.State // the outermost parallel state around the owner that it leaves
 }
 
-// A Transition is some operations, and what they work on. A rule without a target has only the operations.
+// A Transition is a list of operations, with the states that they work on. For a rule without a target, only
+// the operations are set.
 type Transition struct {
 	Ops    []Op
 	Scope  machine.Scope
@@ -92,12 +95,15 @@ func (p *Plan) Forcing(top, target *machine.State) Transition {
 	return t
 }
 
-// operations puts the wanted operations of a transition in order, with those that every transition has.
+// operations returns the operations of a transition in order. Those are the wanted ones, and the ones that
+// every transition has.
 func (p *Plan) operations(wanted map[Op]bool) []Op {
 	wanted[Exit] = true
 	wanted[Enter] = true
 	wanted[Observe] = p.Observe != nil
-	return slices.DeleteFunc([]Op{CheckRoom, Exit, Do, Spend, Push, EmptyStack, Move, Recall, Pop, Enter, Observe}, func(op Op) bool { return !wanted[op] })
+	return slices.DeleteFunc([]Op{
+		CheckRoom, Exit, Do, Spend, Push, EmptyStack, Move, Recall, Pop, Enter, Observe,
+	}, func(op Op) bool { return !wanted[op] })
 }
 
 func (p *Plan) lowerRule(source *machine.Rule) *Rule {
@@ -128,16 +134,23 @@ func (p *Plan) lowerRule(source *machine.Rule) *Rule {
 		pushes := r.Stack == machine.Push
 		inward := target != r.Owner && r.Owner.Contains(target)
 		ops := p.operations(map[Op]bool{
-			CheckRoom: pushes, Do: r.Do != nil, Spend: timed && (inward || pushes), Push: pushes, Move: true, Recall: r.Recalls(target),
-			EmptyStack: r.Stack == machine.Clear || r.Stack == machine.Plain && p.StackRegion != nil && scope.Covers(p.StackRegion),
+			CheckRoom: pushes, Do: r.Do != nil, Spend: timed &&
+				(inward || pushes), Push: pushes, Move: true, Recall: r.Recalls(target),
+			EmptyStack: r.Stack == machine.Clear ||
+				r.Stack == machine.Plain && p.StackRegion != nil && scope.Covers(p.StackRegion),
 		})
-		add(&Branch{Transition: Transition{ops, scope, target}, Inward: inward, Rests: inward && r.Kind == machine.When, Escapes: escapes(r.Owner, scope)})
+		add(&Branch{
+			Transition: Transition{ops, scope, target},
+			Inward:     inward,
+			Rests:      inward && r.Kind == machine.When,
+			Escapes:    escapes(r.Owner, scope),
+		})
 	}
 	return r
 }
 
-// popScopes returns the scopes that a pop can have, innermost first. It has the
-// first whose Part strictly contains the remembered leaves, or else the last.
+// popScopes returns the scopes that a pop can have, with the innermost first. The pop takes the first one
+// whose Part has the remembered leaves inside it. If there is none, it takes the last.
 func popScopes(owner *machine.State) []machine.Scope {
 	region := owner.Region()
 	if region.IsLeaf() {

@@ -8,11 +8,12 @@ import (
 
 // Storage says what a machine must remember about time. States that are never active together share it.
 //
-// Timers are numbered so that each state has one, followed by those of the states inside it. A transition thus
-// restarts one run of them. A leaf owns all that its siblings' children would use, and they run with its own.
+// Timers are numbered so that a state's own timer is followed by those of the states inside it. A transition
+// therefore restarts one contiguous span of timers. A leaf also owns the timers that its siblings' children
+// would use, and those run along with its own.
 type Storage struct {
 	Timers    int  // how many
-	RootTimer bool // the machine's own directives need one, which is the last
+	RootTimer bool // whether the machine's own directives need a timer, which is then the last
 	Slots     []*Slot
 
 	spans []Span // by the state's index

@@ -130,7 +130,9 @@ func (f *function) arguments() string {
 // nodesIn returns the nodes that lie wholly in a region, in order.
 func (f *function) nodesIn(code region) []ast.Node {
 	f.index()
-	first, _ := slices.BinarySearchFunc(f.nodes, code.from, func(n ast.Node, pos token.Pos) int { return int(n.Pos() - pos) })
+	first, _ := slices.BinarySearchFunc(f.nodes, code.from, func(n ast.Node, pos token.Pos) int {
+		return int(n.Pos() - pos)
+	})
 	var inside []ast.Node
 	for _, n := range f.nodes[first:] {
 		if n.Pos() >= code.to {

@@ -79,7 +79,8 @@ func (m *matcher) try(pattern, code ast.Node) bool {
 	return false
 }
 
-// match reports whether the code is what the emitter makes of the pattern. It lists the offsets of the readings that it adds.
+// match reports whether the code is what the emitter makes of the pattern. It lists the offsets of the
+// readings that it adds.
 func (m *matcher) match(pattern, code ast.Node, added *[]int) bool {
 	pattern = unparen(pattern)
 	code = unparen(code)

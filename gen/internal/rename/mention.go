@@ -121,10 +121,12 @@ func (r *reader) mayBeStale() bool {
 }
 
 func (r *reader) isListed(name parse.Name) bool {
-	return r.directive.SpellsTypes() || slices.ContainsFunc(r.directive.Names, func(listed parse.Name) bool { return listed.End == name.End })
+	isName := func(listed parse.Name) bool { return listed.End == name.End }
+	return r.directive.SpellsTypes() || slices.ContainsFunc(r.directive.Names, isName)
 }
 
-// mentions returns the names in the directive for which the record has others. Their positions are those of this version.
+// mentions returns the names in the directive for which the record has others. Their positions are those of
+// this version.
 func (r *reader) mentions() []mention {
 	if !r.mayBeStale() {
 		return nil
@@ -196,7 +198,8 @@ func (r *reader) followCode(w word, found reading, resolves bool) mention {
 	return mention{new: found.name, reused: resolves, saved: r.isSaved(found.name)}
 }
 
-// movedImport returns the name that the file has now for the package that a qualifier stood for, or "" if that is no other.
+// movedImport returns the name that the file has now for the package that a qualifier stood for, or "" if
+// that is no other.
 func (r *reader) movedImport(qualifier word) string {
 	path := r.homeOf(qualifier.name, word{name: qualifier.selected, listed: qualifier.listed})
 	now := r.importOf(qualifier.name)
@@ -230,7 +233,8 @@ func (r *reader) followPin(w word) mention {
 }
 
 func (r *reader) isSaved(name string) bool {
-	return r.machine.Save && slices.ContainsFunc(r.machine.Constants, func(c bind.Member) bool { return c.Name() == name })
+	hasName := func(c bind.Member) bool { return c.Name() == name }
+	return r.machine.Save && slices.ContainsFunc(r.machine.Constants, hasName)
 }
 
 func isTopLevel(obj types.Object) bool {

@@ -20,7 +20,8 @@ type machineRecord struct {
 	parents    [][2]string           // each state that is in another, and that one, by the names that they had
 }
 
-// A quotation is a directive that a remark in the output quotes, with what the code beside it has in the place of each name.
+// A quotation is a directive that a comment in the output quotes, with what the code beside it has in the
+// place of each name.
 type quotation struct {
 	*written
 	readings map[int]reading // by offset; nil if the code could not be found
@@ -33,11 +34,16 @@ type reading struct {
 	local bool   // it is a variable of the generated function, or something that the directive is given
 }
 
-// A region is the code that one remark is about.
+// A region is the code that one comment is about.
 type region struct{ from, to token.Pos }
 
 func (r *record) readMachine(o *output) *machineRecord {
-	m := &machineRecord{record: r, byText: map[string]*quotation{}, byChain: map[string]string{}, aliases: map[string]string{}}
+	m := &machineRecord{
+		record:  r,
+		byText:  map[string]*quotation{},
+		byChain: map[string]string{},
+		aliases: map[string]string{},
+	}
 	m.readTree(o.machineType().Doc)
 	groups := o.Comments
 	for _, decl := range o.Decls {
@@ -45,14 +51,14 @@ func (r *record) readMachine(o *output) *machineRecord {
 		if !ok || method.Recv == nil || method.Body == nil { // A crowd's functions only repeat the methods.
 			continue
 		}
-		var remarks []*ast.Comment
+		var notes []*ast.Comment
 		for len(groups) > 0 && o.line(groups[0].Pos()) <= o.line(method.End()) {
 			if groups[0].Pos() > method.Body.Pos() {
-				remarks = append(remarks, groups[0].List...)
+				notes = append(notes, groups[0].List...)
 			}
 			groups = groups[1:]
 		}
-		m.readMethod(&function{record: r, output: o, decl: method}, remarks)
+		m.readMethod(&function{record: r, output: o, decl: method}, notes)
 	}
 	for name, path := range o.imports {
 		if _, known := m.aliases[name]; !known {
@@ -83,25 +89,25 @@ func (m *machineRecord) readTree(doc *ast.CommentGroup) {
 	}
 }
 
-func (m *machineRecord) readMethod(f *function, remarks []*ast.Comment) {
-	if len(remarks) == 0 {
+func (m *machineRecord) readMethod(f *function, notes []*ast.Comment) {
+	if len(notes) == 0 {
 		return
 	}
 	heads := f.heads()
 	var done token.Pos // how far the lines of a hook have been read
-	for i, remark := range remarks {
-		d := parse.Text(strings.TrimSpace(strings.TrimPrefix(remark.Text, "//")))
+	for i, note := range notes {
+		d := parse.Text(strings.TrimSpace(strings.TrimPrefix(note.Text, "//")))
 		if d == nil || !d.IsRule() && d.Go == nil || d.SpellsTypes() {
 			continue
 		}
-		code, isHead := heads[f.line(remark.Pos())]
+		code, isHead := heads[f.line(note.Pos())]
 		switch {
-		case f.codeBefore(remark) == "":
-			code = region{max(done, remark.End()), f.endOfCode(remarks[i:])}
-		case remark.Pos() >= f.decl.End():
+		case f.codeBefore(note) == "":
+			code = region{max(done, note.End()), f.endOfCode(notes[i:])}
+		case note.Pos() >= f.decl.End():
 			code = region{f.decl.Body.Pos(), f.decl.End()}
 		case !isHead:
-			code = region{f.lines.LineStart(f.line(remark.Pos())), remark.Pos()}
+			code = region{f.lines.LineStart(f.line(note.Pos())), note.Pos()}
 		}
 		q := &quotation{written: parseWritten(d)}
 		q.readings, done = f.readCode(q.written, code)
@@ -109,19 +115,19 @@ func (m *machineRecord) readMethod(f *function, remarks []*ast.Comment) {
 	}
 }
 
-// endOfCode returns where the code ends that follows the first of some remarks, which has a line to itself.
-// That is at the next remark, apart from those that come directly below it.
-func (f *function) endOfCode(remarks []*ast.Comment) token.Pos {
-	for i := 1; i < len(remarks); i++ {
-		below := f.line(remarks[i].Pos()) == f.line(remarks[i-1].Pos())+1
-		if !below || f.codeBefore(remarks[i]) != "" {
-			return remarks[i].Pos()
+// endOfCode returns where the code ends that follows the first of some comments, which has a line to itself.
+// That is at the next comment, apart from those that come directly below it.
+func (f *function) endOfCode(notes []*ast.Comment) token.Pos {
+	for i := 1; i < len(notes); i++ {
+		below := f.line(notes[i].Pos()) == f.line(notes[i-1].Pos())+1
+		if !below || f.codeBefore(notes[i]) != "" {
+			return notes[i].Pos()
 		}
 	}
 	return f.decl.End()
 }
 
-// heads returns the code of each if and each case, by the line on which a remark about it would stand.
+// heads returns the code of each if and each case, by the line on which a comment about it would stand.
 func (f *function) heads() map[int]region {
 	heads := map[int]region{}
 	var draw ast.Stmt // the latest statement that evaluates the time of an after rule, whose if comes next
@@ -190,8 +196,9 @@ func learn(values map[string]string, key, value string) {
 	values[key] = value
 }
 
-// now returns what a quoted directive says, in the names that things have now. A package stands as its path, and a local
-// name has a $ before it. So it is the same in two outputs if the directive has given the same code in both.
+// now returns what a quoted directive says, in the names that things have now. A package stands as its path,
+// and a local name has a $ before it. So it is the same in two outputs if the directive has given the same
+// code in both.
 func (m *machineRecord) now(q *quotation) string {
 	return q.respell(func(w word) string {
 		found, known := q.readings[w.offset]
@@ -242,7 +249,9 @@ func (m *machineRecord) uses(names map[string]bool) []string {
 	}
 	slices.Sort(all)
 	for _, q := range m.quotations {
-		involved := slices.ContainsFunc(q.words, func(w word) bool { return names[w.name] && !q.readings[w.offset].local })
+		involved := slices.ContainsFunc(q.words, func(w word) bool {
+			return names[w.name] && !q.readings[w.offset].local
+		})
 		if involved {
 			all = append(all, m.now(q))
 		}

@@ -112,12 +112,12 @@ func (r *record) readDeclarations(o *output) {
 func (r *record) readPins(o *output, pins *ast.FuncDecl) {
 	parameter := pins.Type.Params.List[0].Names[0].Name
 	for _, group := range o.Comments {
-		for _, remark := range group.List {
-			if remark.Pos() < pins.Body.Pos() || remark.Pos() > pins.End() {
+		for _, note := range group.List {
+			if note.Pos() < pins.Body.Pos() || note.Pos() > pins.End() {
 				continue
 			}
-			before := strings.Fields(remark.Text)[1:]
-			now := header.NamesIn(o.codeBefore(remark), parameter)
+			before := strings.Fields(note.Text)[1:]
+			now := header.NamesIn(o.codeBefore(note), parameter)
 			if len(before) != len(now) {
 				continue
 			}
@@ -147,8 +147,8 @@ func (r *record) noteRename(oldName, newName string) {
 	}
 }
 
-// derived returns the present name of a generated method or function that is named for an event or a type, such as FireHit.
-// It returns any other name as it is.
+// derived returns the present name of a generated method or function that is named for an event or a type,
+// such as FireHit. It returns any other name as it is.
 func (r *record) derived(name string) string {
 	if !r.generated[name] && !r.generated["."+name] {
 		return name

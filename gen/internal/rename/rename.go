@@ -1,6 +1,6 @@
 // Package rename finds the names in directives that an editor has renamed.
 //
-// An editor renames a name in the old output's code, and leaves the remarks beside it, which quote the directives.
+// An editor renames a name in the old output's code, and leaves the comments beside it, which quote the directives.
 // So the two together, the record, say what became what. The package offers a rename only after it has made the
 // edits in memory, generated again, and seen each directive give the code that the editor left in the old output.
 package rename
@@ -33,7 +33,7 @@ type attempt struct {
 }
 
 // Problems returns one problem for each name that is out of date, and for each that saves would lose.
-// Their mends are certain if the renames have been checked. Otherwise they have none, and say what is unsure.
+// Their fixes are certain if the renames have been checked. Otherwise they have none, and say what is unsure.
 func (s *Search) Problems() diag.List {
 	s.record = read(s.Now.Package, s.Outputs)
 	if !s.mayHaveRenames() || !s.findMentions() {
@@ -76,8 +76,9 @@ type line struct {
 
 func lineOf(pos token.Position) line { return line{pos.Filename, pos.Line} }
 
-// findMentions reports false if the package could not be read. It begins with the directives that spell types, and follows
-// their renames first, because go/types can say nothing about the other directives while those are out of date.
+// findMentions reports false if the package could not be read. It begins with the directives that spell
+// types, and follows their renames first, because go/types can say nothing about the other directives while
+// those are out of date.
 func (s *Search) findMentions() bool {
 	seen := map[line]bool{}
 	collect := func(v *Version, wanted func(site) bool) {
@@ -215,13 +216,14 @@ func (s *Search) reportRenames(a *attempt) diag.List {
 		problem := report(&problems, m)
 		title := problem.Message
 		if m.reused {
-			problem.Detail("%s is now the name of something else; if you mean that, say so once the rename is finished", m.old)
+			problem.Detail("%s is now the name of something else; if you mean that, say "+
+				"so once the rename is finished", m.old)
 		}
 		if m.reused && m.saved {
 			title += ", but saves that hold " + m.old + " will load as what has that name now"
 		}
 		problem.Offer(title, m.edit()).Surely()
-		problem.Message += ": fsmgen -fix mends it"
+		problem.Message += ": run fsmgen -fix"
 	}
 	return problems
 }
@@ -235,7 +237,8 @@ func (s *Search) reportObstacles(a *attempt) diag.List {
 	}
 	first := problems[0].Pos
 	for _, m := range a.mentions {
-		report(&problems, m).Detail("fsmgen -fix cannot check the rename until the problem at %s is dealt with", brief(first))
+		report(&problems,
+			m).Detail("fsmgen -fix cannot check the rename until the problem at %s is dealt with", brief(first))
 	}
 	return problems
 }
@@ -251,7 +254,8 @@ func (s *Search) reportDoubts() diag.List {
 				See(doubt.pos, "this may mean %s", doubt.new)
 			continue
 		}
-		problem.Message += fmt.Sprintf(", and something else is called %s now: fsmgen is unsure which of them this means", m.old)
+		problem.Message += fmt.Sprintf(
+			", and something else is called %s now: fsmgen is unsure which of them this means", m.old)
 		problem.Detail("directives that use these names have changed since the files were generated").
 			Detail("make each one say what you mean, and then delete the generated files to confirm that")
 	}
@@ -262,7 +266,9 @@ func (s *Search) reportDoubts() diag.List {
 func (s *Search) reportUnchecked(a *attempt, differing mention) diag.List {
 	var problems diag.List
 	for _, m := range a.mentions {
-		report(&problems, m).Detail("fsmgen -fix changes nothing, because it is unsure that %s would mean the same at %s: rename it by hand",
+		report(&problems,
+			m).Detail("fsmgen -fix changes nothing, because it is unsure that %s would "+
+			"mean the same at %s: rename it by hand",
 			differing.new, brief(differing.pos))
 	}
 	return problems

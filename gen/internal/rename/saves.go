@@ -127,8 +127,11 @@ func (s *Search) keepRules(a *attempt) diag.List {
 			continue
 		}
 		pos := a.original(r.Pos)
-		problems.Add(pos, diag.Renamed, "a rename has changed this rule, and saves know it by its old form: fsmgen -fix adds //fsm:was %s", old.Source).
-			Offer("the rule keeps its saves with //fsm:was "+old.Source, diag.Above(a.original(at.lineStart()), "was "+old.Source)).Surely()
+		problems.Add(pos, diag.Renamed,
+			"a rename has changed this rule, and saves know it by its old form: fsmgen -fix adds //fsm:was %s",
+			old.Source).
+			Offer("the rule keeps its saves with //fsm:was "+old.Source,
+				diag.Above(a.original(at.lineStart()), "was "+old.Source)).Surely()
 	}
 	return problems
 }

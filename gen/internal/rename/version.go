@@ -31,7 +31,9 @@ func (v *Version) position(pos token.Pos) token.Position {
 }
 
 func (v *Version) setEdits(edits []diag.Edit) {
-	v.edits = slices.SortedFunc(slices.Values(edits), func(a, b diag.Edit) int { return cmp.Compare(a.Pos.Offset, b.Pos.Offset) })
+	v.edits = slices.SortedFunc(slices.Values(edits), func(a, b diag.Edit) int {
+		return cmp.Compare(a.Pos.Offset, b.Pos.Offset)
+	})
 }
 
 // original returns where a position of this version lies in the text as it stands.

@@ -25,7 +25,8 @@ type snippet struct {
 	shift int        // from a position in them to an offset in the directive
 }
 
-// A word is an identifier in a directive. The directive's keywords are none, and nor are the parameters that it declares.
+// A word is an identifier in a directive. The directive's keywords are none, and nor are the parameters that
+// it declares.
 type word struct {
 	name      string
 	offset    int
@@ -80,7 +81,8 @@ func (w *written) addListed(names []parse.Name) {
 		if name.Qualifier != "" {
 			last.role = selected
 			last.qualifier = name.Qualifier
-			w.words = append(w.words, word{name: name.Qualifier, offset: w.offsetOf(name.Pos), selected: name.Name, listed: true})
+			w.words = append(w.words,
+				word{name: name.Qualifier, offset: w.offsetOf(name.Pos), selected: name.Name, listed: true})
 		}
 		w.words = append(w.words, last)
 	}

@@ -28,7 +28,12 @@ type Tree struct {
 // Build gives each state its parent, its children and its depth, and marks it as parallel or final.
 // The function resolve returns the state that a name stands for, or nil. A state goes directly under
 // the root if its parent is unknown, or if it would be inside itself.
-func Build(m *machine.Machine, fset *token.FileSet, decls map[*machine.State]*parse.Decl, resolve func(parse.Name) *machine.State) *Tree {
+func Build(
+	m *machine.Machine,
+	fset *token.FileSet,
+	decls map[*machine.State]*parse.Decl,
+	resolve func(parse.Name) *machine.State,
+) *Tree {
 	t := &Tree{machine: m, fset: fset, decls: decls}
 	m.Root.Parallel = decls[m.Root].First("parallel") != nil
 	for _, s := range m.States {
@@ -100,14 +105,16 @@ func (t *Tree) checkShape() bool {
 	}
 	for _, cycle := range t.cycles {
 		at := t.position(t.decls[cycle[0]].First("in").Pos)
-		t.report(at, "%s is inside itself, by a cycle: %s in %[1]s", cycle[0].Name, strings.Join(machine.NamesOf(cycle), " in "))
+		t.report(at, "%s is inside itself, by a cycle: %s in %[1]s",
+			cycle[0].Name, strings.Join(machine.NamesOf(cycle), " in "))
 	}
 	if len(t.cycles) > 0 {
 		return false
 	}
 	for _, s := range m.States {
 		if s.Depth > machine.MaxNesting {
-			t.problems.Add(atType, diag.Limit, "%s is nested %d deep, and the limit is %d", s.Name, s.Depth, machine.MaxNesting)
+			t.problems.Add(atType, diag.Limit, "%s is nested %d deep, and the limit is %d",
+				s.Name, s.Depth, machine.MaxNesting)
 			return false
 		}
 	}
@@ -119,21 +126,25 @@ func (t *Tree) checkState(s *machine.State) {
 	decl := t.decls[s]
 	switch {
 	case s.Parallel && s.IsLeaf():
-		t.report(t.position(decl.First("parallel").Pos), "%s is parallel, but has no children to be its regions", s.Name).
+		t.report(t.position(decl.First("parallel").Pos),
+			"%s is parallel, but has no children to be its regions", s.Name).
 			Detail("put //fsm:in %s on each region", s.Name)
 	case s.Final && !s.IsLeaf():
 		t.report(t.position(decl.First("final").Pos), "%s has children, and only a leaf can be final", s.Name)
 	case s.Final && s.Parent.Parallel:
-		t.report(t.position(decl.First("final").Pos), "%s is a region of %s, and a region cannot be final: one of its children can", s.Name, s.Parent.Name)
+		t.report(t.position(decl.First("final").Pos),
+			"%s is a region of %s, and a region cannot be final: one of its children can", s.Name, s.Parent.Name)
 	}
 	for _, child := range s.Children {
 		d := t.decls[child].First("initial")
 		switch {
 		case d == nil:
 		case s.Parallel:
-			t.report(t.position(d.Pos), "%s cannot be initial: %s is parallel, so all its children start at once", child.Name, s.Name)
+			t.report(t.position(d.Pos),
+				"%s cannot be initial: %s is parallel, so all its children start at once", child.Name, s.Name)
 		case s.Initial != nil:
-			t.report(t.position(d.Pos), "%s and %s are both initial, and %s can start in only one", s.Initial.Name, child.Name, s.Name).
+			t.report(t.position(d.Pos), "%s and %s are both initial, and %s can start in only one",
+				s.Initial.Name, child.Name, s.Name).
 				See(s.Initial.Pos, "%s is initial too", s.Initial.Name)
 		default:
 			s.Initial = child

@@ -80,7 +80,8 @@ func (c Code) vetAssignment(target ast.Expr) {
 	if name == "" {
 		return
 	}
-	problem := c.Fail(target.Pos(), "cannot assign to %s: %s is a copy, and the change would be lost", c.Source(target), name)
+	problem := c.Fail(target.Pos(), "cannot assign to %s: %s is a copy, and the change would be lost",
+		c.Source(target), name)
 	if whole, _ := c.Given(target); whole == "" {
 		c.AskForPointer(problem, name)
 	}
@@ -180,7 +181,11 @@ func (c Code) cannotFail(call *ast.CallExpr) bool {
 	}
 	isMemory := func(typ types.Type) bool {
 		named, ok := types.Unalias(gotypes.Deref(typ)).(*types.Named)
-		return ok && named.Obj().Pkg() != nil && slices.Contains([]string{"strings.Builder", "bytes.Buffer"}, named.Obj().Pkg().Path()+"."+named.Obj().Name())
+		if !ok || named.Obj().Pkg() == nil {
+			return false
+		}
+		name := named.Obj().Pkg().Path() + "." + named.Obj().Name()
+		return name == "strings.Builder" || name == "bytes.Buffer"
 	}
 	switch callee.FullName() {
 	case "fmt.Print", "fmt.Printf", "fmt.Println":
@@ -189,5 +194,6 @@ func (c Code) cannotFail(call *ast.CallExpr) bool {
 		return isMemory(c.Info.TypeOf(call.Args[0]))
 	}
 	receiver := callee.Signature().Recv()
-	return receiver != nil && isMemory(receiver.Type()) && slices.Contains([]string{"Write", "WriteByte", "WriteRune", "WriteString"}, callee.Name())
+	isWrite := slices.Contains([]string{"Write", "WriteByte", "WriteRune", "WriteString"}, callee.Name())
+	return isWrite && receiver != nil && isMemory(receiver.Type())
 }

@@ -67,5 +67,6 @@ func main() {
 	}
 	slices.Sort(work)
 	fmt.Printf("%.1f frames a second; a frame's work takes %v, and %v at the 99th percentile\n",
-		float64(*frames)/time.Since(start).Seconds(), work[*frames/2].Round(time.Microsecond), work[*frames*99/100].Round(time.Microsecond))
+		float64(*frames)/time.Since(start).Seconds(), work[*frames/2].Round(time.Microsecond),
+		work[*frames*99/100].Round(time.Microsecond))
 }

@@ -27,7 +27,8 @@ func main() {
 			reload(&game)
 		}
 		hero := &game.Hero
-		now := fmt.Sprintf("%v, %v and %v, health %d, score %d", game.Match, hero.Body.State(), hero.Body.Leaf(arena.Skin), hero.Health, game.Score)
+		now := fmt.Sprintf("%v, %v and %v, health %d, score %d",
+			game.Match, hero.Body.State(), hero.Body.Leaf(arena.Skin), hero.Health, game.Score)
 		if pad.Rewind {
 			now = "rewinding"
 		}

@@ -8,10 +8,11 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A Configuration is the leaf of each lane, by index. A lane whose region is not active holds a state that is no leaf.
+// A Configuration says which states of a machine are active. It has the index of the active leaf of each
+// lane. If a lane's region is not active, it has the index of a state that is not a leaf.
 type Configuration struct {
 	*Machine
-	Active []int // none before the start
+	Active []int // empty before the machine has started
 }
 
 func (c Configuration) Leaf(lane *machine.Lane) *machine.State {
@@ -54,11 +55,18 @@ func (m *Machine) StackFrames(stack []int) [][]int {
 	return slices.Collect(slices.Chunk(stack, len(m.LanesOf(m.StackRegion))))
 }
 
-// BranchOf returns the way in which a rule is taken, given its computed target and the stack. It is nil if there is none.
+// BranchOf returns the way in which a rule is taken, given its computed target and the stack. It is nil if
+// there is none.
 func (m *Machine) BranchOf(r *plan.Rule, target int, stack []int) *plan.Branch {
 	frames := m.StackFrames(stack)
 	for _, b := range r.Branches {
-		if r.Pick != nil && b.Target.Index == target || r.Pick == nil && (!r.NeedsStack || len(frames) > 0 && b.Scope.Part().Contains(m.ByIndex[frames[len(frames)-1][0]])) {
+		fits := true
+		if r.Pick != nil {
+			fits = b.Target.Index == target
+		} else if r.NeedsStack {
+			fits = len(frames) > 0 && b.Scope.Part().Contains(m.ByIndex[frames[len(frames)-1][0]])
+		}
+		if fits {
 			return b
 		}
 	}

@@ -14,12 +14,12 @@ import (
 // A Machine is a plan, with the numbers by which records refer to it.
 type Machine struct {
 	pipeline.Machine
-	PackagePath string           // of its package
-	ID          uint32           // changes with its directives, but not with their lines
-	ByIndex     []*machine.State // by index
+	PackagePath string           // the import path of its package
+	ID          uint32           // It changes when the directives do, but not when they only move.
+	ByIndex     []*machine.State // all its states, by their Index
 }
 
-// Key names the machine among all of a run.
+// Key returns a name that no other machine of a run has.
 func (m *Machine) Key() string { return m.PackagePath + "." + m.Name }
 
 func NewMachine(path string, validated pipeline.Machine) *Machine {
@@ -57,4 +57,10 @@ func (m *Machine) Search(leaf *machine.State, e *machine.Event) iter.Seq[*plan.R
 			}
 		}
 	}
+}
+
+// RulesAsWritten returns a state's rules in the order of their lines.
+func (m *Machine) RulesAsWritten(s *machine.State) []*plan.Rule {
+	byLine := func(a, b *plan.Rule) int { return a.Pos.Line - b.Pos.Line }
+	return slices.SortedFunc(slices.Values(m.Of(s).All()), byLine)
 }

@@ -28,7 +28,7 @@ func Describe(problem *diag.Diagnostic) string {
 	return Relative(problem.Pos.Filename) + strings.TrimPrefix(problem.String(), problem.Pos.Filename)
 }
 
-// Printable keeps the user's text from steering a terminal.
+// Printable replaces control characters, so that the user's text cannot send commands to a terminal.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '\t' {

@@ -26,7 +26,7 @@ func (m *Machine) SpellTime(t float64) string {
 	return strconv.FormatFloat(math.Round(t*1000)/1000, 'f', -1, 64)
 }
 
-// SpellRoughly is time with fewer digits for a long one.
+// SpellRoughly is like SpellTime, but gives a long time fewer digits.
 func (m *Machine) SpellRoughly(t float64) string {
 	second := 1.0
 	if m.Clock.Duration {

@@ -5,7 +5,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/check"
 )
 
-// Follow takes the validator's steps, from the start. It assumes no times, so each of its after rules gets what it needs and no other fires.
+// Follow starts the machine and takes the steps of a path from the validator. The path has no times. So each
+// Update is as long as its timed rules need, and no other rule is tried in it.
 func (p *Player) Follow(path []check.Step) error {
 	return p.call(false, func() {
 		p.start(p.Root)

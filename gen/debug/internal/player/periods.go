@@ -15,7 +15,8 @@ type catchUp[T support.Time] struct {
 	postponed map[*plan.Rule]bool // Their time was not positive, so they wait for the next Update.
 }
 
-// runPeriods runs the periods that have ended, the earliest first. It reports false if there are too many for one Update.
+// runPeriods runs the periods that have ended, the earliest first. It reports false if there are too many for
+// one Update.
 func (p *Player) runPeriods(slack float64) bool {
 	if p.Clock.Kind == machine.Float {
 		return catchUp[float64]{p, slack, map[*plan.Rule]bool{}}.runAll()

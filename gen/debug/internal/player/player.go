@@ -52,7 +52,10 @@ type frame struct {
 func New(m *model.Machine, w World, sink probe.Sink) *Player {
 	return &Player{
 		Configuration: model.Configuration{Machine: m}, world: w, probe: &probe.Machine{ID: m.ID, Sink: sink},
-		timers: make([]float64, m.Timers), slots: make([]float64, len(m.Slots)), history: map[*machine.State][]int{}, enteredIn: map[*machine.State]int{},
+		timers:    make([]float64, m.Timers),
+		slots:     make([]float64, len(m.Slots)),
+		history:   map[*machine.State][]int{},
+		enteredIn: map[*machine.State]int{},
 	}
 }
 

@@ -10,7 +10,9 @@ import (
 
 // covered returns the active states in a scope, from the outside in.
 func (p *Player) covered(scope machine.Scope) []*machine.State {
-	return slices.DeleteFunc(slices.Collect(scope.Part().Tree()), func(s *machine.State) bool { return !scope.Covers(s) || !p.IsActive(s) })
+	return slices.DeleteFunc(slices.Collect(scope.Part().Tree()), func(s *machine.State) bool {
+		return !scope.Covers(s) || !p.IsActive(s)
+	})
 }
 
 func (p *Player) runEach(scope machine.Scope, hook func(*machine.State) *machine.Code) {
@@ -31,7 +33,8 @@ func (p *Player) activate(top, target *machine.State) {
 	})
 }
 
-// replace remembers the states in a scope for history, and gives their lanes, timers and slots the values that a frame has.
+// replace remembers the states in a scope for history, and gives their lanes, timers and slots the values
+// that a frame has.
 func (p *Player) replace(scope machine.Scope, with frame) {
 	for _, s := range p.covered(scope) {
 		if s.History != machine.Afresh {
@@ -75,7 +78,8 @@ func (p *Player) carryOut(t plan.Transition, r *plan.Rule) {
 		case plan.EmptyStack:
 			p.stack = nil
 		case plan.Move:
-			p.replace(t.Scope, frame{make([]int, len(p.Active)), make([]float64, len(p.timers)), make([]float64, len(p.slots))})
+			p.replace(t.Scope,
+				frame{make([]int, len(p.Active)), make([]float64, len(p.timers)), make([]float64, len(p.slots))})
 			p.activate(t.Top(), t.Target)
 		case plan.Recall:
 			p.recall(t.Target, r.History)

@@ -10,10 +10,11 @@ import (
 	"time"
 )
 
-// All processes of a run append to one log, so that it has their records in order and outlives a crash or a kill.
-// The log is numbered files in a folder. fsmdebug makes some ahead, and removes each that it has read, so it stays small.
-// A write is a batch: its length in four bytes, and then whole records. A batch that starts at or past
-// SegmentSize does not count, and its writer repeats it in the next file. So nobody needs a lock.
+// All processes of a run append to one log, so that it has their records in order and outlives a crash or a
+// kill. The log is numbered files in a folder. fsmdebug makes some ahead, and removes each that it has read,
+// so it stays small. A write is a batch: its length in four bytes, and then whole records. A batch that
+// starts at or past SegmentSize does not count, and its writer repeats it in the next file. So nobody needs a
+// lock.
 
 const (
 	SegmentSize = 4 << 20
@@ -44,7 +45,11 @@ type log struct {
 }
 
 func openLog() (Sink, int64) {
-	l := &log{folder: os.Getenv(FolderVar), process: uint32(time.Now().UnixMicro()) ^ uint32(os.Getpid())<<16, segment: -1}
+	l := &log{
+		folder:  os.Getenv(FolderVar),
+		process: uint32(time.Now().UnixMicro()) ^ uint32(os.Getpid())<<16,
+		segment: -1,
+	}
 	if l.folder == "" {
 		return nil, 0
 	}
@@ -88,7 +93,8 @@ func (l *log) write() bool {
 	return false
 }
 
-// findSegment opens the first file after the full one. If fsmdebug has fallen that far behind, it waits for a while, and then gives up until there is room.
+// findSegment opens the first file after the full one. If fsmdebug has fallen that far behind, it waits for a
+// while, and then gives up until there is room.
 func (l *log) findSegment() bool {
 	for tries := 0; tries < 500; tries++ {
 		entries, err := os.ReadDir(l.folder)

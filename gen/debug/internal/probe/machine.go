@@ -25,7 +25,8 @@ type Machine struct {
 	covered       map[[2]int]bool
 }
 
-// maxRecent bounds how many machines of a type are remembered. One that is forgotten counts as new when it is next used.
+// maxRecent bounds how many machines of a type are remembered. One that is forgotten counts as new when it is
+// next used.
 const maxRecent = 1 << 17
 
 // An instance is one machine.
@@ -244,7 +245,8 @@ func (m *Machine) end(s Subject, in *instance, last bool) {
 		in.frames = 0
 		m.tell(in, Record{Kind: Ended, Snapshot: *now}, last)
 	case !last:
-	case in.unflushed || in.step.Cause == Update && in.frames >= 64 && in.frames&(in.frames-1) == 0: // a quick program may end before the next is due
+	case in.unflushed || in.step.Cause == Update && in.frames >= 64 && in.frames&(in.frames-1) == 0:
+		// A quick program may end before the next tick is due, so there is one at each power of two.
 		m.tell(in, Record{Kind: Ticked}, true)
 	case m.Sink != nil || time.Now().UnixMilli()-in.toldAt >= tickEvery:
 		m.tell(in, Record{Kind: Ticked}, false)
@@ -252,7 +254,8 @@ func (m *Machine) end(s Subject, in *instance, last bool) {
 	in.unflushed = in.unflushed && !last
 }
 
-// Test notes how a rule's condition has come out, and passes that on. One that is tried in every frame is told only when that changes.
+// Test notes how a rule's condition has come out, and passes that on. One that is tried in every frame is
+// told only when that changes.
 func (m *Machine) Test(s Subject, rule int, holds bool) bool {
 	m.with(s, func(in *instance) {
 		last, known := in.outcomes[rule]
@@ -301,7 +304,8 @@ func (m *Machine) Queue(s Subject, cause Cause, index int, context []any, params
 	})
 }
 
-// Cover tells of an entered leaf or a taken rule, the first time. It allocates nothing after that, so tests of allocations still pass.
+// Cover tells of an entered leaf or a taken rule, the first time. It allocates nothing after that, so tests
+// of allocations still pass.
 func (m *Machine) Cover(kind Kind, indexes ...int) {
 	mu.Lock()
 	defer mu.Unlock()

@@ -1,5 +1,6 @@
-// Package probe is what an instrumented game links. Its source is copied into the game's module, so it imports
-// only the standard library and keeps to Go 1.21. It starts no goroutine, and does nothing unless fsmdebug has started the game.
+// Package probe is what an instrumented game links. Its source is copied into the game's module, so it
+// imports only the standard library and keeps to Go 1.21. It starts no goroutine, and does nothing unless
+// fsmdebug has started the game.
 package probe
 
 import (
@@ -9,7 +10,7 @@ import (
 	"slices"
 )
 
-// A Kind is what a record tells.
+// A Kind says what a record reports.
 type Kind uint8
 
 const (
@@ -75,7 +76,7 @@ type Snapshot struct {
 	Left   []float64 // of each buffered event, or -1 for ever
 }
 
-// set makes s a copy of other, in the room that it has.
+// set makes s a copy of other, and reuses the memory that s already has.
 func (s *Snapshot) set(other Snapshot) {
 	s.Leaves = append(s.Leaves[:0], other.Leaves...)
 	s.Stack = append(s.Stack[:0], other.Stack...)
@@ -85,10 +86,13 @@ func (s *Snapshot) set(other Snapshot) {
 	s.Left = append(s.Left[:0], other.Left...)
 }
 
-// sameButForTime reports whether only the passing of time can lie between two snapshots.
+// sameButForTime reports whether two snapshots are the same, apart from their timers.
 func (s *Snapshot) sameButForTime(other *Snapshot) bool {
-	return slices.Equal(s.Leaves, other.Leaves) && slices.Equal(s.Stack, other.Stack) && slices.Equal(s.Buffer, other.Buffer) &&
-		slices.EqualFunc(s.Slots, other.Slots, func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) })
+	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	return slices.Equal(s.Leaves, other.Leaves) &&
+		slices.Equal(s.Stack, other.Stack) &&
+		slices.Equal(s.Buffer, other.Buffer) &&
+		slices.EqualFunc(s.Slots, other.Slots, sameBits)
 }
 
 // fields passes each field of the record to a codec, which reads it or writes it.
@@ -151,14 +155,14 @@ func number[N ~uint8 | ~uint32 | ~int | ~int64](c *codec, n *N) {
 	c.data = c.data[size:]
 }
 
-// float keeps the bytes in reverse, which makes a round number short.
+// float stores the bytes in reverse order, which makes a round number short.
 func (c *codec) float(x *float64) {
 	reversed := int64(bits.ReverseBytes64(math.Float64bits(*x)))
 	number(c, &reversed)
 	*x = math.Float64frombits(bits.ReverseBytes64(uint64(reversed)))
 }
 
-// length reads or writes that of a list, each of whose elements takes a byte or more.
+// length reads or writes the length of a list. Each element must take at least one byte.
 func (c *codec) length(n int) int {
 	number(c, &n)
 	if c.reading && (n < 0 || n > len(c.data)) {

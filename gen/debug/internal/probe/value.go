@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// describe returns names and values, given in turn, as name=value.
+// describe takes names and values in turn, and returns them as name=value.
 func describe(params []any) string {
 	var parts []string
 	for i := 0; i < len(params); i += 2 {
@@ -17,7 +17,8 @@ func describe(params []any) string {
 	return strings.Join(parts, ", ")
 }
 
-// brief returns a short text for a value. It follows no pointer, and of the game's code calls only an enum's String.
+// brief returns a short text for a value. It follows no pointers. The only code of the game's that it calls
+// is the String method of an enum.
 func brief(v reflect.Value, depth int) string {
 	var parts []string
 	switch v.Kind() {

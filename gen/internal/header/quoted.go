@@ -6,8 +6,9 @@ import (
 	"go/types"
 )
 
-// NamesIn returns the names in a line of Go, with any qualifier, apart from Go's own and the one given.
-// A generated file repeats them in a remark, which an editor leaves as it is when it renames one.
+// NamesIn returns the names in a line of Go, each with its qualifier if it has one. It leaves out Go's own
+// names, and the one that it is given. A generated file repeats these names in a comment. When an editor
+// renames one, the comment keeps the old name.
 func NamesIn(line, except string) []string {
 	var names []string
 	var s scanner.Scanner
