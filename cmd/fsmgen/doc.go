@@ -57,6 +57,11 @@
 //	initial, final, external, parallel, skip, in Parent, was Old
 //	enter STMTS, exit STMTS, update STMTS
 //
+// The tree, on either:
+//
+//	states A, B     its children; the first is initial
+//	regions A, B    its children, all active at once
+//
 // Rules, on either:
 //
 //	on E1, E2 [if COND] [-> TARGET] [do STMTS]
@@ -65,7 +70,7 @@
 //	every TIME [if COND] do STMTS
 //	done [if COND] -> TARGET [do STMTS]
 //	ignore E1, E2 | ignore * | partial | buffer E [for TIME]
-//	TARGET = [push | clear] [history | deep history] (S | EXPR of S1, S2) | pop
+//	TARGET = [push | clear] [history | deep history] (S | next | EXPR of S1, S2) | pop
 //
 // On an event constant:
 //

@@ -12,6 +12,7 @@ import (
 
 const (
 	kindQuickFix = "quickfix"
+	kindRewrite  = "refactor.rewrite"
 	kindFixAll   = "source.fixAll.fsmgen"
 	kindGenerate = "source.generate.fsmgen"
 )
@@ -51,7 +52,7 @@ func (r *request) codeActions() (any, error) {
 	rest, _, _ := strings.Cut(l.text[o.end:], "\n")
 	o.end += len(rest)
 
-	actions := o.actions()
+	actions := append(o.actions(), o.rewrites()...)
 	if !r.editor.takesActions() {
 		return asCommands(actions), r.Err()
 	}
@@ -82,6 +83,23 @@ func (o *offer) actions() []codeAction {
 		return append(actions, codeAction{Title: generate.Title, Kind: kindGenerate, Command: generate})
 	}
 	return actions
+}
+
+// rewrites returns the action that turns in directives into lists, if the last directive on the lines is one.
+func (o *offer) rewrites() []codeAction {
+	if !o.wants(kindRewrite) {
+		return nil
+	}
+	line := o.lines(o.path).text[o.start:o.end]
+	prefix := strings.LastIndex(line, "//fsm:")
+	if prefix < 0 {
+		return nil
+	}
+	mend, ok := o.AsLists(o.path, o.start+prefix+len("//fsm:"))
+	if !ok {
+		return nil
+	}
+	return []codeAction{{Title: mend.Title, Kind: kindRewrite, Edit: o.editOfMend(mend)}}
 }
 
 // suits reports whether to offer an action that applies to the whole source. It is offered on a directive,

@@ -158,7 +158,8 @@ func (s *server) initialize(raw json.RawMessage) json.RawMessage {
 	legend, _ := json.Marshal(tokenTypes)
 	codeActions := "true"
 	if s.editor.takesActions() {
-		codeActions = fmt.Sprintf(`{"codeActionKinds": [%q, %q, %q]}`, kindQuickFix, kindFixAll, kindGenerate)
+		codeActions = fmt.Sprintf(`{"codeActionKinds": [%q, %q, %q, %q]}`,
+			kindQuickFix, kindRewrite, kindFixAll, kindGenerate)
 	}
 	return fmt.Appendf(nil, `{"serverInfo": {"name": "fsmls"}, "capabilities": {
 		"textDocumentSync": {"openClose": true, "change": 2, "save": true},

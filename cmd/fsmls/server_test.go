@@ -125,7 +125,7 @@ func TestCompletion(t *testing.T) {
 		{rule, "on input.Jump, input.‸", "Hit"},
 		{rule, "buffer ‸", "input.Jump"},
 		{rule, "on input.Jump ‸", "-> if do"},
-		{rule, "on input.Jump -> Ju‸mp do p.hp++", "Legs Standing Jumping push clear pop history deep history"},
+		{rule, "on input.Jump -> Ju‸mp do p.hp++", "Legs Standing Jumping next push clear pop history deep history"},
 		{rule, "on input.Jump -> history ‸", "Legs"},
 		{rule, "on input.Jump -> p.pick() of Jumping, ‸", "Legs Standing"},
 		{rule, "on input.Jump if p.‸", "Body machine hp name allies play speed"},
@@ -140,7 +140,7 @@ func TestCompletion(t *testing.T) {
 		{
 			"//fsm:initial",
 			"//fsm:i‸",
-			"after buffer done enter every exit external final ignore initial on parallel partial skip update was when",
+			"after buffer done enter every exit external final ignore initial on parallel partial regions skip states update was when",
 		},
 		{"//fsm:parallel", "//fsm:parallel\r\n//fsm:never Legs, ‸", "Standing Jumping Arms"},
 		{"p *Player", "p *‸", "State Body Player Hero strings input time …"},

@@ -495,12 +495,22 @@ func ParseEnemyState(name string) (EnemyState, error) {
 	return fsmParse[EnemyState](name, "EnemyState", "Living", "Wandering", "Hunting", "Rearing", "Panting", "Dying", "Gone")
 }
 
+// EnemyStateValues returns the EnemyState constants, in declaration order.
+func EnemyStateValues() [7]EnemyState {
+	return [...]EnemyState{Living, Wandering, Hunting, Rearing, Panting, Dying, Gone}
+}
+
 // String returns the name of the constant.
 func (event EnemyEvent) String() string { return fsmNameOf(event, "EnemyEvent", "Alarm", "Struck") }
 
 // ParseEnemyEvent returns the EnemyEvent constant that has the given name.
 func ParseEnemyEvent(name string) (EnemyEvent, error) {
 	return fsmParse[EnemyEvent](name, "EnemyEvent", "Alarm", "Struck")
+}
+
+// EnemyEventValues returns the EnemyEvent constants, in declaration order.
+func EnemyEventValues() [2]EnemyEvent {
+	return [...]EnemyEvent{Alarm, Struck}
 }
 
 // ---- The methods of HeroBody ----
@@ -1180,12 +1190,23 @@ func ParseHeroState(name string) (HeroState, error) {
 		"Sword", "Sheathed", "Slashing", "Skin", "Exposed", "Blinking", "Fallen")
 }
 
+// HeroStateValues returns the HeroState constants, in declaration order.
+func HeroStateValues() [15]HeroState {
+	return [...]HeroState{Alive, Legs, Grounded, Airborne, Coyote, Rising, Falling, Reeling, Sword, Sheathed, Slashing, Skin,
+		Exposed, Blinking, Fallen}
+}
+
 // String returns the name of the constant.
 func (e HeroEvent) String() string { return fsmNameOf(e, "HeroEvent", "Jump", "Slash", "Hurt") }
 
 // ParseHeroEvent returns the HeroEvent constant that has the given name.
 func ParseHeroEvent(name string) (HeroEvent, error) {
 	return fsmParse[HeroEvent](name, "HeroEvent", "Jump", "Slash", "Hurt")
+}
+
+// HeroEventValues returns the HeroEvent constants, in declaration order.
+func HeroEventValues() [3]HeroEvent {
+	return [...]HeroEvent{Jump, Slash, Hurt}
 }
 
 // ---- The methods of Match ----
@@ -1496,6 +1517,11 @@ func (s Scene) String() string { return fsmNameOf(s, "Scene", "Playing", "Paused
 // ParseScene returns the Scene constant that has the given name.
 func ParseScene(name string) (Scene, error) {
 	return fsmParse[Scene](name, "Scene", "Playing", "Paused", "Won", "Lost")
+}
+
+// SceneValues returns the Scene constants, in declaration order.
+func SceneValues() [4]Scene {
+	return [...]Scene{Playing, Paused, Won, Lost}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

@@ -686,12 +686,24 @@ func ParseState(name string) (State, error) {
 	return 0, errors.New("unknown State " + strconv.Quote(name))
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [24]State {
+	return [...]State{Fighting, Moves, Stalking, Stunned, Attacking, Windup, Strike, Recovery, Recovered, Temper, Calm,
+		Angry, Desperate, Skin, Unburnt, Burning, Dying, Animation, Falling, Fallen, Speech, Speaking,
+		Silent, Dead}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string { return fsmNameOf(e, "Event", "Hit", "Ignite", "Spoke") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Hit", "Ignite", "Spoke")
+}
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [3]Event {
+	return [...]Event{Hit, Ignite, Spoke}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

@@ -431,12 +431,22 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Legs", "Upright", "Crouching", "Leaping", "Arms", "Ready", "Jab", "Cross", "Uppercut")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [9]State {
+	return [...]State{Legs, Upright, Crouching, Leaping, Arms, Ready, Jab, Cross, Uppercut}
+}
+
 // String returns the name of the constant.
 func (e Button) String() string { return fsmNameOf(e, "Button", "Up", "Down", "Punch") }
 
 // ParseButton returns the Button constant that has the given name.
 func ParseButton(name string) (Button, error) {
 	return fsmParse[Button](name, "Button", "Up", "Down", "Punch")
+}
+
+// ButtonValues returns the Button constants, in declaration order.
+func ButtonValues() [3]Button {
+	return [...]Button{Up, Down, Punch}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

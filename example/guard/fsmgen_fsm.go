@@ -233,6 +233,11 @@ func ParseMood(name string) (Mood, error) {
 	return fsmParse[Mood](name, "Mood", "Calm", "Patrolling", "Resting", "Searching", "Chasing", "Arresting")
 }
 
+// MoodValues returns the Mood constants, in declaration order.
+func MoodValues() [6]Mood {
+	return [...]Mood{Calm, Patrolling, Resting, Searching, Chasing, Arresting}
+}
+
 // This function is never called. It stops compiling when a constant gets a new value: then run go
 // generate. An editor renames the names in its code and not those in its comments, which tells
 // fsmgen -fix what they were.

@@ -259,12 +259,22 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Standing", "Ducking", "Jumping", "Diving", "Attacking")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [5]State {
+	return [...]State{Standing, Ducking, Jumping, Diving, Attacking}
+}
+
 // String returns the name of the constant.
 func (e Input) String() string { return fsmNameOf(e, "Input", "Jump", "Down", "Attack", "Land") }
 
 // ParseInput returns the Input constant that has the given name.
 func ParseInput(name string) (Input, error) {
 	return fsmParse[Input](name, "Input", "Jump", "Down", "Attack", "Land")
+}
+
+// InputValues returns the Input constants, in declaration order.
+func InputValues() [4]Input {
+	return [...]Input{Jump, Down, Attack, Land}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

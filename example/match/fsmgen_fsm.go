@@ -355,12 +355,22 @@ func ParseStatus(name string) (Status, error) {
 	return fsmParse[Status](name, "Status", "Watching", "Thinking", "Out")
 }
 
+// StatusValues returns the Status constants, in declaration order.
+func StatusValues() [3]Status {
+	return [...]Status{Watching, Thinking, Out}
+}
+
 // String returns the name of the constant.
 func (e Action) String() string { return fsmNameOf(e, "Action", "Prompt", "Take") }
 
 // ParseAction returns the Action constant that has the given name.
 func ParseAction(name string) (Action, error) {
 	return fsmParse[Action](name, "Action", "Prompt", "Take")
+}
+
+// ActionValues returns the Action constants, in declaration order.
+func ActionValues() [2]Action {
+	return [...]Action{Prompt, Take}
 }
 
 // ---- The methods of Flow ----
@@ -775,6 +785,11 @@ func ParseStage(name string) (Stage, error) {
 		return Closed, nil
 	}
 	return 0, errors.New("unknown Stage " + strconv.Quote(name))
+}
+
+// StageValues returns the Stage constants, in declaration order.
+func StageValues() [5]Stage {
+	return [...]Stage{Lobby, Playing, Turn, Decided, Closed}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

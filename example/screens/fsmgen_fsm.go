@@ -386,11 +386,21 @@ func ParseScreen(name string) (Screen, error) {
 	return fsmParse[Screen](name, "Screen", "Title", "Playing", "Paused", "Options", "TimeUp")
 }
 
+// ScreenValues returns the Screen constants, in declaration order.
+func ScreenValues() [5]Screen {
+	return [...]Screen{Title, Playing, Paused, Options, TimeUp}
+}
+
 // String returns the name of the constant.
 func (e Key) String() string { return fsmNameOf(e, "Key", "Confirm", "Back", "Menu") }
 
 // ParseKey returns the Key constant that has the given name.
 func ParseKey(name string) (Key, error) { return fsmParse[Key](name, "Key", "Confirm", "Back", "Menu") }
+
+// KeyValues returns the Key constants, in declaration order.
+func KeyValues() [3]Key {
+	return [...]Key{Confirm, Back, Menu}
+}
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go
 // generate. An editor renames the names in its code and not those in its comments, which tells

@@ -231,6 +231,11 @@ func ParseSight(name string) (Sight, error) {
 	return fsmParse[Sight](name, "Sight", "Scanning", "Tracking")
 }
 
+// SightValues returns the Sight constants, in declaration order.
+func SightValues() [2]Sight {
+	return [...]Sight{Scanning, Tracking}
+}
+
 // String returns the name of the constant.
 func (e Signal) String() string {
 	return fsmNameOf(e, "Signal", "Spotted", "Lost", "Engage", "Hold", "Overheated", "Cooled")
@@ -239,6 +244,11 @@ func (e Signal) String() string {
 // ParseSignal returns the Signal constant that has the given name.
 func ParseSignal(name string) (Signal, error) {
 	return fsmParse[Signal](name, "Signal", "Spotted", "Lost", "Engage", "Hold", "Overheated", "Cooled")
+}
+
+// SignalValues returns the Signal constants, in declaration order.
+func SignalValues() [6]Signal {
+	return [...]Signal{Spotted, Lost, Engage, Hold, Overheated, Cooled}
 }
 
 // ---- The methods of Gun ----
@@ -485,6 +495,11 @@ func (s Trigger) String() string { return fsmNameOf(s, "Trigger", "Safe", "Firin
 // ParseTrigger returns the Trigger constant that has the given name.
 func ParseTrigger(name string) (Trigger, error) {
 	return fsmParse[Trigger](name, "Trigger", "Safe", "Firing")
+}
+
+// TriggerValues returns the Trigger constants, in declaration order.
+func TriggerValues() [2]Trigger {
+	return [...]Trigger{Safe, Firing}
 }
 
 // ---- The methods of Cooler ----
@@ -734,6 +749,11 @@ func (s Temperature) String() string { return fsmNameOf(s, "Temperature", "Cool"
 // ParseTemperature returns the Temperature constant that has the given name.
 func ParseTemperature(name string) (Temperature, error) {
 	return fsmParse[Temperature](name, "Temperature", "Cool", "Venting")
+}
+
+// TemperatureValues returns the Temperature constants, in declaration order.
+func TemperatureValues() [2]Temperature {
+	return [...]Temperature{Cool, Venting}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

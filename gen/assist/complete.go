@@ -192,7 +192,9 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 	case m == nil:
 		return nil
 	case listed < 0:
-		return states(m, targetsOf(d), v.canLeadTo(m, d))
+		return append(states(m, targetsOf(d), v.canLeadTo(m, d)), v.nextChoice(m, d, decl)...)
+	case d.IsList():
+		return v.unlisted(m, decl)
 	case d.IsRule():
 		return events(m, d, decl, d.Names[listed].Qualifier != "")
 	case d.Verb == "in":
@@ -204,6 +206,41 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 		return states(m, d.Names, func(*machine.State) bool { return true })
 	}
 	return nil
+}
+
+// stateOf returns the state that a declaration stands for. For the state type, that is the machine's root.
+func (v *view) stateOf(m *bind.Outline, decl *parse.Decl) *machine.State {
+	if _, member := v.member(decl.Name.Pos()); member != nil {
+		return member.State
+	}
+	return m.Root
+}
+
+// nextChoice returns the target next, if the rule can have it.
+func (v *view) nextChoice(m *bind.Outline, d *parse.Directive, decl *parse.Decl) []Choice {
+	owner := v.stateOf(m, decl)
+	isTaken := slices.ContainsFunc(m.States, func(s *machine.State) bool { return s.Name == "next" })
+	if owner == nil || isTaken || d.Picks() != nil {
+		return nil
+	}
+	next, _ := tree.Next(owner)
+	if next == nil || !v.canLeadTo(m, d)(next) {
+		return nil
+	}
+	return []Choice{{Text: "next", Kind: Keyword, Detail: next.Name}}
+}
+
+// unlisted returns the states that can be added to a parent's list, because they have no place yet.
+func (v *view) unlisted(m *bind.Outline, decl *parse.Decl) []Choice {
+	parent := v.stateOf(m, decl)
+	if parent == nil {
+		return nil
+	}
+	var atTop []parse.Name
+	for _, list := range slices.Concat(m.Decl.All("states"), m.Decl.All("regions")) {
+		atTop = append(atTop, list.Names...)
+	}
+	return states(m, atTop, func(s *machine.State) bool { return s.Parent == m.Root && !isWithin(parent, s) })
 }
 
 // canLeadTo returns the test of whether a rule may have a state as its target.

@@ -45,6 +45,8 @@ var help = map[string]struct{ arguments, text string }{
 	"enter": {"STMTS", "Runs when the state is entered."},
 	"exit":  {"STMTS", "Runs when the state is left."},
 
+	"states":   {"State, …", "Lists this state's children, of which one is active at a time. The first is initial."},
+	"regions":  {"State, …", "Lists this state's children, which are all active at once, in this order."},
 	"parallel": {"", "All children are active at once, each as a region."},
 	"partial":  {"", "Events may go undecided here."},
 	"update":   {"STMTS", "Runs in each `Update` while the state is active, and sees `dt`."},
@@ -96,5 +98,6 @@ var givenHelp = map[machine.Given]string{
 	machine.Suspended:    "True if `push` is leaving the state.",
 	machine.Resumed:      "True if `pop` is entering the state.",
 	machine.From:         "The first leaf that was left.",
+	machine.RuleText:     "The rule that was taken, as written, or `Force`.",
 	machine.To:           "The first leaf that was entered.",
 }

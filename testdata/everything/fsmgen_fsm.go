@@ -957,12 +957,23 @@ func ParseState(name string) (State, error) {
 	return 0, errors.New("unknown State " + strconv.Quote(name))
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [16]State {
+	return [...]State{Title, Play, Body, Free, Idle, Walking, Stunned, Hiding, Torch, Lit, Burnt, Cutscene, Over, Shop,
+		Browsing, Paid}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string { return fsmNameOf(e, "Event", "Next", "Back", "Quit", "Jump", "Hit") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Next", "Back", "Quit", "Jump", "Hit")
+}
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [5]Event {
+	return [...]Event{Next, Back, Quit, Jump, Hit}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

@@ -109,6 +109,11 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Closed", "Opening", "Open", "Closing", "Locked", "Broken")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [6]State {
+	return [...]State{Closed, Opening, Open, Closing, Locked, Broken}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string {
 	return fsmNameOf(e, "Event", "Push", "Pull", "Arrive", "Lock", "Unlock", "Kick", "Mend")
@@ -117,6 +122,11 @@ func (e Event) String() string {
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Push", "Pull", "Arrive", "Lock", "Unlock", "Kick", "Mend")
+}
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [7]Event {
+	return [...]Event{Push, Pull, Arrive, Lock, Unlock, Kick, Mend}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

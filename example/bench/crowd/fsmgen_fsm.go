@@ -226,6 +226,11 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Idle", "Patrol", "Chase", "Attack", "Flee", "Hide")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [6]State {
+	return [...]State{Idle, Patrol, Chase, Attack, Flee, Hide}
+}
+
 // This function is never called. It stops compiling when a constant gets a new value: then run go
 // generate. An editor renames the names in its code and not those in its comments, which tells
 // fsmgen -fix what they were.

@@ -222,6 +222,11 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Idle", "Walking", "Running", "Rising", "Falling", "Striking", "Ducking", "Hurt")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [8]State {
+	return [...]State{Idle, Walking, Running, Rising, Falling, Striking, Ducking, Hurt}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string {
 	return fsmNameOf(e, "Event", "Move", "Sprint", "Stop", "Jump", "Land", "Strike", "Duck", "Hit")
@@ -230,6 +235,11 @@ func (e Event) String() string {
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Sprint", "Stop", "Jump", "Land", "Strike", "Duck", "Hit")
+}
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [8]Event {
+	return [...]Event{Move, Sprint, Stop, Jump, Land, Strike, Duck, Hit}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

@@ -402,6 +402,11 @@ func ParseState(name string) (State, error) {
 		"Stunned")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [10]State {
+	return [...]State{Able, Ground, Standing, Walking, Ducking, Air, Rising, Falling, Diving, Stunned}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string {
 	return fsmNameOf(e, "Event", "Move", "Stop", "Duck", "Jump", "Land", "Hit")
@@ -410,6 +415,11 @@ func (e Event) String() string {
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Stop", "Duck", "Jump", "Land", "Hit")
+}
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [6]Event {
+	return [...]Event{Move, Stop, Duck, Jump, Land, Hit}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

@@ -923,6 +923,13 @@ func ParseState(name string) (State, error) {
 	return 0, errors.New("unknown State " + strconv.Quote(name))
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [25]State {
+	return [...]State{Alive, Move, Control, Ground, Air, Coyote, Rising, Falling, WallSlide, Dashing, Stunned, Arms,
+		Idle, Swing, Slash1, Slash2, Slash3, AirSlash, Cool, DashReady, DashCooling, Skin, Vulnerable,
+		Blinking, Dead}
+}
+
 // String returns the name of the constant.
 func (e Input) String() string {
 	return fsmNameOf(e, "Input", "Jump", "JumpUp", "Dash", "Attack", "Hit")
@@ -931,6 +938,11 @@ func (e Input) String() string {
 // ParseInput returns the Input constant that has the given name.
 func ParseInput(name string) (Input, error) {
 	return fsmParse[Input](name, "Input", "Jump", "JumpUp", "Dash", "Attack", "Hit")
+}
+
+// InputValues returns the Input constants, in declaration order.
+func InputValues() [5]Input {
+	return [...]Input{Jump, JumpUp, Dash, Attack, Hit}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

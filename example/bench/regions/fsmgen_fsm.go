@@ -444,6 +444,11 @@ func ParseState(name string) (State, error) {
 		"Blinking")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [10]State {
+	return [...]State{Legs, Standing, Running, Leaping, Arms, Ready, Firing, Skin, Exposed, Blinking}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string {
 	return fsmNameOf(e, "Event", "Move", "Stop", "Jump", "Shoot", "Reload", "Hit")
@@ -452,6 +457,11 @@ func (e Event) String() string {
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) {
 	return fsmParse[Event](name, "Event", "Move", "Stop", "Jump", "Shoot", "Reload", "Hit")
+}
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [6]Event {
+	return [...]Event{Move, Stop, Jump, Shoot, Reload, Hit}
 }
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go

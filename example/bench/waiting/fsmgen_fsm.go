@@ -178,6 +178,11 @@ func (s Glow) String() string { return fsmNameOf(s, "Glow", "Off", "On") }
 // ParseGlow returns the Glow constant that has the given name.
 func ParseGlow(name string) (Glow, error) { return fsmParse[Glow](name, "Glow", "Off", "On") }
 
+// GlowValues returns the Glow constants, in declaration order.
+func GlowValues() [2]Glow {
+	return [...]Glow{Off, On}
+}
+
 // ---- The methods of Watch ----
 
 // Update advances the machine by dt.
@@ -419,6 +424,11 @@ func (state Duty) String() string {
 // ParseDuty returns the Duty constant that has the given name.
 func ParseDuty(name string) (Duty, error) {
 	return fsmParse[Duty](name, "Duty", "Standing", "Looking", "Resting", "Pacing")
+}
+
+// DutyValues returns the Duty constants, in declaration order.
+func DutyValues() [4]Duty {
+	return [...]Duty{Standing, Looking, Resting, Pacing}
 }
 
 // ---- The methods of Works ----
@@ -874,11 +884,21 @@ func ParsePart(name string) (Part, error) {
 	return fsmParse[Part](name, "Part", "Gun", "Loaded", "Reloading", "Shield", "Up", "Down", "Beacon", "Dark", "Lit")
 }
 
+// PartValues returns the Part constants, in declaration order.
+func PartValues() [9]Part {
+	return [...]Part{Gun, Loaded, Reloading, Shield, Up, Down, Beacon, Dark, Lit}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string { return fsmNameOf(e, "Event", "Shoot") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) { return fsmParse[Event](name, "Event", "Shoot") }
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [1]Event {
+	return [...]Event{Shoot}
+}
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go
 // generate. An editor renames the names in its code and not those in its comments, which tells

@@ -64,7 +64,7 @@ func (m *machineBinder) api() []method {
 		{"Elapsed", timed, nil, clock, query},
 		{"ElapsedIn", timed, state, clock, query},
 		{"Due", timed, nil, vars(m.clock, boolType), query | optional},
-		{"Leaf", m.hasVerb("parallel"), state, state, query},
+		{"Leaf", m.hasVerb("parallel", "regions"), state, state, query},
 		{"Suspended", m.pushes(), state, flag, query},
 		{"IsZero", true, nil, flag, query | byValue | optional},
 		{"String", true, nil, vars(stringType), byValue},

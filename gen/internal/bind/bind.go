@@ -81,7 +81,7 @@ func (p *pkgBinder) unchecked() []token.Position {
 	var places []token.Position
 	for _, decl := range p.decls {
 		for _, d := range decl.Directives {
-			namesSomething := d.IsRule() || d.Go != nil && !d.SpellsTypes() ||
+			namesSomething := d.IsRule() || d.IsList() || d.Go != nil && !d.SpellsTypes() ||
 				slices.Contains([]string{"in", "never", "home"}, d.Verb)
 			if namesSomething && !p.checked[d] {
 				places = append(places, p.position(d.Pos))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parse"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
@@ -15,7 +16,7 @@ type given struct {
 	role  machine.Given
 	verbs []string // the directives that can use it
 	typ   func(*machineBinder) types.Type
-	needs func(*machineBinder) bool // If this is false, the value never changes, and a parameter may hide the name.
+	needs func(*machineBinder) bool // If this is false, a parameter may hide the name.
 }
 
 var givens = []given{
@@ -31,11 +32,14 @@ var givens = []given{
 	{"resumed", machine.Resumed, []string{"enter"}, flagType, (*machineBinder).pushes},
 	{"from", machine.From, []string{"observe"}, stateType, always},
 	{"to", machine.To, []string{"observe"}, stateType, always},
+	{"rule", machine.RuleText, []string{"observe"}, textType, never},
 }
 
 func clockType(m *machineBinder) types.Type { return m.clock }
 func stateType(m *machineBinder) types.Type { return m.states.typ }
 func flagType(*machineBinder) types.Type    { return boolType }
+func textType(*machineBinder) types.Type    { return stringType }
+func never(*machineBinder) bool             { return false }
 func always(*machineBinder) bool            { return true }
 
 func (m *machineBinder) hasClock() bool { return m.Clock != nil }
@@ -65,11 +69,22 @@ func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
 		add(variable{v.Name(), machine.EventParam, v.Type(), v.Pos()})
 	}
 	for _, g := range givens {
-		if slices.Contains(g.verbs, verb) {
+		givesWay := g.role == machine.RuleText && m.packageUses(g.name)
+		if slices.Contains(g.verbs, verb) && !givesWay {
 			add(variable{g.name, g.role, g.typ(m), token.NoPos})
 		}
 	}
 	return all
+}
+
+// packageUses reports whether a name already stands for something in the machine's package or in its imports.
+func (m *machineBinder) packageUses(name string) bool {
+	for _, i := range m.decl.file.DirectiveImports([]*parse.Decl{m.decl.Decl}) {
+		if m.pkg.NameOf(i) == name {
+			return true
+		}
+	}
+	return m.declaration(name).IsValid() || m.lookup(m.decl.file, parse.Name{Name: name}) != nil
 }
 
 // needsName reports whether a parameter must not have this name. That is so if the parameter would hide a

@@ -52,6 +52,13 @@ func (m *machineBinder) addRule(owner *machine.State, d *parse.Directive) {
 func (m *machineBinder) addTargets(r *machine.Rule, t *parse.Target) {
 	r.Stack = machine.StackOp(t.Stack)
 	r.History = histories[t.History]
+	if m.meansNext(t) {
+		if next := m.tree.Next(r.Owner, t.States[0]); next != nil {
+			r.Targets = []*machine.State{next}
+			m.note(t.States[0], m.types.Scope().Lookup(next.Name))
+		}
+		return
+	}
 	for _, name := range t.States {
 		s := m.state(name)
 		switch {
@@ -62,6 +69,14 @@ func (m *machineBinder) addTargets(r *machine.Rule, t *parse.Target) {
 			r.Targets = append(r.Targets, s)
 		}
 	}
+}
+
+// meansNext reports whether a target is the word next, and no state has that name.
+func (m *machineBinder) meansNext(t *parse.Target) bool {
+	if t.Pick != nil || len(t.States) != 1 || t.States[0].String() != "next" {
+		return false
+	}
+	return m.states.member(m.lookup(m.decl.file, t.States[0])) == nil
 }
 
 // checkFallback reports an event in an ignore or a buffer rule that another such rule of the same state

@@ -11,8 +11,8 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
-// planNames decides who provides the String method and the Parse function of one of the machine's enums, and
-// declares them.
+// planNames decides who provides the String method and the Parse and Values functions of one of the
+// machine's enums, and declares them.
 func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 	if e.home != m.pkgBinder {
 		return
@@ -40,14 +40,16 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 	}
 
 	parseName := "parse" + words.Upper(model.Name)
+	valuesName := words.Lower(model.Name) + "Values"
 	if token.IsExported(first.machineName()) {
 		parseName = words.Upper(parseName)
+		valuesName = words.Upper(valuesName)
 	}
-	if !m.declaration(parseName).IsValid() && !m.generated[parseName].IsValid() {
-		m.types.Scope().Insert(m.function(nil, parseName, vars(stringType), vars(e.typ, errorType)))
-		if provides {
-			model.Parse = parseName
-		}
+	if m.declareUnlessTaken(parseName, vars(stringType), vars(e.typ, errorType)) && provides {
+		model.Parse = parseName
+	}
+	if m.declareUnlessTaken(valuesName, nil, vars(types.NewArray(e.typ, int64(len(e.members))))) && provides {
+		model.Values = valuesName
 	}
 
 	method, _, _ := types.LookupFieldOrMethod(e.typ, true, m.types, "String")
@@ -67,6 +69,15 @@ func (m *machineBinder) planNames(e *enum, model *machine.Enum) {
 		types.Identical(method.Type(), m.function(nil, "", nil, vars(stringType)).Type()):
 		model.Stringer = machine.UsersStringer
 	}
+}
+
+// declareUnlessTaken declares a generated function, and reports true, unless the user has a use for its name.
+func (m *machineBinder) declareUnlessTaken(name string, params, results []*types.Var) bool {
+	if m.declaration(name).IsValid() || m.generated[name].IsValid() || slices.Contains(m.pkg.ImportNames(), name) {
+		return false
+	}
+	m.types.Scope().Insert(m.function(nil, name, params, results))
+	return true
 }
 
 // usersOf returns the package's machines, in any build, that use the enum. Those in the most builds come

@@ -50,8 +50,10 @@ func (d *design) enums() []enum {
 	return []enum{d.stateEnum(), d.eventEnum()}
 }
 
-// provides reports whether this machine generates the enum's String method or its Parse function.
-func (e enum) provides() bool { return e.Stringer == machine.OwnStringer || e.Parse != "" }
+// provides reports whether this machine generates any of the enum's String, Parse and Values.
+func (e enum) provides() bool {
+	return e.Stringer == machine.OwnStringer || e.Parse != "" || e.Values != ""
+}
 
 func (e enum) constants() []machine.Go {
 	constants := make([]machine.Go, len(e.members))
@@ -201,7 +203,7 @@ func (g *generator) ownNames() block {
 	return functions
 }
 
-// enumNames returns the String method and the Parse function of an enum, as far as this machine provides them.
+// enumNames returns an enum's String, Parse and Values, as far as this machine provides them.
 func (g *generator) enumNames(e enum) block {
 	var declarations block
 	if e.Stringer == machine.OwnStringer {
@@ -210,7 +212,17 @@ func (g *generator) enumNames(e enum) block {
 	if e.Parse != "" {
 		declarations = append(declarations, g.parser(e.Parse, e, e.Kind == machine.String))
 	}
+	if e.Values != "" {
+		declarations = append(declarations, e.valuesFunction())
+	}
 	return declarations
+}
+
+func (e enum) valuesFunction() jen.Code {
+	array := func(length jen.Code) *jen.Statement { return jen.Index(length).Add(named(e.Go)) }
+	all := array(jen.Op("...")).Values(wrapped(e.constants(), 0, named)...)
+	doc := docOf(e.Values, "returns the %s constants, in declaration order.", e.Name)
+	return function(doc, e.Values).Add(array(jen.Lit(len(e.members)))).Block(jen.Return(all))
 }
 
 func (g *generator) enumString(e enum) jen.Code {

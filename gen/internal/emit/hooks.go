@@ -27,8 +27,11 @@ func (g *generator) hooks() block {
 		}
 	}
 	if g.Observe != nil {
-		states := typed(jen.List(g.variable("from"), g.variable("to")), g.stateType())
-		l.add(g.member("observe"), g.params(states), "observe", g.Root, g.Observe)
+		params := g.params(typed(jen.List(g.variable("from"), g.variable("to")), g.stateType()))
+		if g.Observe.Reads(machine.RuleText) {
+			params = append(params, g.variable("rule").String())
+		}
+		l.add(g.member("observe"), params, "observe", g.Root, g.Observe)
 	}
 	return append(l.methods, oneLiners(l.short)...)
 }
@@ -57,7 +60,7 @@ func (l *hookList) fitsOnOneLine(name string, params int, code *machine.Code) bo
 		length += len(p.Name+" , ") + len(l.file.spell(p.Type))
 	}
 	if params > len(l.Context) {
-		length += longParam + len(l.StateType.Name)
+		length += (params - len(l.Context)) * (longParam + len(l.StateType.Name))
 	}
 	if code.Reads(machine.Elapsed) {
 		length += longValue + len(name)

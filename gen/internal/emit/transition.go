@@ -132,7 +132,20 @@ func (g *generator) operation(t *plan.Transition, r *plan.Rule, op plan.Op) bloc
 		}
 		return append(g.tellEntered(), g.inScope(g.enter, t.Scope, jen.Lit(t.Has(plan.Pop)))...)
 	}
-	return block{g.call("observe", g.args(g.field("previous"), g.laneField(t.Scope.Part().Lane))...)}
+	return block{g.observeCall(t, r)}
+}
+
+// observeCall returns the call of the observer after a transition. A Force has no rule.
+func (g *generator) observeCall(t *plan.Transition, r *plan.Rule) jen.Code {
+	args := g.args(g.field("previous"), g.laneField(t.Scope.Part().Lane))
+	if g.Observe.Reads(machine.RuleText) {
+		text := "Force"
+		if r != nil {
+			text = r.Source
+		}
+		args = append(args, jen.Lit(text))
+	}
+	return g.call("observe", args...)
 }
 
 func (g *generator) move(scope machine.Scope, leaf jen.Code) jen.Code {

@@ -94,7 +94,8 @@ func (at site) ifHolds(guards block, note string, body block) jen.Code {
 // isVariable reports whether a given name is a parameter of the generated function.
 func (at site) isVariable(part machine.Part) bool {
 	isFlag := part.Given == machine.Suspended || part.Given == machine.Resumed
-	return part.Given == machine.Step || part.Given == machine.From || part.Given == machine.To || isFlag && at.Stacks
+	isObserved := part.Given == machine.From || part.Given == machine.To || part.Given == machine.RuleText
+	return part.Given == machine.Step || isObserved || isFlag && at.Stacks
 }
 
 // expression returns a condition, a time or a computed target, of the given type.

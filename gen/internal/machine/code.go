@@ -33,6 +33,7 @@ const (
 	Resumed
 	From
 	To
+	RuleText // rule
 )
 
 // Plain returns the text with its packages under the names that the user gives them.

@@ -55,7 +55,8 @@ type Enum struct {
 	Bits     int // 0 for int, uint and strings
 	Stringer Stringer
 	Parse    string     // the name of the function to generate, or "" if it is provided elsewhere
-	Builds   builds.Set // the builds in which this machine provides String and Parse
+	Values   string     // the same for the function that returns all constants
+	Builds   builds.Set // the builds in which this machine provides String, Parse and Values
 }
 
 // A Kind is the underlying kind of an enum or a clock.

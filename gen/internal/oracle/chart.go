@@ -23,6 +23,7 @@ type Chart struct {
 	Pure   bool // its directives call nothing
 	Timed  bool
 	Crowd  bool
+	Lists  bool // parents list their children, and the constants are declared in reverse
 
 	Observes        bool
 	Clock           string
@@ -118,6 +119,7 @@ func Random(seed, size int) *Chart {
 	c.Crowd = c.Timed && c.percent(40)
 	c.Clock = pick(c, "time.Duration", "int32", "uint32", "float64", "float32", "int")
 	c.Values = pick(c, "iota", "iota", "sparse", "string")
+	c.Lists = seed%3 == 1
 	c.Prefix = c.Name
 	c.Context = pick(c, "x", "e", "s", "len", "text", "target", "next", "i")
 	c.Amount = pick(c, "amount", "args", "taken", "from", "leaf")

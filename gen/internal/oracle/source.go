@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,14 +20,8 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 	line := func(format string, args ...any) { text = append(text, fmt.Sprintf(format, args...)) }
 	lines = map[int]*Rule{}
 	directives := func(s *State) {
-		isInitial := s.Parent != nil && s.Parent.Initial == s
-		for i, has := range []bool{isInitial, s.Parallel, s.Final, s.External, s.Partial} {
-			if has {
-				line("//fsm:%s", []string{"initial", "parallel", "final", "external", "partial"}[i])
-			}
-		}
-		if s.Parent != nil && s.Parent != c.Root {
-			line("//fsm:in %s", s.Parent.Name)
+		for _, directive := range c.structure(s) {
+			line("//fsm:%s", directive)
 		}
 		if s.Was != "" {
 			line("//fsm:was %s", s.Was)
@@ -77,9 +72,15 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 		map[string]string{"iota": "uint16", "sparse": "int16", "string": "string"}[c.Values])
 	line("const (")
 	var states, ids, events []string
-	for _, s := range c.States {
+	declared := slices.Clone(c.States)
+	if c.Lists {
+		slices.Reverse(declared)
+	}
+	for _, s := range declared {
 		directives(s)
 		line("%s %sState = %s", s.Name, c.Prefix, c.value(s.ID))
+	}
+	for _, s := range c.States {
 		states = append(states, s.Name)
 		ids = append(ids, fmt.Sprintf("%s: %d", s.Name, s.ID))
 	}
@@ -228,6 +229,10 @@ func (c *Chart) rule(r *Rule) string {
 			index = fmt.Sprintf("((%s.Sum+%d)%%%d+%[3]d)%%%[3]d", c.Context, r.ID, len(targets))
 		}
 		parts = append(parts, fmt.Sprintf("[]%sState{%s}[%s] of", c.Prefix, strings.Join(targets, ", "), index))
+	}
+	// An edit can change what comes next, which would give a timed rule another text in saves.
+	if c.Lists && !r.Computed && !r.isTimed() && len(targets) == 1 && r.Targets[0] == r.Owner.next() {
+		targets[0] = "next"
 	}
 	parts = append(parts, strings.Join(targets, ", "))
 	if r.Do {

@@ -53,7 +53,7 @@ func (l *line) leftover() {
 	case x.kind == token.IF && (l.Verb == "ignore" || l.Verb == "buffer"):
 		l.fail(x.start, "%s takes no condition", l.Verb)
 	case x.kind == token.IDENT && l.Target == nil &&
-		slices.Contains([]string{"ignore", "buffer", "never", "was"}, l.Verb):
+		slices.Contains([]string{"ignore", "buffer", "never", "was", "states", "regions"}, l.Verb):
 		end := len(strings.TrimRight(l.text[:x.start], " \t"))
 		panic(&mistake{
 			offset:  x.start,

@@ -44,6 +44,8 @@ var verbs = map[string]verb{
 	"enter":    {OnState, many, (*line).statements, `enter p.play("jump")`},
 	"exit":     {OnState, many, (*line).statements, "exit p.stop()"},
 
+	"states":   {OnType | OnState, many, (*line).names, "states Windup, Strike, Recovery"},
+	"regions":  {OnType | OnState, many, (*line).names, "regions Legs, Arms"},
 	"parallel": {OnType | OnState, once, (*line).nothing, "parallel"},
 	"partial":  {OnType | OnState, once, (*line).nothing, "partial"},
 	"update":   {OnType | OnState, many, (*line).statements, "update p.fall(dt)"},
@@ -66,6 +68,7 @@ var otherWords = map[string]string{
 	"start": "initial", "init": "initial", "default": "initial", "end": "final", "terminal": "final",
 	"parent": "in", "substate": "in", "transition": "on", "timeout": "after", "tick": "update",
 	"defer": "buffer", "if": "when", "always": "when", "args": "params", "ctx": "context",
+	"children": "states", "substates": "states",
 	"ondone": "done", "repeat": "every", "interval": "every", "alias": "was", "renamed": "was",
 }
 
@@ -95,6 +98,9 @@ func (d *Directive) SpellsTypes() bool {
 func (d *Directive) IsRule() bool {
 	return slices.Contains([]string{"on", "when", "after", "every", "done", "ignore", "buffer"}, d.Verb)
 }
+
+// IsList reports whether the directive lists the children of a state.
+func (d *Directive) IsList() bool { return d.Verb == "states" || d.Verb == "regions" }
 
 // IsTimed reports whether the directive is an after or an every rule.
 func (d *Directive) IsTimed() bool { return isTimed(d.Verb) }

@@ -17,7 +17,7 @@ type machineRecord struct {
 	byText     map[string]*quotation // the first with each text
 	byChain    map[string]string     // the present name at the end of each chain; "" where quotations disagree
 	aliases    map[string]string     // the path of the package that each qualifier stood for
-	parents    [][2]string           // each state that is in another, and that one, by the names that they had
+	parents    [][2]string           // each state and its parent or "", by their old names, in the order of the tree
 }
 
 // A quotation is a directive that a comment in the output quotes, with what the code beside it has in the
@@ -83,9 +83,11 @@ func (m *machineRecord) readTree(doc *ast.CommentGroup) {
 		}
 		name, _, _ := strings.Cut(text, " ")
 		path = append(path[:depth], name)
+		parent := ""
 		if depth > 0 {
-			m.parents = append(m.parents, [2]string{name, path[depth-1]})
+			parent = path[depth-1]
 		}
+		m.parents = append(m.parents, [2]string{name, parent})
 	}
 }
 
@@ -239,15 +241,19 @@ func (m *machineRecord) homeOf(qualifier string, w word) string {
 
 // uses lists, in order and in present names, how the machine's directives use some names.
 func (m *machineRecord) uses(names map[string]bool) []string {
-	var all []string
+	var all, listed []string
 	for _, pair := range m.parents {
 		child := m.presentName(word{name: pair[0]})
 		parent := m.presentName(word{name: pair[1]})
 		if names[parent] {
 			all = append(all, child+" in "+parent)
 		}
+		if names[child] { // A parent's list decides where such a state is, and which of two comes first.
+			listed = append(listed, child+" in "+parent)
+		}
 	}
 	slices.Sort(all)
+	all = append(all, listed...)
 	for _, q := range m.quotations {
 		involved := slices.ContainsFunc(q.words, func(w word) bool {
 			return names[w.name] && !q.readings[w.offset].local

@@ -153,6 +153,18 @@ func (r *record) derived(name string) string {
 	if !r.generated[name] && !r.generated["."+name] {
 		return name
 	}
+	if typeName, found := strings.CutSuffix(name, "Values"); found {
+		for old := range r.oldNames {
+			home := r.onlyHomeOf(old)
+			if home == "" || words.Upper(old) != words.Upper(typeName) {
+				continue
+			}
+			if token.IsExported(name) {
+				return words.Upper(r.globals[global{home, old}]) + "Values"
+			}
+			return words.Lower(r.globals[global{home, old}]) + "Values"
+		}
+	}
 	for _, prefix := range []string{"Fire", "Can", "Parse", "parse"} {
 		rest, found := strings.CutPrefix(name, prefix)
 		if !found {

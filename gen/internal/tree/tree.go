@@ -20,8 +20,10 @@ type Tree struct {
 	fset    *token.FileSet
 	decls   map[*machine.State]*parse.Decl // nil for a state without directives
 
-	hasOrphan bool               // The parent of some state is unknown.
-	cycles    [][]*machine.State // Each has been cut at its first state.
+	listedAt  map[*machine.State]parse.Name // where each listed state is named by its parent
+	deadNexts diag.List                     // the targets next that lead nowhere
+	hasOrphan bool                          // The parent of some state is unknown.
+	cycles    [][]*machine.State            // Each has been cut at its first state.
 	problems  diag.List
 }
 
@@ -34,20 +36,47 @@ func Build(
 	decls map[*machine.State]*parse.Decl,
 	resolve func(parse.Name) *machine.State,
 ) *Tree {
-	t := &Tree{machine: m, fset: fset, decls: decls}
-	m.Root.Parallel = decls[m.Root].First("parallel") != nil
-	for _, s := range m.States {
-		s.Parallel = decls[s].First("parallel") != nil
+	t := &Tree{machine: m, fset: fset, decls: decls, listedAt: map[*machine.State]parse.Name{}}
+	all := append([]*machine.State{m.Root}, m.States...)
+	for _, s := range all {
+		s.Parallel = decls[s].First("parallel") != nil || decls[s].First("regions") != nil
 		s.Final = decls[s].First("final") != nil
-		s.Parent = m.Root
+		t.readLists(s, resolve)
+	}
+	for _, s := range m.States {
 		if in := decls[s].First("in"); in != nil {
-			parent := resolve(in.Names[0])
-			t.hasOrphan = t.hasOrphan || parent == nil
-			s.Parent = cmp.Or(parent, m.Root)
+			t.readIn(s, in, resolve)
 		}
 	}
+	t.checkAllHavePlaces()
+	for _, s := range m.States {
+		s.Parent = cmp.Or(s.Parent, m.Root)
+	}
 	t.connect()
+	for _, s := range all {
+		t.sortAsListed(s.Children)
+	}
 	return t
+}
+
+// readIn makes s a child of the state that its in directive names.
+func (t *Tree) readIn(s *machine.State, in *parse.Directive, resolve func(parse.Name) *machine.State) {
+	parent := resolve(in.Names[0])
+	switch {
+	case parent == nil:
+		t.hasOrphan = true
+	case t.isListed(s):
+		t.report(t.position(in.Pos), "%s is in the list of %s, so it takes no //fsm:in", s.Name, s.Parent.Name).
+			See(t.position(t.listedAt[s].Pos), "%s is listed here", s.Name)
+	case len(t.listsOf(parent)) > 0:
+		s.Parent = parent
+		t.report(t.position(in.Pos), "%s lists its children, so %s cannot join them with //fsm:in",
+			parent.Name, s.Name).
+			Detail("remove this line, and add %s to that list", s.Name).
+			See(t.position(t.listsOf(parent)[0].Pos), "the list is here")
+	default:
+		s.Parent = parent
+	}
 }
 
 // connect cuts each cycle of parents, and then works out the children and the depths.
@@ -77,8 +106,14 @@ func (t *Tree) connect() {
 // directives put them, it also gives each parent its initial child, and links the machine.
 // It reports whether the machine is sound, which it is not if resolve has failed.
 func (t *Tree) Check() (diag.List, bool) {
-	if t.hasOrphan || !t.checkShape() {
+	if t.hasOrphan {
+		return nil, false // A mistyped name in a list would also seem to be a forgotten state.
+	}
+	if len(t.problems) > 0 || !t.checkShape() {
 		return t.problems, false
+	}
+	if len(t.deadNexts) > 0 {
+		return t.deadNexts, false
 	}
 	for s := range t.machine.Root.Tree() {
 		t.checkState(s)
@@ -104,7 +139,11 @@ func (t *Tree) checkShape() bool {
 		return false
 	}
 	for _, cycle := range t.cycles {
-		at := t.position(t.decls[cycle[0]].First("in").Pos)
+		pos := t.listedAt[cycle[0]].Pos
+		if !t.isListed(cycle[0]) {
+			pos = t.decls[cycle[0]].First("in").Pos
+		}
+		at := t.position(pos)
 		t.report(at, "%s is inside itself, by a cycle: %s in %[1]s",
 			cycle[0].Name, strings.Join(machine.NamesOf(cycle), " in "))
 	}
@@ -139,6 +178,9 @@ func (t *Tree) checkState(s *machine.State) {
 		d := t.decls[child].First("initial")
 		switch {
 		case d == nil:
+		case t.isListed(child) && !s.Parallel:
+			t.report(t.position(d.Pos), "%s is in the list of %s, so it takes no //fsm:initial", child.Name, s.Name).
+				Detail("the first state of a list is the initial one")
 		case s.Parallel:
 			t.report(t.position(d.Pos),
 				"%s cannot be initial: %s is parallel, so all its children start at once", child.Name, s.Name)
@@ -149,6 +191,9 @@ func (t *Tree) checkState(s *machine.State) {
 		default:
 			s.Initial = child
 		}
+	}
+	if !s.Parallel && !s.IsLeaf() && t.isListed(s.Children[0]) {
+		s.Initial = s.Children[0]
 	}
 	if s.Initial == nil && !s.Parallel && !s.IsLeaf() {
 		problem := t.report(s.Pos, "%s has no initial state", s.Name).

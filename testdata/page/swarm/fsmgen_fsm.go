@@ -323,11 +323,21 @@ func ParseState(name string) (State, error) {
 	return fsmParse[State](name, "State", "Resting", "Flying", "Feeding")
 }
 
+// StateValues returns the State constants, in declaration order.
+func StateValues() [3]State {
+	return [...]State{Resting, Flying, Feeding}
+}
+
 // String returns the name of the constant.
 func (e Event) String() string { return fsmNameOf(e, "Event", "Stamp") }
 
 // ParseEvent returns the Event constant that has the given name.
 func ParseEvent(name string) (Event, error) { return fsmParse[Event](name, "Event", "Stamp") }
+
+// EventValues returns the Event constants, in declaration order.
+func EventValues() [1]Event {
+	return [...]Event{Stamp}
+}
 
 // This function is never called. It stops compiling when a constant gets a new value: then run go
 // generate. An editor renames the names in its code and not those in its comments, which tells
