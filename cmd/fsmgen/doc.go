@@ -49,13 +49,14 @@
 //	machine Name          the type to generate
 //	events T              the event type
 //	context p *Player     parameters for conditions and actions
+//	hook Draw s *Screen   a method that runs the during lines of the active states
 //	clock T, observe STMTS, import "path", queue N, save,
 //	crowd Name []T, never A, B, home S, diagram PATH, was Old
 //
 // On a state constant:
 //
 //	initial, final, external, parallel, skip, in Parent, was Old
-//	enter STMTS, exit STMTS, update STMTS
+//	enter STMTS, exit STMTS, update STMTS, during Draw STMTS
 //
 // The tree, on either:
 //

@@ -59,10 +59,13 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	common := params(t, root)
 	for _, feature := range features {
 		t.Run(feature.Name(), func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, params(t, filepath.Join(root, feature.Name())))
+			own := common
+			own.Dir = filepath.Join(root, feature.Name())
+			testscript.Run(t, own)
 		})
 	}
 }

@@ -140,7 +140,8 @@ func TestCompletion(t *testing.T) {
 		{
 			"//fsm:initial",
 			"//fsm:i‸",
-			"after buffer done enter every exit external final ignore initial on parallel partial regions skip states update was when",
+			"after buffer done during enter every exit external final ignore initial on parallel " +
+				"partial regions skip states update was when",
 		},
 		{"//fsm:parallel", "//fsm:parallel\r\n//fsm:never Legs, ‸", "Standing Jumping Arms"},
 		{"p *Player", "p *‸", "State Body Player Hero strings input time …"},

@@ -8,90 +8,69 @@ package main
 //fsm:events Event
 //fsm:context b *Boss
 //fsm:diagram boss.md
+//fsm:states Fighting, Dying, Dead
 type State uint8
 
 const (
-	//fsm:initial
-	//fsm:parallel
+	//fsm:regions Moves, Temper, Skin
 	//fsm:when b.HP <= 0 -> Dying
 	//fsm:ignore Spoke
 	Fighting State = iota
 
-	//fsm:in Fighting
+	//fsm:states Stalking, Stunned, Attacking
 	//fsm:on Hit if !fsm.In(Attacking) || !b.attack.armoured -> Stunned
 	Moves
-	//fsm:in Moves
-	//fsm:initial
 	//fsm:after 500ms -> b.choose() of Attacking, Stalking
 	Stalking
-	//fsm:in Moves
 	//fsm:after 600ms -> Stalking
 	Stunned
-	//fsm:in Moves
+	//fsm:states Windup, Strike, Recovery, Recovered
 	//fsm:done -> Stalking
 	Attacking
-	//fsm:in Attacking
-	//fsm:initial
-	//fsm:after b.attack.windup -> Strike
+	//fsm:after b.attack.windup -> next
 	Windup
-	//fsm:in Attacking
 	//fsm:enter b.Dealt += b.attack.damage
-	//fsm:after 200ms -> Recovery
+	//fsm:after 200ms -> next
 	Strike
-	//fsm:in Attacking
-	//fsm:after b.attack.recovery -> Recovered
+	//fsm:after b.attack.recovery -> next
 	Recovery
-	//fsm:in Attacking
 	//fsm:final
 	Recovered
 
-	//fsm:in Fighting
+	//fsm:states Calm, Angry, Desperate
 	Temper
-	//fsm:in Temper
-	//fsm:initial
 	//fsm:when b.HP <= 200 -> Angry
 	Calm
-	//fsm:in Temper
 	//fsm:when b.HP <= 100 -> Desperate
 	Angry
-	//fsm:in Temper
 	//fsm:final
 	Desperate
 
-	//fsm:in Fighting
+	//fsm:states Unburnt, Burning
 	//fsm:on Hit do b.HP -= damage
 	//fsm:on Ignite -> Burning
 	Skin
-	//fsm:in Skin
-	//fsm:initial
 	Unburnt
-	//fsm:in Skin
 	//fsm:every 250ms do b.HP -= 5
 	//fsm:after 2s -> Unburnt
 	Burning
 
-	//fsm:parallel
+	//fsm:regions Animation, Speech
 	//fsm:done -> Dead
 	//fsm:ignore *
 	Dying
 
-	//fsm:in Dying
+	//fsm:states Falling, Fallen
 	Animation
-	//fsm:in Animation
-	//fsm:initial
 	//fsm:after 1.5s -> Fallen
 	Falling
-	//fsm:in Animation
 	//fsm:final
 	Fallen
 
-	//fsm:in Dying
+	//fsm:states Speaking, Silent
 	Speech
-	//fsm:in Speech
-	//fsm:initial
 	//fsm:on Spoke -> Silent
 	Speaking
-	//fsm:in Speech
 	//fsm:final
 	Silent
 

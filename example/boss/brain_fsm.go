@@ -182,12 +182,12 @@ func (fsm *Brain) update(b *Boss, dt time.Duration) {
 					fsm.childOfAttackingWait = b.attack.windup
 					fsm.childOfAttackingHasWait = true
 				}
-				if fsmAdd(fsm.timeInWindup(), fsmSlack(dt)) >= fsm.childOfAttackingWait { // after b.attack.windup -> Strike
+				if fsmAdd(fsm.timeInWindup(), fsmSlack(dt)) >= fsm.childOfAttackingWait { // after b.attack.windup -> next
 					fsm.moveInAttacking(Strike)
 					fsm.enterStrike(b)
 				}
 			case Strike:
-				if fsm.timeInStrike() >= 200*time.Millisecond-fsmSlack(dt) { // after 200ms -> Recovery
+				if fsm.timeInStrike() >= 200*time.Millisecond-fsmSlack(dt) { // after 200ms -> next
 					fsm.moveInAttacking(Recovery)
 				}
 			case Recovery:
@@ -195,7 +195,7 @@ func (fsm *Brain) update(b *Boss, dt time.Duration) {
 					fsm.childOfAttackingWait = b.attack.recovery
 					fsm.childOfAttackingHasWait = true
 				}
-				if fsmAdd(fsm.timeInRecovery(), fsmSlack(dt)) >= fsm.childOfAttackingWait { // after b.attack.recovery -> Recovered
+				if fsmAdd(fsm.timeInRecovery(), fsmSlack(dt)) >= fsm.childOfAttackingWait { // after b.attack.recovery -> next
 					fsm.moveInAttacking(Recovered)
 				}
 			}

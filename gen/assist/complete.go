@@ -79,7 +79,7 @@ func finish(start string) (string, bool) {
 	// The cursor may be in the head of an if or a for, which needs a block.
 	for _, header := range []string{"", " {}"} {
 		for split := 0; split <= len(closing); split++ {
-			for _, end := range []string{"", " -> pop", " do _ = 0", " of _"} {
+			for _, end := range []string{"", " -> pop", " do _ = 0", " of _", " _ = 0"} {
 				line := start + closing[:split] + header + closing[split:] + end
 				d := parse.Text(line)
 				if d != nil && (!strings.Contains(start, cursor) || slices.ContainsFunc(d.Mentions, isCursor)) {
@@ -164,6 +164,7 @@ func keywordsAfter(start string) (choices []Choice) {
 			func(n parse.Name) bool { return n.Start() == at })
 		snippets := []*parse.Snippet{d.Go, d.Cond, d.Time, d.Picks()}
 		isGo := slices.ContainsFunc(snippets, func(s *parse.Snippet) bool { return s.Holds(at) })
+		isName = isName || d.Hook.Pos == at
 		if !isName && !isGo && d.Path == "" && at < d.End {
 			choices = append(choices, Choice{Text: k.word, Kind: Keyword, Detail: k.detail})
 		}
@@ -187,6 +188,8 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 	m := v.machineOf(decl)
 	listed := slices.IndexFunc(d.Names, isCursor)
 	switch {
+	case isCursor(d.Hook):
+		return hooks(m, d)
 	case listed < 0 && !slices.ContainsFunc(targetsOf(d), isCursor):
 		return v.goNames(pos, d, m)
 	case m == nil:
@@ -206,6 +209,17 @@ func (v *view) namesAt(pos token.Pos) []Choice {
 		return states(m, d.Names, func(*machine.State) bool { return true })
 	}
 	return nil
+}
+
+// hooks returns the names that can follow during. After hook, the name is a new one.
+func hooks(m *bind.Outline, d *parse.Directive) (choices []Choice) {
+	if m == nil || d.Verb != "during" {
+		return nil
+	}
+	for _, hook := range m.Hooks {
+		choices = append(choices, Choice{Text: hook.Name, Kind: Method, Detail: "hook"})
+	}
+	return choices
 }
 
 // stateOf returns the state that a declaration stands for. For the state type, that is the machine's root.

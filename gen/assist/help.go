@@ -25,6 +25,10 @@ var help = map[string]struct{ arguments, text string }{
 	"queue":   {"N", "Sets how many events can wait during a step with no allocation. The default is 8."},
 	"save":    {"", "Generates saving and loading."},
 	"crowd":   {"Name []Type", "Generates a function that updates a whole slice of entities, sorted by state."},
+	"hook": {
+		"Name [PARAMS]",
+		"Generates a method, such as `Draw`, that runs the `during` lines of the active states.",
+	},
 	"never": {
 		"State, …",
 		"Claims that these states are never all active at once. fsmgen proves it, or shows a path.",
@@ -50,6 +54,7 @@ var help = map[string]struct{ arguments, text string }{
 	"parallel": {"", "All children are active at once, each as a region."},
 	"partial":  {"", "Events may go undecided here."},
 	"update":   {"STMTS", "Runs in each `Update` while the state is active, and sees `dt`."},
+	"during":   {"Hook STMTS", "Runs when that hook is called while the state is active, and sees its parameters."},
 	"on": {
 		"Event, … [if COND] [-> TARGET] [do STMTS]",
 		"Takes an event. Rules are tried as written, from the active leaf outward.",
@@ -93,6 +98,7 @@ var givenHelp = map[machine.Given]string{
 	machine.Self:         "The machine.",
 	machine.ContextParam: "A context parameter.",
 	machine.EventParam:   "A parameter of the event.",
+	machine.HookParam:    "A parameter of the hook.",
 	machine.Elapsed:      "The time since this state was entered.",
 	machine.Step:         "This frame's time step.",
 	machine.Suspended:    "True if `push` is leaving the state.",

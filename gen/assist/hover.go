@@ -102,10 +102,10 @@ func describeState(m *bind.Outline, s *machine.State) string {
 	if marks := s.Marks(); len(marks) > 0 {
 		text += ". It is " + words.List(marks, "and")
 	}
-	text += ".\n" + section("Its own rules", written(s, "enter", "exit", "update"))
+	text += ".\n" + section("Its own rules", written(s, "enter", "exit", "update", "during"))
 	for outer := range s.Parent.Outward() {
 		if !s.Final || outer != s.Parent { // A final child switches off its parent's rules.
-			text += section(fmt.Sprintf("From `%s`", outer.Name), written(outer, "update"))
+			text += section(fmt.Sprintf("From `%s`", outer.Name), written(outer, "update", "during"))
 		}
 	}
 	return text + section("What leads into it", waysInto(m.Machine, s))

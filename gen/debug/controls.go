@@ -3,7 +3,8 @@ package debug
 // Controls is what the page offers for playing a machine.
 type Controls struct {
 	Events   []EventControl    `json:"events,omitempty"`
-	Settings map[int][]Setting `json:"settings"` // by the rule's ID
+	Hooks    []string          `json:"hooks,omitempty"` // those that can call Force, which is all that the simulator can show
+	Settings map[int][]Setting `json:"settings"`        // by the rule's ID
 	Timed    bool              `json:"timed"`
 	Second   string            `json:"second"` // sixty frames
 	Next     string            `json:"next"`   // how long until the next timer, or ""

@@ -144,6 +144,10 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 		want := oracle.NewInterpreter(chart, d, machine.MaxStackDepth)
 		p := player.New(m, diceWorld{d}, sinkOf{story})
 		_, d.byLine = chart.Source(false)
+		states := map[string]*machine.State{}
+		for _, s := range m.States {
+			states[s.Name] = s
+		}
 		for d.player = p; d.call < 150; d.call++ {
 			action := d.roll(-1, 20)
 			event := d.roll(-2, chart.Events)
@@ -155,7 +159,7 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 				err = p.Start()
 				interpret = want.Start
 			case action == 0:
-				err = p.Force(m.States[target])
+				err = p.Force(states[chart.States[target].Name])
 				interpret = func() { want.Force(target) }
 			case action < 10 && m.Clock != nil:
 				err = p.Update(float64(action % 3))
@@ -171,7 +175,7 @@ func TestPlayerAgreesWithInterpreter(t *testing.T) {
 			a := story.casts[0].actors[0]
 			at := instant{model.Configuration{Machine: m, Active: a.now().Leaves}, a.now(), a.clock}
 			for i, state := range want.View(chart).States {
-				s := m.States[i]
+				s := states[chart.States[i].Name]
 				if at.IsActive(s) != state.In || state.In && m.Clock != nil && at.timer(s) != float64(state.Elapsed) {
 					source, _ := chart.Source(true)
 					t.Fatalf("%s\nafter call %d the player is in %s, and the interpreter has %s as %+v",

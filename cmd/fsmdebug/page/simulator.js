@@ -41,6 +41,12 @@ export function showControls(controls, act) {
       event.title = taken ? "A rule would take it" : "No rule would take it now";
     },
   );
+  fill(
+    byId("hooks"),
+    controls.hooks ?? [],
+    (name) => name,
+    (name) => button("", () => act({ verb: "hook", name }), `Call ${name}`),
+  );
   byId("time").hidden = !controls.timed;
   setText(byId("second"), `+ ${controls.second}`);
   setText(byId("next"), controls.next ? `Next timer, in ${controls.next}` : "No timer");

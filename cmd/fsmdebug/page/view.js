@@ -57,6 +57,7 @@
  *
  * @typedef {object} Controls
  * @property {{name: string, taken: boolean}[]} [events]
+ * @property {string[]} [hooks]
  * @property {Record<number, Setting[]>} settings by the rule's ID
  * @property {boolean} timed
  * @property {string} second
@@ -66,7 +67,7 @@
  *
  * @typedef {{kind: "condition" | "time" | "target", name: string, value: string,
  *   negated?: boolean, choices?: string[]}} Setting
- * @typedef {{verb: "fire" | "force" | "frames" | "next" | "set" | "replay" | "undo" | "reset",
+ * @typedef {{verb: "fire" | "force" | "hook" | "frames" | "next" | "set" | "replay" | "undo" | "reset",
  *   name?: string, value?: string}} Action
  */
 

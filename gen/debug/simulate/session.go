@@ -23,7 +23,7 @@ import (
 // An Action is what the user of a simulator does. It goes by names, so that it can be done again after an edit.
 type Action struct {
 	Machine string `json:"machine"`
-	Verb    string `json:"verb"` // fire, force, frames, next, set, replay, undo or reset
+	Verb    string `json:"verb"` // fire, force, hook, frames, next, set, replay, undo or reset
 	Name    string `json:"name"` // of the event, the state, the setting or the problem
 	Value   string `json:"value"`
 }
@@ -114,6 +114,7 @@ const maxFrames = 3600
 func (s *session) do(a Action) error {
 	event := slices.IndexFunc(s.Events, func(e *machine.Event) bool { return e.Name == a.Name })
 	state := slices.IndexFunc(s.States, func(state *machine.State) bool { return state.Name == a.Name })
+	hook := slices.IndexFunc(s.Hooks, func(h *machine.Hook) bool { return h.Name == a.Name })
 	frames, _ := strconv.Atoi(a.Value) // If it is not a number, frames is 0, which is refused below.
 	switch {
 	case a.Verb == "set":
@@ -122,6 +123,8 @@ func (s *session) do(a Action) error {
 		return s.Fire(s.Events[event])
 	case a.Verb == "force" && state >= 0:
 		return s.Force(s.States[state])
+	case a.Verb == "hook" && hook >= 0:
+		return s.Run(s.Hooks[hook])
 	case a.Verb == "next" && s.Clock != nil:
 		dt, found := s.Due()
 		if !found {

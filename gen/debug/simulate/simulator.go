@@ -17,6 +17,7 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/debug/internal/probe"
 	"github.com/fsmgen/fsmgen/gen/internal/load"
+	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/pipeline"
 )
 
@@ -202,6 +203,15 @@ func (s *Simulator) View(q debug.Query) *debug.View {
 	}
 	for _, e := range now.Events {
 		c.Events = append(c.Events, debug.EventControl{Name: e.Name, Taken: now.WouldTake(e)})
+	}
+	for _, hook := range now.Hooks {
+		forces := func(s *machine.State) bool {
+			code := s.CodeDuring(hook)
+			return code != nil && len(code.Forces) > 0
+		}
+		if now.Root.Any(forces) {
+			c.Hooks = append(c.Hooks, hook.Name)
+		}
 	}
 	for _, r := range now.Rules {
 		if settings := now.settingsOf(r); settings != nil {

@@ -79,7 +79,7 @@ func (m *machineBinder) api() []method {
 		all = append(all, method{"Fire" + name, len(e.Params) > 0, params, flag, queued},
 			method{"Can" + name, len(e.Params) > 0, params, flag, 0})
 	}
-	return all
+	return append(all, m.hookMethods(all)...)
 }
 
 // A generatedMethod is a method of the API of some machine.

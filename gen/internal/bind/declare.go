@@ -39,6 +39,7 @@ type machineBinder struct {
 	pending    []pendingCode
 
 	unsound     bool // A problem was reported, so the validator must not run: it would report follow-on errors.
+	hooks       []*hook
 	tree        *tree.Tree
 	shapeless   bool // The problem may have hidden a parent or an initial state.
 	unreadable  bool // The problem is in something that all directives depend on.
@@ -101,6 +102,10 @@ func (p *pkgBinder) addMachine(decl annotated) {
 			m.spelt[d].essential = d.Verb != "crowd"
 		case "context":
 			m.spelt[d] = s.parameters(d.Go, m)
+		case "hook":
+			if d.Go != nil {
+				m.spelt[d] = s.parameters(d.Go, m)
+			}
 		case "queue":
 			m.QueueSize = d.Number
 		case "import":
@@ -142,6 +147,11 @@ func (m *machineBinder) declare() {
 			}
 		case "clock":
 			m.declareClock(d)
+		}
+	}
+	if !m.unreadable {
+		for _, d := range m.decl.All("hook") {
+			m.declareHook(d)
 		}
 	}
 	if m.states != nil {

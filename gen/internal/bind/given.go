@@ -23,7 +23,7 @@ var givens = []given{
 	{
 		"elapsed",
 		machine.Elapsed,
-		[]string{"enter", "exit", "update", "on", "when", "after", "every", "done", "buffer"},
+		[]string{"enter", "exit", "update", "on", "when", "after", "every", "done", "buffer", "during"},
 		clockType,
 		(*machineBinder).hasClock,
 	},
@@ -52,7 +52,7 @@ type variable struct {
 	pos  token.Pos // where a parameter is declared in its directive
 }
 
-// scope returns the names that a directive with the verb can use, given its event parameters. If a name
+// scope returns the names that a directive with the verb can use, given the parameters of its event or hook. If a name
 // occurs twice, the first one hides the second.
 func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
 	var all []variable
@@ -65,8 +65,12 @@ func (m *machineBinder) scope(verb string, params []*types.Var) []variable {
 	for _, v := range m.context {
 		add(variable{v.Name(), machine.ContextParam, v.Type(), v.Pos()})
 	}
+	role := machine.EventParam
+	if verb == "during" {
+		role = machine.HookParam
+	}
 	for _, v := range params {
-		add(variable{v.Name(), machine.EventParam, v.Type(), v.Pos()})
+		add(variable{v.Name(), role, v.Type(), v.Pos()})
 	}
 	for _, g := range givens {
 		givesWay := g.role == machine.RuleText && m.packageUses(g.name)

@@ -10,7 +10,6 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/gotypes"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
-	"github.com/fsmgen/fsmgen/gen/internal/machine"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
@@ -90,11 +89,18 @@ func (m *machineBinder) checkNames() {
 	for _, v := range m.context {
 		check(v, false)
 	}
+	for _, h := range m.hooks {
+		for _, v := range h.params {
+			check(v, true)
+			m.checkParam(h.Name, v)
+		}
+	}
 	methods := map[string]string{}
 	for _, e := range m.Events {
 		for i, v := range m.eventParams[e] {
 			check(v, true)
-			m.checkParam(e, v)
+			m.checkParam(e.Name, v)
+			m.checkQueueable(v)
 			if method := "Fire" + words.Upper(e.Name); i == 0 && methods[method] != "" {
 				m.fail(v.Pos(), diag.Name, "the events %s and %s would both get the method %s: rename one",
 					methods[method], e.Name, method)
@@ -105,20 +111,25 @@ func (m *machineBinder) checkNames() {
 	}
 }
 
-func (m *machineBinder) checkParam(e *machine.Event, v *types.Var) {
+// checkParam checks a parameter of the event or the hook that is called owner.
+func (m *machineBinder) checkParam(owner string, v *types.Var) {
 	if v.Name() != "_" && slices.ContainsFunc(m.context, func(c *types.Var) bool { return c.Name() == v.Name() }) {
 		m.fail(v.Pos(), diag.Name, "%s is both a parameter of %s and a context parameter of %s: rename one",
-			v.Name(), e.Name, m.Name)
+			v.Name(), owner, m.Name)
 		m.unreadable = true
 	}
+	if name := m.unnameable(v.Type()); name != nil {
+		m.fail(v.Pos(), diag.Type, "package %s cannot name %s, in the type of %s", m.pkg.Name, name.Name(), v.Name())
+	}
+}
+
+// checkQueueable reports an event parameter that could not wait in the machine's queue.
+func (m *machineBinder) checkQueueable(v *types.Var) {
 	if m.holdsMachine(v.Type()) {
 		problem := m.fail(v.Pos(), diag.Type,
 			"%s holds a %s by value, but the machine must hold its parameters in its queue", v.Name(), m.Name).
 			Detail("pass a pointer: %s *%s", v.Name(), m.relative(v.Type()))
 		m.offerPointer(problem, v.Name(), v.Pos())
-	}
-	if name := m.unnameable(v.Type()); name != nil {
-		m.fail(v.Pos(), diag.Type, "package %s cannot name %s, in the type of %s", m.pkg.Name, name.Name(), v.Name())
 	}
 }
 

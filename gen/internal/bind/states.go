@@ -49,7 +49,7 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 	m.unsound = m.unsound || decl.Broken
 	m.shapeless = m.shapeless || decl.Broken
 	for _, d := range decl.Directives {
-		isHook := d.Go != nil && !d.IsRule()
+		isHook := d.Go != nil && !d.IsRule() && !d.SpellsTypes()
 		m.checked[d] = !m.unreadable && !(isHook && decl.Broken)
 		if d.IsRule() {
 			m.addRule(s, d)
@@ -73,6 +73,7 @@ func (m *machineBinder) addDirectives(s *machine.State) {
 		s.Enter = m.hook(decl, "enter")
 		s.Exit = m.hook(decl, "exit")
 		s.Update = m.hook(decl, "update")
+		m.addDuring(s, decl)
 	}
 	if s == m.Root {
 		m.Observe = m.hook(decl, "observe")

@@ -192,6 +192,7 @@ func (x *explorer) expand(id int) {
 	if polls {
 		x.run(step{})
 	}
+	x.runHooks()
 	for _, s := range x.forceable {
 		x.run(step{force: s})
 	}

@@ -90,6 +90,26 @@ func (x *stepper) runPeriods(n *plan.Node) {
 	})
 }
 
+// runHooks takes a call of each hook as a step of its own. Such a step changes the config only if a during
+// line calls Force.
+func (x *stepper) runHooks() {
+	if len(x.forcing) == 0 {
+		return
+	}
+	for _, hook := range x.m.Hooks {
+		before := x.save()
+		x.step = step{hook: hook}
+		for s := range x.m.Root.Tree() {
+			x.work++
+			x.queue(s.CodeDuring(hook), x.In(s))
+		}
+		if !slices.Equal(x.now, before) {
+			x.arrive()
+		}
+		x.restore(before)
+	}
+}
+
 // nextForces returns, for each piece of code, the first of its Force calls that is waiting.
 func (x *stepper) nextForces() []*machine.Force {
 	var next []*machine.Force

@@ -13,11 +13,12 @@ import (
 )
 
 // A Step is one step of the path that a problem shows, with the transitions that it makes. It is an event, a
-// Force or a done rule. If it is none of those, it is an Update.
+// Force, a done rule or a call of a hook. If it is none of those, it is an Update.
 type Step struct {
 	Event    *machine.Event
 	Force    *machine.State
 	Done     bool
+	Hook     *machine.Hook
 	Branches []*plan.Branch
 }
 
@@ -81,6 +82,8 @@ func (h hop) String() string {
 		causes = []string{"on " + h.event.Source}
 	case h.force != nil:
 		causes = []string{"Force(" + h.force.Name + ")"}
+	case h.hook != nil:
+		causes = []string{h.hook.Name}
 	case h.period != nil:
 		causes = []string{h.period.Trigger()}
 	default:
@@ -113,7 +116,8 @@ func (c *checker) show(problem *diag.Diagnostic, path []hop) {
 	c.Paths[problem] = []Step{}
 	for _, h := range path {
 		if !h.queued || h.force != nil {
-			c.Paths[problem] = append(c.Paths[problem], Step{h.event, h.force, h.done, h.branches})
+			c.Paths[problem] = append(c.Paths[problem],
+				Step{Event: h.event, Force: h.force, Done: h.done, Hook: h.hook, Branches: h.branches})
 			problem.Detail("%s", h)
 		}
 		for _, r := range h.rules {

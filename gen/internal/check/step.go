@@ -7,8 +7,10 @@ import (
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 )
 
-// A step is an event, a Force, a done rule or a period. If it is none of those, it is the walk of an Update.
+// A step is an event, a Force, a done rule, a period or a call of a hook. If it is none of those, it is the
+// walk of an Update.
 type step struct {
+	hook   *machine.Hook
 	period *plan.Rule // the every rule
 	event  *machine.Event
 	force  *machine.State

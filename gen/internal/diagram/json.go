@@ -22,6 +22,7 @@ type jsonMachine struct {
 	Stack     int         `json:"stack,omitempty"`
 	Save      bool        `json:"save,omitempty"`
 	Observe   []string    `json:"observe,omitempty"`
+	Hooks     []jsonEvent `json:"hooks,omitempty"`
 	Crowds    []jsonParam `json:"crowds,omitempty"`
 	Claims    []string    `json:"claims,omitempty"`
 	Events    []jsonEvent `json:"events,omitempty"`
@@ -40,21 +41,22 @@ type jsonEvent struct {
 }
 
 type jsonState struct {
-	Name        string      `json:"name"`
-	Was         []string    `json:"was,omitempty"`
-	Initial     string      `json:"initial,omitempty"`
-	Parallel    bool        `json:"parallel,omitempty"`
-	Final       bool        `json:"final,omitempty"`
-	External    bool        `json:"external,omitempty"`
-	Partial     bool        `json:"partial,omitempty"`
-	Enter       []string    `json:"enter,omitempty"`
-	Update      []string    `json:"update,omitempty"`
-	Exit        []string    `json:"exit,omitempty"`
-	Rules       []jsonRule  `json:"rules,omitempty"`
-	Unreachable bool        `json:"unreachable,omitempty"`
-	DeadEnd     bool        `json:"deadEnd,omitempty"`
-	Missing     []string    `json:"missing,omitempty"`
-	States      []jsonState `json:"states,omitempty"`
+	Name        string              `json:"name"`
+	Was         []string            `json:"was,omitempty"`
+	Initial     string              `json:"initial,omitempty"`
+	Parallel    bool                `json:"parallel,omitempty"`
+	Final       bool                `json:"final,omitempty"`
+	External    bool                `json:"external,omitempty"`
+	Partial     bool                `json:"partial,omitempty"`
+	Enter       []string            `json:"enter,omitempty"`
+	Update      []string            `json:"update,omitempty"`
+	Exit        []string            `json:"exit,omitempty"`
+	During      map[string][]string `json:"during,omitempty"`
+	Rules       []jsonRule          `json:"rules,omitempty"`
+	Unreachable bool                `json:"unreachable,omitempty"`
+	DeadEnd     bool                `json:"deadEnd,omitempty"`
+	Missing     []string            `json:"missing,omitempty"`
+	States      []jsonState         `json:"states,omitempty"`
 }
 
 type jsonRule struct {
@@ -88,6 +90,9 @@ func toJSON(d Drawing) []byte {
 	if d.Queues {
 		out.Queue = d.QueueSize
 	}
+	for _, hook := range d.Hooks {
+		out.Hooks = append(out.Hooks, jsonEvent{Name: hook.Name, Params: d.params(hook.Params)})
+	}
 	for _, crowd := range d.Crowds {
 		out.Crowds = append(out.Crowds, jsonParam{crowd.Name, d.Plain(crowd.Slice)})
 	}
@@ -117,6 +122,10 @@ func (d Drawing) state(s *machine.State) jsonState {
 	}
 	if s.Initial != nil {
 		out.Initial = s.Initial.Name
+	}
+	out.During = map[string][]string{}
+	for _, during := range s.During {
+		out.During[during.Hook.Name] = during.Code.Source
 	}
 	line := func(code *machine.Code) string { return strings.Join(source(code), "") }
 	for _, r := range d.Of(s).All() {

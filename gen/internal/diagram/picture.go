@@ -108,6 +108,9 @@ func (p *picture) describe(s *machine.State) []string {
 			lines = append(lines, [...]string{"enter", "update", "exit"}[i]+" / "+strings.Join(hook.Source, "; "))
 		}
 	}
+	for _, d := range s.During {
+		lines = append(lines, "during "+d.Hook.Name+" / "+strings.Join(d.Code.Source, "; "))
+	}
 	for _, r := range p.Of(s).All() {
 		if !r.Moves() && r.Kind != machine.Ignore {
 			lines = append(lines, strings.Join(label(r), " "))

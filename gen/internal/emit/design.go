@@ -27,6 +27,7 @@ type design struct {
 
 	scopes       []machine.Scope // every one that a transition can have
 	moveMethods  map[machine.Scope]string
+	hookMethods  map[*machine.Hook]string // If the machine is traced, a wrapper has the hook's own name.
 	predicates   map[*machine.State]string
 	enter, exit  *walk
 	rememberWalk *walk
@@ -64,6 +65,7 @@ func newDesign(m Machine, own, shared *helperNames) *design {
 	d.exit.outward = true
 	d.nameSlots()
 	d.nameHistory()
+	d.nameHooks()
 	return d
 }
 
@@ -190,6 +192,16 @@ func (d *design) nameHistory() {
 	}
 	d.rememberWalk = d.newWalk("remember", layout.HasHistory)
 	d.rememberWalk.job = "records the history"
+}
+
+func (d *design) nameHooks() {
+	d.hookMethods = map[*machine.Hook]string{}
+	for _, hook := range d.Hooks {
+		d.hookMethods[hook] = hook.Name
+		if d.traced() {
+			d.hookMethods[hook] = d.newMember("plain", hook.Name)
+		}
+	}
 }
 
 // namesType reports whether generated code needs the name for one of the machine's types.

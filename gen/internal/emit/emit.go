@@ -141,7 +141,7 @@ func newGenerator(d *design, f *file) *generator {
 // writeRules writes the machine's own file, in reading order.
 func (g *generator) writeRules() {
 	g.file.add(g.machineType())
-	g.file.add(slices.Concat(g.offer(), g.periods(), g.update(), g.join(), g.hooks())...)
+	g.file.add(slices.Concat(g.offer(), g.periods(), g.update(), g.join(), g.userHooks(), g.hooks())...)
 
 	g.file.add(heading("Bookkeeping",
 		"The rules and hooks end here. The rest of this file repeats or follows them, so it changes when they do."))

@@ -56,6 +56,11 @@ func usersNames(machines []Machine) func(string) bool {
 }
 
 func addParamNames(names map[string]bool, m *machine.Machine) {
+	for _, hook := range m.Hooks {
+		for _, p := range hook.Params {
+			names[p.Name] = true
+		}
+	}
 	for _, e := range m.Events {
 		for _, p := range e.Params {
 			names[p.Name] = true

@@ -60,6 +60,11 @@ func (d *design) namedTypes() []machine.Go {
 			all = append(all, param.Type)
 		}
 	}
+	for _, hook := range d.Hooks {
+		for _, param := range hook.Params {
+			all = append(all, param.Type)
+		}
+	}
 	if d.Timed && !d.Clock.Duration {
 		all = append(all, d.Clock.Go)
 	}

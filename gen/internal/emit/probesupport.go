@@ -31,6 +31,9 @@ func (g *generator) probeSupport() block {
 	if g.Timed {
 		declarations = append(declarations, g.tracedUpdate())
 	}
+	for _, hook := range g.Hooks {
+		declarations = append(declarations, g.tracedHook(hook))
+	}
 	return append(declarations, g.tracedStartIn(), g.tracedStop(), g.tracedForce(), g.look())
 }
 
@@ -131,6 +134,18 @@ func (g *generator) tracedUpdate() jen.Code {
 	statements := g.unlessBusy(nil, g.makeReady(), g.tell("Frame", jen.Float64().Call(dt)))
 	statements = append(statements, g.call("plainUpdate", g.args(dt)...))
 	return g.method(nil, "Update", g.params(g.stepParam())...).Block(g.traceCall(statements...)...)
+}
+
+// tracedHook returns the wrapper of a hook. It tells of no step, since a hook changes nothing by itself.
+func (g *generator) tracedHook(hook *machine.Hook) jen.Code {
+	var params, args block
+	for i, p := range hook.Params {
+		arg := g.variable(fmt.Sprint("arg", i+1))
+		params = append(params, typed(arg, named(p.Type)))
+		args = append(args, arg)
+	}
+	call := fsm().Dot(g.hookMethods[hook]).Call(g.args(args...)...)
+	return g.method(nil, hook.Name, g.params(params...)...).Block(g.traceCall(call)...)
 }
 
 func (g *generator) tracedStartIn() jen.Code {

@@ -133,7 +133,7 @@ func (u *updater) state(s *machine.State) block {
 	}
 	var own, inner block
 	if s.Update != nil {
-		own = u.updateHook(s)
+		own = u.inlineHook("update", s, s.Update)
 	}
 	own = append(own, p.rules()...)
 	switch {
@@ -155,12 +155,13 @@ func (u *updater) state(s *machine.State) block {
 	return append(own, inner...)
 }
 
-func (u *updater) updateHook(s *machine.State) block {
-	statements := site{generator: u.generator, owner: s}.statements(s.Update, false)
-	if isOneStatement(s.Update) {
-		return block{jen.Add(statements[0]).Comment("// update " + s.Update.Source[0])}
+// inlineHook returns the statements of a hook that has no method of its own, with its directives as comments.
+func (g *generator) inlineHook(verb string, owner *machine.State, code *machine.Code) block {
+	statements := site{generator: g, owner: owner}.statements(code, false)
+	if isOneStatement(code) {
+		return block{jen.Add(statements[0]).Comment("// " + verb + " " + code.Source[0])}
 	}
-	return append(quoted("update", s.Update), statements...)
+	return append(quoted(verb, code), statements...)
 }
 
 // regions returns the walks of the regions of s. Those that its own rules may have just entered have a flag.

@@ -30,6 +30,8 @@ func (at site) value(part machine.Part) *jen.Statement {
 		params := at.rule.Events[0].Params
 		p := params[slices.IndexFunc(params, func(p machine.Param) bool { return p.Name == part.Text })]
 		return at.variable("args").Dot(at.argFields[argument{p.Name, p.Variant}])
+	case machine.HookParam:
+		return at.hookParam(part.Text)
 	case machine.Elapsed:
 		return at.inClockType(at.timer(at.owner))
 	case machine.Suspended, machine.Resumed:
@@ -48,7 +50,7 @@ func (at site) translate(code *machine.Code) (text, declaration *jen.Statement) 
 	var values block
 	text = jen.Null()
 	for _, part := range code.Go {
-		inPlace := part.Given == machine.ContextParam || part.Given == machine.Self
+		inPlace := part.Given == machine.ContextParam || part.Given == machine.HookParam || part.Given == machine.Self
 		switch {
 		case part.In != nil && !code.Copies && !at.unstarted && testsOf(code, part.In.Lane) == 1:
 			text.Add(at.stateTest(part.In, !part.Not))

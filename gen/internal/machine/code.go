@@ -27,6 +27,7 @@ const (
 	Self
 	ContextParam
 	EventParam
+	HookParam
 	Elapsed
 	Step // dt
 	Suspended

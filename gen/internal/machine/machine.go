@@ -36,6 +36,7 @@ type Machine struct {
 	Observe   *Code
 	QueueSize int
 	Save      bool
+	Hooks     []*Hook
 	Crowds    []Crowd
 	Claims    []Claim
 	Diagrams  []Diagram
@@ -94,6 +95,12 @@ type Param struct {
 	Type Go
 	// Two parameters with the same name and the same variant have identical types, however those are spelt.
 	Variant int
+}
+
+// A Hook is a method of the user's choosing, which runs the during lines of the active states.
+type Hook struct {
+	Name   string
+	Params []Param
 }
 
 // A Crowd is a batch update over a slice whose elements each hold a machine.

@@ -20,8 +20,9 @@ type State struct {
 	Forced                             bool // A directive may Force it, from another machine or for another entity.
 	Enter, Exit, Update                *Code
 
-	Rules []*Rule  // in the order written
-	Was   []string // its earlier names
+	During []During // in the order of the machine's hooks
+	Rules  []*Rule  // in the order written
+	Was    []string // its earlier names
 
 	// Set by Link.
 	Index   int // its place in a walk from the outside in, with Root at 0
@@ -31,6 +32,22 @@ type State struct {
 
 	end    int // Index of the first state beyond its descendants
 	lo, hi int // its leaves are Lane.Leaves[lo:hi]
+}
+
+// A During is what one state does in one of the machine's hooks.
+type During struct {
+	Hook *Hook
+	Code *Code
+}
+
+// CodeDuring returns what the state does in a hook, or nil.
+func (s *State) CodeDuring(hook *Hook) *Code {
+	for _, d := range s.During {
+		if d.Hook == hook {
+			return d.Code
+		}
+	}
+	return nil
 }
 
 // A Lane is a set of leaves of which at most one is active, so that one variable can hold it. Every machine
@@ -230,6 +247,9 @@ func (s *State) Forces(target *State) bool {
 // code returns the Go in the state's own directives. Some entries are nil.
 func (s *State) code() []*Code {
 	code := []*Code{s.Enter, s.Exit, s.Update}
+	for _, d := range s.During {
+		code = append(code, d.Code)
+	}
 	for _, r := range s.Rules {
 		code = append(code, r.Cond, r.Time, r.Pick, r.Do)
 	}

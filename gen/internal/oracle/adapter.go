@@ -36,6 +36,7 @@ type Saver interface {
 type Adapter[Machine comparable, Host any, State, Event comparable, Pointer generated[Machine, Host, State, Event]] struct {
 	FireCarrier, CanCarrier func(Host, int) bool
 	Tick                    func(dt int)
+	PaintHook               func(n int)
 	Due                     func() int
 	Timers                  func(State) (leaf, state int)
 
@@ -56,6 +57,8 @@ func (a *Adapter[_, _, _, _, _]) Start()        { a.m.Start(a.host) }
 func (a *Adapter[_, _, _, _, _]) StartIn(s int) { a.m.StartIn(a.host, a.states[s]) }
 func (a *Adapter[_, _, _, _, _]) Stop()         { a.m.Stop(a.host) }
 func (a *Adapter[_, _, _, _, _]) Force(s int)   { a.m.Force(a.host, a.states[s]) }
+
+func (a *Adapter[_, _, _, _, _]) Paint(n int) { a.PaintHook(n) }
 
 func (a *Adapter[_, _, _, _, _]) Update(dt int) {
 	if a.Tick != nil {

@@ -23,6 +23,7 @@ type Chart struct {
 	Pure   bool // its directives call nothing
 	Timed  bool
 	Crowd  bool
+	Paints bool // it has a hook Paint, in which the machine and every other state do something
 	Lists  bool // parents list their children, and the constants are declared in reverse
 
 	Observes        bool
@@ -120,6 +121,7 @@ func Random(seed, size int) *Chart {
 	c.Clock = pick(c, "time.Duration", "int32", "uint32", "float64", "float32", "int")
 	c.Values = pick(c, "iota", "iota", "sparse", "string")
 	c.Lists = seed%3 == 1
+	c.Paints = seed%4 == 2
 	c.Prefix = c.Name
 	c.Context = pick(c, "x", "e", "s", "len", "text", "target", "next", "i")
 	c.Amount = pick(c, "amount", "args", "taken", "from", "leaf")
@@ -290,3 +292,6 @@ func (c *Chart) Carries(event int) bool { return !c.Plain && event == c.Events-1
 
 // Has reports whether any rule satisfies is.
 func (c *Chart) Has(is func(*Rule) bool) bool { return slices.ContainsFunc(c.Rules, is) }
+
+// paints reports whether a state has a during line for the hook Paint.
+func (c *Chart) paints(s *State) bool { return c.Paints && s.ID%2 != 0 }

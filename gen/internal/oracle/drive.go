@@ -17,6 +17,7 @@ type Subject interface {
 	Can(e, amount int) bool
 	Force(s int)
 	Update(dt int)
+	Paint(n int)
 	View(c *Chart) View
 }
 
@@ -186,6 +187,9 @@ func (w *World) Call() {
 	n := w.random.IntN(100)
 	e := w.random.IntN(w.chart.Events)
 	switch {
+	case n < 10 && w.chart.Paints:
+		w.Subject.Paint(n)
+		w.log("Paint")
 	case n < 50:
 		w.log("Fire", e, w.Subject.Fire(e, n))
 	case n < 60:

@@ -10,6 +10,7 @@ import (
 func enterHook(s *State) int  { return 1000 + s.ID }
 func exitHook(s *State) int   { return 2000 + s.ID }
 func updateHook(s *State) int { return 3001 + s.ID }
+func paintHook(s *State) int  { return 5001 + s.ID }
 
 const observeHook = 4000
 
@@ -36,6 +37,9 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 		if s.Update {
 			line("//fsm:update %s", c.hook(updateHook(s), c.elapsed()+"+100*int(dt)"))
 		}
+		if c.paints(s) {
+			line("//fsm:during Paint %s", c.hook(paintHook(s), c.elapsed()+"+100*dt"))
+		}
 		for _, r := range s.Rules {
 			line("//fsm:%s", c.rule(r))
 			lines[len(text)] = r
@@ -59,6 +63,9 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 	}
 	if c.Crowd {
 		line("//fsm:crowd %[1]sCrowd []*%[1]sHost", c.Prefix)
+	}
+	if c.Paints {
+		line("//fsm:hook Paint dt int, _ string")
 	}
 	if c.Observes {
 		line("//fsm:observe %s", c.hook(observeHook, fmt.Sprintf("100*%[1]sIDs[from]+%[1]sIDs[to]", c.Prefix)))
@@ -112,6 +119,9 @@ func (c *Chart) registration(states, events string) string {
 				"a.%sCarrier = func(x *%sHost, n int) bool { return "+
 					"x.m.%[1]s%[3]s(x, n, \"\", [2]float32{1: 2}, w) }\n", verb, c.Prefix, c.event(c.Events-1))
 		}
+	}
+	if c.Paints {
+		wiring += "a.PaintHook = func(n int) { x.m.Paint(x, n, \"\") }\n"
 	}
 	if c.Timed {
 		update := fmt.Sprintf("x.m.Update(x, clock%s(dt))", c.Prefix)

@@ -126,3 +126,15 @@ func (in *Interpreter) due() int {
 	}
 	return soonest
 }
+
+// Paint is the hook of a chart that has one.
+func (in *Interpreter) Paint(n int) {
+	in.ready()
+	in.call(func() {
+		for _, s := range in.within(in.Root) {
+			if in.paints(s) {
+				in.Env.Hook(paintHook(s), in.active[s].elapsed+100*n)
+			}
+		}
+	})
+}

@@ -20,6 +20,7 @@ type Directive struct {
 	Cond   *Snippet
 	Time   *Snippet
 	Target *Target
+	Hook   Name   // of hook and during: the name of the hook
 	Number int    // of queue
 	Path   string // of import and diagram
 

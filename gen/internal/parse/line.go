@@ -212,3 +212,16 @@ func (l *line) path() {
 		l.expected("a file name")
 	}
 }
+
+// hook reads the name of a hook, and its parameters if it has any.
+func (l *line) hook() {
+	l.Hook = l.identifier("the name of a method")
+	if len(l.lexemes) > 0 {
+		l.parameters()
+	}
+}
+
+func (l *line) during() {
+	l.Hook = l.identifier("the name of a hook")
+	l.statements()
+}

@@ -33,6 +33,7 @@ var verbs = map[string]verb{
 	"queue":   {OnType, once, (*line).capacity, "queue 16"},
 	"save":    {OnType, once, (*line).nothing, "save"},
 	"crowd":   {OnType, many, (*line).crowd, "crowd UpdateEnemies []Enemy"},
+	"hook":    {OnType, many, (*line).hook, "hook Draw screen *ebiten.Image"},
 	"never":   {OnType, many, (*line).names, "never Ducking, Slashing"},
 	"home":    {OnType, many, (*line).name, "home Idle"},
 	"diagram": {OnType, many, nil, "diagram docs/hero.md"},
@@ -49,6 +50,7 @@ var verbs = map[string]verb{
 	"parallel": {OnType | OnState, once, (*line).nothing, "parallel"},
 	"partial":  {OnType | OnState, once, (*line).nothing, "partial"},
 	"update":   {OnType | OnState, many, (*line).statements, "update p.fall(dt)"},
+	"during":   {OnType | OnState, many, (*line).during, "during Draw p.drawIdle(screen)"},
 	"on":       {OnType | OnState, many, (*line).on, "on Jump if p.stamina > 0 -> Jumping do p.stamina--"},
 	"when":     {OnType | OnState, many, (*line).when, "when p.hp <= 0 -> Dead"},
 	"after":    {OnType | OnState, many, (*line).after, "after 400ms -> Standing"},
@@ -91,7 +93,7 @@ func (d *Directive) Fits(place Place) bool { return verbs[d.Verb].place&place !=
 
 // SpellsTypes reports whether the directive's Go is types, on which the generated API depends.
 func (d *Directive) SpellsTypes() bool {
-	return slices.Contains([]string{"events", "context", "clock", "crowd", "params"}, d.Verb)
+	return slices.Contains([]string{"events", "context", "clock", "crowd", "params", "hook"}, d.Verb)
 }
 
 // IsRule reports whether the directive is a rule.

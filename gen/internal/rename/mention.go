@@ -147,6 +147,9 @@ func (r *reader) mentions() []mention {
 
 // follow returns what the record says about one word.
 func (r *reader) follow(w word) mention {
+	if w.role == hookName {
+		return mention{new: r.hooks[w.name], reused: r.newNames[w.name]}
+	}
 	ref := r.Refs[r.posOf(w.offset)]
 	resolves := ref.Object != nil
 	isGenerated := resolves && !ref.Declared.IsValid() && ref.Given == 0

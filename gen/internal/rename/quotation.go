@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -17,6 +18,7 @@ type machineRecord struct {
 	byText     map[string]*quotation // the first with each text
 	byChain    map[string]string     // the present name at the end of each chain; "" where quotations disagree
 	aliases    map[string]string     // the path of the package that each qualifier stood for
+	hooks      map[string]string     // the present name of each hook's method, by the name that it had
 	parents    [][2]string           // each state and its parent or "", by their old names, in the order of the tree
 }
 
@@ -43,6 +45,7 @@ func (r *record) readMachine(o *output) *machineRecord {
 		byText:  map[string]*quotation{},
 		byChain: map[string]string{},
 		aliases: map[string]string{},
+		hooks:   map[string]string{},
 	}
 	m.readTree(o.machineType().Doc)
 	groups := o.Comments
@@ -99,6 +102,10 @@ func (m *machineRecord) readMethod(f *function, notes []*ast.Comment) {
 	var done token.Pos // how far the lines of a hook have been read
 	for i, note := range notes {
 		d := parse.Text(strings.TrimSpace(strings.TrimPrefix(note.Text, "//")))
+		if d != nil && d.Verb == "hook" {
+			m.hooks[d.Hook.Name] = f.decl.Name.Name
+			m.noteRename(d.Hook.Name, f.decl.Name.Name)
+		}
 		if d == nil || !d.IsRule() && d.Go == nil || d.SpellsTypes() {
 			continue
 		}
@@ -205,6 +212,8 @@ func (m *machineRecord) now(q *quotation) string {
 	return q.respell(func(w word) string {
 		found, known := q.readings[w.offset]
 		switch {
+		case w.role == hookName:
+			return cmp.Or(m.hooks[w.name], w.name)
 		case found.local:
 			return "$" + w.name
 		case found.path != "":

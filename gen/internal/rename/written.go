@@ -45,6 +45,7 @@ const (
 	selected      // it follows a dot
 	key           // it is a key in a literal: either a field or a value
 	declared      // it names a field or a parameter in a type
+	hookName      // it is the hook that a hook or a during directive is about
 )
 
 func parseWritten(d *parse.Directive) *written {
@@ -53,7 +54,7 @@ func parseWritten(d *parse.Directive) *written {
 	w.cond = w.parseSnippet(d.Cond, "", "")
 	w.pick = w.parseSnippet(d.Picks(), "", "")
 	switch {
-	case d.Verb == "context" || d.Verb == "params":
+	case d.Verb == "context" || d.Verb == "params" || d.Verb == "hook":
 		w.parseSnippet(d.Go, "func(", ") {}")
 	case d.SpellsTypes():
 		w.parseSnippet(d.Go, "", "")
@@ -61,6 +62,9 @@ func parseWritten(d *parse.Directive) *written {
 	case d.Verb != "was" && d.Verb != "import":
 		w.body = w.parseSnippet(d.Go, "func() {", "\n}")
 		w.addListed(d.Names)
+	}
+	if d.Hook.Name != "" {
+		w.words = append(w.words, word{name: d.Hook.Name, offset: w.offsetOf(d.Hook.Pos), role: hookName})
 	}
 	if d.Target != nil {
 		w.addListed(d.Target.States)

@@ -149,7 +149,7 @@ func (c Code) vetChangeToCopy(x ast.Expr) {
 		return
 	}
 	name, role := c.Given(gotypes.VariableOf(c.Info, method.X))
-	if role == machine.ContextParam || role == machine.EventParam {
+	if role == machine.ContextParam || role == machine.EventParam || role == machine.HookParam {
 		const format = "%s has a pointer receiver, but %s is a copy, and what it changes would be lost"
 		c.AskForPointer(c.Fail(call.Pos(), format, c.Source(method), name), name)
 	}

@@ -43,6 +43,11 @@ func HooksOf(s *machine.State) (lines []string) {
 			lines = append(lines, [...]string{"enter ", "update ", "exit "}[i]+code.Source[j])
 		}
 	}
+	for _, d := range s.During {
+		for _, line := range d.Code.Source {
+			lines = append(lines, "during "+d.Hook.Name+" "+line)
+		}
+	}
 	return lines
 }
 

@@ -16,6 +16,7 @@ func (p *Player) Follow(path []check.Step) error {
 				p.force(step.Force)
 			case step.Event != nil:
 				p.begin(probe.Event, step.Event.Index)
+			case step.Hook != nil: // The Force that it calls is the next step.
 			case step.Done:
 				p.begin(probe.Done, 0)
 			default:

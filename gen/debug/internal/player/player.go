@@ -102,6 +102,17 @@ func (p *Player) Update(dt float64) error {
 	return p.call(true, func() { p.update(dt) })
 }
 
+// Run calls one of the machine's hooks. All that shows of it is the Force calls that it is sure to make.
+func (p *Player) Run(hook *machine.Hook) error {
+	return p.call(true, func() {
+		for _, s := range p.ByIndex {
+			if p.IsActive(s) {
+				p.run(s.CodeDuring(hook))
+			}
+		}
+	})
+}
+
 // Elapsed returns the time since an active state was entered.
 func (p *Player) Elapsed(s *machine.State) float64 { return p.timers[p.TimerOf(s)] }
 
