@@ -227,7 +227,7 @@ func (e *Edit) carry(old, in *Interpreter) {
 }
 
 func (c *Chart) readsTimer(s *State) bool {
-	return s.Update ||
+	return s.Update || c.paints(s) ||
 		slices.ContainsFunc(s.Rules, func(r *Rule) bool {
 			return r.isTimed() || r.Do || strings.ContainsAny(r.Cond, "?") || r.Late > 0
 		})
