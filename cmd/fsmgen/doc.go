@@ -50,7 +50,7 @@
 //	events T              the event type
 //	context p *Player     parameters for conditions and actions
 //	hook Draw s *Screen   a method that runs the during lines of the active states
-//	clock T, observe STMTS, import "path", queue N, save,
+//	clock T, observe STMTS, import "path", queue N, save, exact,
 //	crowd Name []T, never A, B, home S, diagram PATH, was Old
 //
 // On a state constant:

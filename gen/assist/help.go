@@ -24,6 +24,7 @@ var help = map[string]struct{ arguments, text string }{
 	"import":  {`[name] "path"`, "Lets directives use a package that the file does not import."},
 	"queue":   {"N", "Sets how many events can wait during a step with no allocation. The default is 8."},
 	"save":    {"", "Generates saving and loading."},
+	"exact":   {"", "Timed rules run at the very moments at which they fall due, so waits add up at any frame rate."},
 	"crowd":   {"Name []Type", "Generates a function that updates a whole slice of entities, sorted by state."},
 	"hook": {
 		"Name [PARAMS]",

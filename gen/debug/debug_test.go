@@ -112,7 +112,11 @@ func (w diceWorld) Holds(r *plan.Rule) bool {
 }
 
 func (w diceWorld) Time(r *plan.Rule) float64 {
-	return float64(w.dice.Draw(w.dice.byLine[r.Pos.Line].ID))
+	drawn := w.dice.Draw(w.dice.byLine[r.Pos.Line].ID)
+	if w.dice.player.Exact {
+		drawn++ // The chart's source adds this too.
+	}
+	return float64(drawn)
 }
 
 func (w diceWorld) Pick(r *plan.Rule) *machine.State {

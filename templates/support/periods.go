@@ -41,7 +41,7 @@ func (p Period[T]) Found() bool { return p.Rule != 0 }
 
 // OrEarlier returns the period that ended first. If both ended at the same moment, that is p.
 func (p Period[T]) OrEarlier(other Period[T]) Period[T] {
-	if !p.Found() || other.Found() && other.ago > p.ago+margin(p.end+other.end) {
+	if !p.Found() || other.Found() && other.ago > p.ago+Margin(p.end+other.end) {
 		return other
 	}
 	return p
@@ -49,15 +49,15 @@ func (p Period[T]) OrEarlier(other Period[T]) Period[T] {
 
 // UnlessAfter returns no period if p ended later than a deadline. The timer is that of the deadline's owner.
 func (p Period[T]) UnlessAfter(deadline, timer T) Period[T] {
-	if timer >= p.ago && timer-p.ago > deadline+margin(timer-p.ago) {
+	if timer >= p.ago && timer-p.ago > deadline+Margin(timer-p.ago) {
 		return Period[T]{}
 	}
 	return p
 }
 
-// margin returns how far apart two moments near t can be, and still count as the same.
+// Margin returns how far apart two moments near t can be, and still count as the same.
 // Sums of floats are not exact: three periods of 0.1 end just after 0.3.
-func margin[T Time](t T) T {
+func Margin[T Time](t T) T {
 	isInteger := T(1)/2 == 0
 	if isInteger {
 		return 0

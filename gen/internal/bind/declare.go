@@ -71,7 +71,7 @@ func (p *pkgBinder) addMachine(decl annotated) {
 		slots:      map[string][]types.Type{},
 		Machine: &machine.Machine{
 			Name: d.Names[0].Name, Package: p.pkg.Name, Pos: p.position(decl.Name.Pos()),
-			QueueSize: defaultQueueSize, Save: decl.First("save") != nil,
+			QueueSize: defaultQueueSize, Save: decl.First("save") != nil, Exact: decl.First("exact") != nil,
 			API: map[string]bool{},
 			Names: machine.Names{
 				Used:    map[string]bool{},

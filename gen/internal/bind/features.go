@@ -45,7 +45,7 @@ func (m *machineBinder) pushes() bool {
 func (m *machineBinder) usesTime() bool {
 	hidden := m.eventWith("elapsed") != "" ||
 		slices.ContainsFunc(m.context, func(v *types.Var) bool { return v.Name() == "elapsed" })
-	return m.hasVerb("clock", "update", "when", "crowd") || m.has(func(d *parse.Directive) bool {
+	return m.hasVerb("clock", "update", "when", "crowd", "exact") || m.has(func(d *parse.Directive) bool {
 		return d.Time != nil || !hidden && d.Verb != "observe" &&
 			slices.ContainsFunc(d.Mentions, func(n parse.Name) bool { return n.String() == "elapsed" })
 	})

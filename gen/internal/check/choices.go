@@ -79,7 +79,8 @@ func (x *ruleIndex) repeat(n *plan.Node, k knowledge, take func(*plan.Rule)) {
 }
 
 // poll calls take for each rule of n that the walk of an Update may take. It reports whether n may make no transition.
-func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stays bool) {
+// In the middle of an exact machine's frame, the walk skips when rules.
+func (x *ruleIndex) poll(n *plan.Node, k knowledge, midFrame bool, take func(*plan.Rule)) (stays bool) {
 	open := true
 	// open: the walk may get here with no when rule having held; held: with one having rested
 	held := false
@@ -87,7 +88,7 @@ func (x *ruleIndex) poll(n *plan.Node, k knowledge, take func(*plan.Rule)) (stay
 	for _, r := range n.Polls {
 		holds := x.truth(r, k)
 		switch {
-		case holds == machine.False || !open && !held:
+		case holds == machine.False || !open && !held || midFrame && r.Kind == machine.When:
 		case !r.YieldsToRest():
 			time := r.Time.Value
 			spent := k.spent(r)

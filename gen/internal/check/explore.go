@@ -192,6 +192,9 @@ func (x *explorer) expand(id int) {
 	if polls {
 		x.run(step{})
 	}
+	if polls && x.m.Exact {
+		x.run(step{midFrame: true})
+	}
 	x.runHooks()
 	for _, s := range x.forceable {
 		x.run(step{force: s})

@@ -63,7 +63,9 @@ func (x *stepper) queueFromHooks(scope machine.Scope, hook func(*machine.State) 
 
 // queueFromPolling records the Force calls that an Update makes in a state when there is no transition.
 func (x *stepper) queueFromPolling(n *plan.Node) {
-	x.queue(n.Update, machine.True)
+	if !x.step.midFrame {
+		x.queue(n.Update, machine.True)
+	}
 	for _, r := range n.Polls {
 		if !r.Moves() {
 			x.queue(r.Do, min(machine.Maybe, x.index.truth(r, x)))

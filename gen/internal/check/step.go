@@ -10,11 +10,12 @@ import (
 // A step is an event, a Force, a done rule, a period or a call of a hook. If it is none of those, it is the
 // walk of an Update.
 type step struct {
-	hook   *machine.Hook
-	period *plan.Rule // the every rule
-	event  *machine.Event
-	force  *machine.State
-	done   bool
+	midFrame bool // The walk is at a moment within an exact machine's frame, so it tries only after rules.
+	hook     *machine.Hook
+	period   *plan.Rule // the every rule
+	event    *machine.Event
+	force    *machine.State
+	done     bool
 	// The Force comes from a directive. If force is nil, the step drops a Force that was not called after
 	// all.
 	queued bool
@@ -141,7 +142,7 @@ func (x *stepper) walk(s *machine.State, then func(outcome)) {
 		x.queueFromPolling(n)
 	}
 	switch {
-	case len(n.Polls) > 0 && !x.silenced(x.now, s) && !x.index.poll(n, x, take):
+	case len(n.Polls) > 0 && !x.silenced(x.now, s) && !x.index.poll(n, x, x.step.midFrame, take):
 	case s.IsLeaf():
 		then(outcome{})
 	case s.Parallel:

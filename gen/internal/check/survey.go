@@ -136,10 +136,16 @@ func (s *survey) expand(v spot) {
 			}
 		}
 	}
-	for _, n := range slices.Backward(chain) {
-		if stays := s.index.poll(n, v, take); !stays && !n.Parallel {
-			break
+	walk := func(midFrame bool) {
+		for _, n := range slices.Backward(chain) {
+			if stays := s.index.poll(n, v, midFrame, take); !stays && !n.Parallel {
+				break
+			}
 		}
+	}
+	walk(false)
+	if s.m.Exact {
+		walk(true)
 	}
 	for around := range v.leaf.Outward() {
 		if n := s.m.Of(around); len(n.Joins) > 0 && n.Finished(v) != machine.False {

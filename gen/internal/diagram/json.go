@@ -21,6 +21,7 @@ type jsonMachine struct {
 	Queue     int         `json:"queue,omitempty"`
 	Stack     int         `json:"stack,omitempty"`
 	Save      bool        `json:"save,omitempty"`
+	Exact     bool        `json:"exact,omitempty"`
 	Observe   []string    `json:"observe,omitempty"`
 	Hooks     []jsonEvent `json:"hooks,omitempty"`
 	Crowds    []jsonParam `json:"crowds,omitempty"`
@@ -79,7 +80,7 @@ func toJSON(d Drawing) []byte {
 		Package:   d.Package,
 		StateType: d.StateType.Name,
 		Context:   d.params(d.Context),
-		Stack:     d.StackSize, Save: d.Save, Observe: source(d.Observe), jsonState: d.state(d.Root),
+		Stack:     d.StackSize, Save: d.Save, Exact: d.Exact, Observe: source(d.Observe), jsonState: d.state(d.Root),
 	}
 	if d.EventType != nil {
 		out.EventType = d.Plain(d.EventType.Go)

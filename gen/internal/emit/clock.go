@@ -58,8 +58,20 @@ func (g *generator) sum(a, b jen.Code) *jen.Statement {
 	return g.generic("Add").Call(a, b)
 }
 
-// slack returns how early a rule is due in this frame.
-func (g *generator) slack() *jen.Statement {
+// slack returns how early a rule with this timer is due. An exact machine allows for the frame's slack as it
+// chooses its moments, so here it allows only for the rounding of floats.
+func (g *generator) slack(timer jen.Code) *jen.Statement {
+	switch {
+	case !g.Exact:
+		return g.frameSlack()
+	case g.FloatClock:
+		return g.generic("Margin").Call(timer)
+	}
+	return jen.Lit(0)
+}
+
+// frameSlack returns how early a rule can be due in this frame.
+func (g *generator) frameSlack() *jen.Statement {
 	switch {
 	case g.FloatClock:
 		return g.generic("FloatSlack").Call(g.step())
@@ -73,17 +85,18 @@ func (g *generator) slack() *jen.Statement {
 func (g *generator) due(r *plan.Rule) *jen.Statement {
 	timer := g.timer(r.Owner)
 	wait := g.wait(r)
+	hasSlack := g.FloatClock || g.HasSlack() && !g.Exact
 	switch {
 	case r.Kind == machine.Every:
-		return g.generic("Ended").Call(g.slot(r.Start), wait, timer, g.slack())
-	case !g.HasSlack() && g.OneTimer && r.Cond.Reads(machine.Elapsed):
+		return g.generic("Ended").Call(g.slot(r.Start), wait, timer, g.slack(timer))
+	case !hasSlack && g.OneTimer && r.Cond.Reads(machine.Elapsed):
 		return binary(wait, "<=", timer) // The condition may have the usual form too, and go vet would report the repeat.
-	case !g.HasSlack():
+	case !hasSlack:
 		return binary(timer, ">=", wait)
 	case g.Clock.Duration && r.Wait == nil && isModest(r.Time.Value):
-		return binary(timer, ">=", binary(wait, "-", g.slack()))
+		return binary(timer, ">=", binary(wait, "-", g.slack(timer)))
 	}
-	return binary(g.sum(timer, g.slack()), ">=", wait)
+	return binary(g.sum(timer, g.slack(timer)), ">=", wait)
 }
 
 // isModest reports whether a duration is so far from both ends of its range that taking the slack off cannot overflow.

@@ -193,7 +193,7 @@ func (c crowdPrinter) inOrderFunction() jen.Code {
 	i := c.variable("i")
 	part := c.variable("block")
 	body := block{forIndex(i, part, c.plainUpdate()...)}
-	if !c.traced() {
+	if !c.traced() && !c.Exact {
 		body = append(c.guard(), forIndex(i, part, c.updateElement(nil, labels{})...))
 	}
 	doc := docOf(c.inOrder, "is %s for a crowd so small that the processor learns its pattern.", c.crowd.Name)

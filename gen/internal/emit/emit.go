@@ -153,7 +153,8 @@ func (g *generator) writeRules() {
 // writeSupport writes what does not depend on the rules.
 func (g *generator) writeSupport() {
 	g.file.add(heading("The methods of "+g.Name, ""))
-	g.file.add(slices.Concat(g.fireMethods(), g.sleepingUpdate(), g.controls(), g.queries(), g.crowds(),
+	g.file.add(slices.Concat(g.fireMethods(), g.sleepingUpdate(), g.exactUpdate(), g.controls(), g.queries(),
+		g.crowds(),
 		g.marshalling())...)
 
 	g.file.add(heading("How "+g.Name+" works inside", ""))

@@ -19,7 +19,7 @@ var fixedMembers = strings.Fields(`
 	abandon activate advance alarm align appendPath appendStates appendWord buffer busy can canJoin checkRoom
 	conclude cover depth doze elapsed emptyStack enqueue finish fire fold force glance handle hears ignored join
 	joining lane leaves load loadBuffer loadHistory loadStack loadStates loadWord marks memories observe offer
-	offering offsets owe owes place polling prepare previous push queue queued quiet ready refresh reoffer
+	offering offsets owe owes pass place polling prepare previous push queue queued quiet ready refresh reoffer
 	resetHistory resume runPeriods schedule setTimer settle shift since spill stack start startFor started state
 	timerOf timers unprepared update wake plainFire plainForce plainStartIn plainStop plainUpdate`)
 

@@ -180,10 +180,9 @@ func (p *periodPrinter) run(first *jen.Statement) block {
 // beforeWalk returns what an Update does between adding dt and its walk. skip gives the statement that leaves
 // the walk out.
 func (g *generator) beforeWalk(runsPeriods bool, skip func() jen.Code) block {
-	buffer := g.field("buffer").Index(jen.Op(":"))
 	var statements block
-	if g.Expires {
-		statements = onlyIf(g.hasBuffered(), block{g.generic("Expire").Call(buffer, g.step())})
+	if g.Expires && !g.Exact { // An exact machine has done this as it let the time pass.
+		statements = g.expire(g.step())
 	}
 	if runsPeriods {
 		allRan := g.call("runPeriods", g.args(g.variable("dt"))...)
@@ -197,4 +196,9 @@ func (g *generator) beforeWalk(runsPeriods bool, skip func() jen.Code) block {
 		statements = append(statements, g.field("reoffer").Op("=").Add(g.hasBuffered()))
 	}
 	return statements
+}
+
+// expire returns the statement that takes a time off the life of each buffered event.
+func (g *generator) expire(time jen.Code) block {
+	return onlyIf(g.hasBuffered(), block{g.generic("Expire").Call(whole(g.field("buffer")), time)})
 }

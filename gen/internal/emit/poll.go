@@ -56,6 +56,8 @@ func (p *poller) chain(rules, later []*plan.Rule) block {
 		guards := p.unspent(r)
 		if r.Kind == machine.After {
 			guards = append(guards, p.due(r))
+		} else {
+			guards = append(guards, p.atFrameEnd()...)
 		}
 		if wasHeld != "" && r.YieldsToRest() {
 			guards = append(guards, jen.Op("!").Id(wasHeld))

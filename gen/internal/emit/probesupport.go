@@ -131,7 +131,10 @@ func (g *generator) paramsFunction() jen.Code {
 
 func (g *generator) tracedUpdate() jen.Code {
 	dt := g.variable("dt")
-	statements := g.unlessBusy(nil, g.makeReady(), g.tell("Frame", jen.Float64().Call(dt)))
+	var statements block
+	if !g.Exact { // An exact machine tells of each part of the frame as that passes.
+		statements = g.unlessBusy(nil, g.makeReady(), g.tell("Frame", jen.Float64().Call(dt)))
+	}
 	statements = append(statements, g.call("plainUpdate", g.args(dt)...))
 	return g.method(nil, "Update", g.params(g.stepParam())...).Block(g.traceCall(statements...)...)
 }

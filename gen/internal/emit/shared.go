@@ -184,6 +184,9 @@ func (d *design) neededByRules() []string {
 	case d.Timed:
 		names = append(names, "Alarm", "Add")
 	}
+	if d.Exact && d.FloatClock {
+		names = append(names, "Margin")
+	}
 	if d.Repeats {
 		names = append(names, "MaxPeriods", "Ended", "Postpone", "PeriodOf")
 	}

@@ -137,6 +137,7 @@ func (g *generator) timekeeping() block {
 	switch {
 	case !g.Timed:
 		return nil
+	case g.FloatClock && g.Exact:
 	case g.FloatClock:
 		methods = block{g.advanceFloats(), g.prepare(nil, block{g.call("advance", g.variable("dt"))})}
 	case g.OneTimer:
@@ -173,11 +174,16 @@ func (g *generator) prepare(before, add block) jen.Code {
 }
 
 func (g *generator) advanceFloats() jen.Code {
-	var body block
+	head := g.fixedMethod("advance", "adds "+g.local("dt")+" to each timer.", g.stepParam())
+	return head.Block(g.addToFloatTimers(g.step())...)
+}
+
+func (g *generator) addToFloatTimers(time jen.Code) block {
+	var statements block
 	for timer := range g.Timers {
-		body = append(body, set(g.timerPlace(timer), g.generic("AddFloat").Call(g.timerPlace(timer), g.step())))
+		statements = append(statements, set(g.timerPlace(timer), g.generic("AddFloat").Call(g.timerPlace(timer), time)))
 	}
-	return g.fixedMethod("advance", "adds "+g.local("dt")+" to each timer.", g.stepParam()).Block(body...)
+	return statements
 }
 
 func (g *generator) limit() jen.Code {

@@ -36,7 +36,12 @@ func (g *generator) update() block {
 	name := g.member("update")
 	doc := docOf(name, "is the step of Update, which has added %s to the time. %s", g.local("dt"), walks)
 	var opening block
+	params := g.params(g.stepParam())
 	switch {
+	case g.Exact:
+		params = append(params, g.variable("atEnd").Bool())
+		doc = docOf(name, "is the step that Update runs at each moment at which a timed rule falls due, and at the "+
+			"end of the frame. Only at the end does it run the update hooks and try the when rules.")
 	case g.Sleeps:
 		opening = g.prepareIfNeeded()
 	case !g.glances():
@@ -62,7 +67,7 @@ func (g *generator) update() block {
 	declarations, walk := g.walkStates(nil, end, taken)
 	before := g.beforeWalk(g.Repeats, func() jen.Code { return taken.jump(end) })
 	body := paragraphs(slices.Concat(opening, declarations, before), walk, append(end.place(), closing...))
-	return block{g.method(doc, name, g.params(g.stepParam())...).Block(body...)}
+	return block{g.method(doc, name, params...).Block(body...)}
 }
 
 // addStep returns the statements that add dt to the timers, and make the machine ready for a step.
@@ -134,6 +139,9 @@ func (u *updater) state(s *machine.State) block {
 	var own, inner block
 	if s.Update != nil {
 		own = u.inlineHook("update", s, s.Update)
+	}
+	if u.Exact {
+		own = onlyIf(u.variable("atEnd"), own)
 	}
 	own = append(own, p.rules()...)
 	switch {

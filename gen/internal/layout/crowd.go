@@ -44,7 +44,7 @@ func (l *Layout) loners(groups int) []*machine.State {
 
 // LoopedLeaves returns the leaves for which a crowd has a loop of their own, which knows the leaf to be active.
 func (l *Layout) LoopedLeaves() []*machine.State {
-	if !l.isWorthUnrolling() {
+	if l.Exact || !l.isWorthUnrolling() {
 		return nil
 	}
 	return slices.DeleteFunc(l.loners(l.Groups()), func(leaf *machine.State) bool { return !l.deservesLoop(leaf) })

@@ -12,7 +12,7 @@ import (
 
 // Glances reports whether the machine's Update begins with a glance.
 func (l *Layout) Glances() bool {
-	return l.Watches || l.FloatClock && !l.Buffers && l.gainsByGlance()
+	return l.Watches || l.FloatClock && !l.Exact && !l.Buffers && l.gainsByGlance()
 }
 
 // Works reports whether a state has work in every frame that a glance cannot rule out.

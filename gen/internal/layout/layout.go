@@ -59,7 +59,7 @@ func New(p *plan.Plan) *Layout {
 	}
 	l.FloatClock = p.Clock.Kind == machine.Float
 	l.OneTimer = p.Timers == 1 && !l.Nested
-	l.Sleeps = !l.FloatClock && !l.Always(p.Root, func(n *plan.Node) bool { return n.Update != nil })
+	l.Sleeps = !l.FloatClock && !p.Exact && !l.Always(p.Root, func(n *plan.Node) bool { return n.Update != nil })
 	l.Watches = l.Sleeps && len(p.Crowds) == 0 && l.gainsByGlance() // A crowd has no defer that a glance could spare.
 	return l
 }

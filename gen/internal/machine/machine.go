@@ -36,6 +36,7 @@ type Machine struct {
 	Observe   *Code
 	QueueSize int
 	Save      bool
+	Exact     bool // whether timed rules run at the very moments at which they fall due
 	Hooks     []*Hook
 	Crowds    []Crowd
 	Claims    []Claim

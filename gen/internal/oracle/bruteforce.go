@@ -106,6 +106,9 @@ func bruteForce(c *Chart, never map[*Rule]bool, inTime bool) Truths {
 	for dt := range frames {
 		steps = append(steps, func() { in.Update(dt) })
 	}
+	if c.Exact && !inTime {
+		steps = append(steps, func() { in.stopAfter(0, 0, false) })
+	}
 	for e := range c.Events {
 		steps = append(steps, func() { in.Fire(e, 0) })
 	}

@@ -23,6 +23,7 @@ type Chart struct {
 	Pure   bool // its directives call nothing
 	Timed  bool
 	Crowd  bool
+	Exact  bool // Its drawn times are then at least 1, since a cycle of zeros would run to the limit.
 	Paints bool // it has a hook Paint, in which the machine and every other state do something
 	Lists  bool // parents list their children, and the constants are declared in reverse
 
@@ -122,6 +123,7 @@ func Random(seed, size int) *Chart {
 	c.Values = pick(c, "iota", "iota", "sparse", "string")
 	c.Lists = seed%3 == 1
 	c.Paints = seed%4 == 2
+	c.Exact = c.Timed && seed%5 == 3
 	c.Prefix = c.Name
 	c.Context = pick(c, "x", "e", "s", "len", "text", "target", "next", "i")
 	c.Amount = pick(c, "amount", "args", "taken", "from", "leaf")

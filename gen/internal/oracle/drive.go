@@ -163,6 +163,8 @@ func (w *World) frame(n int) int {
 	switch {
 	case odd == 0 && c.Clock != "uint32":
 		return -2
+	case odd < 6 && c.Exact:
+		return 3 + n%9
 	case odd < 3 && !w.Gentle && c.Most() > 0 && c.Most() <= math.MaxUint32 &&
 		!c.Has(func(r *Rule) bool { return r.Verb == "every" }):
 		return c.Most() / (1 + n%5)

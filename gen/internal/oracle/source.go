@@ -61,6 +61,9 @@ func (c *Chart) Source(claims bool) (source string, lines map[int]*Rule) {
 	if c.Timed {
 		line("//fsm:clock %s", c.Clock)
 	}
+	if c.Exact {
+		line("//fsm:exact")
+	}
 	if c.Crowd {
 		line("//fsm:crowd %[1]sCrowd []*%[1]sHost", c.Prefix)
 	}
@@ -192,6 +195,9 @@ func (c *Chart) rule(r *Rule) string {
 	if c.Pure {
 		opaque = fmt.Sprintf("(%s.Sum+%d+%s)%%3 == 0", c.Context, r.ID, c.sees(r))
 		drawn = fmt.Sprintf("((%s.Sum+%d)%%5+5)%%5", c.Context, r.ID)
+	}
+	if c.Exact {
+		drawn += "+1"
 	}
 	unit := map[string]string{"time.Duration": "ns"}[c.Clock]
 	cond := r.Cond

@@ -11,12 +11,27 @@ func (in *Interpreter) Update(dt int) {
 		return
 	}
 	in.ready()
+	left := dt
+	for in.Exact && in.Timer == nil {
+		wait := in.due()
+		if wait < 0 || wait > left {
+			break
+		}
+		left -= wait
+		in.stopAfter(wait, wait, false)
+	}
+	in.stopAfter(left, dt, true)
+}
+
+// stopAfter lets some time pass, and then runs the periods and the walk. The hooks see dt.
+// Unless the frame has ended, the walk tries only after rules.
+func (in *Interpreter) stopAfter(passed, dt int, atEnd bool) {
 	in.call(func() {
 		for _, st := range in.active {
-			st.elapsed = in.add(st.elapsed, dt)
+			st.elapsed = in.add(st.elapsed, passed)
 		}
 		for i := range in.buffer {
-			in.buffer[i].left -= dt
+			in.buffer[i].left -= passed
 		}
 		in.buffer = slices.DeleteFunc(in.buffer, func(w waiting) bool { return !w.forever && w.left < 0 })
 		if !in.runPeriods(dt) {
@@ -25,7 +40,7 @@ func (in *Interpreter) Update(dt int) {
 		before := maps.Clone(in.active)
 		for _, s := range in.within(in.Root) {
 			if in.active[s] == before[s] && !in.finished(s) {
-				in.poll(s, dt)
+				in.poll(s, dt, atEnd)
 			}
 		}
 		in.moved = true // the buffer is offered after every walk
@@ -50,16 +65,16 @@ func (c *Chart) Most() int {
 	}[c.Clock]
 }
 
-func (in *Interpreter) poll(s *State, dt int) {
+func (in *Interpreter) poll(s *State, dt int, atEnd bool) {
 	st := in.active[s]
 	held := false
-	if s.Update {
+	if s.Update && atEnd {
 		in.Env.Hook(updateHook(s), st.elapsed+100*dt)
 	}
 	for _, r := range s.Rules {
 		switch {
 		case !in.applies(r):
-		case r.Verb == "when" && !held && in.holds(r, 0):
+		case r.Verb == "when" && atEnd && !held && in.holds(r, 0):
 			target := in.target(r)
 			held = target.inside(s) && in.active[target] != nil
 			if !held {
@@ -86,6 +101,7 @@ func (in *Interpreter) reached(r *Rule, st *stay, time, dt int) bool {
 	switch {
 	case in.Timer != nil:
 		return in.Timer(r.Owner) >= time
+	case in.Exact:
 	case in.Most() == 0:
 		return float64(st.elapsed)+min(float64(dt)/1000, 0.001) >= float64(time)
 	case in.Clock == "time.Duration":
@@ -95,6 +111,9 @@ func (in *Interpreter) reached(r *Rule, st *stay, time, dt int) bool {
 }
 
 func (in *Interpreter) time(r *Rule) int {
+	if r.Time < 0 && in.Exact {
+		return in.Env.Draw(r.ID) + 1
+	}
 	if r.Time < 0 {
 		return in.Env.Draw(r.ID)
 	}

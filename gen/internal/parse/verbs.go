@@ -32,6 +32,7 @@ var verbs = map[string]verb{
 	"import":  {OnType, many, (*line).importSpec, `import "math/rand/v2"`},
 	"queue":   {OnType, once, (*line).capacity, "queue 16"},
 	"save":    {OnType, once, (*line).nothing, "save"},
+	"exact":   {OnType, once, (*line).nothing, "exact"},
 	"crowd":   {OnType, many, (*line).crowd, "crowd UpdateEnemies []Enemy"},
 	"hook":    {OnType, many, (*line).hook, "hook Draw screen *ebiten.Image"},
 	"never":   {OnType, many, (*line).names, "never Ducking, Slashing"},

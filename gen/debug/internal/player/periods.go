@@ -66,7 +66,7 @@ func (c catchUp[T]) ended(r *plan.Rule) support.Period[T] {
 	length := T(c.lengthOf(r))
 	start := T(c.SlotValue(r.Start, c.slots))
 	timer := T(c.Elapsed(r.Owner))
-	if c.postponed[r] || !support.Ended(start, length, timer, c.slack) {
+	if c.postponed[r] || !support.Ended(start, length, timer, T(c.slackFor(r.Owner, float64(c.slack)))) {
 		return support.Period[T]{}
 	}
 	return support.PeriodOf(r.ID+1, start+length, timer)

@@ -48,8 +48,40 @@ func (p *Player) slack(dt float64) float64 {
 }
 
 func (p *Player) update(dt float64) {
+	if p.Exact {
+		p.updateExactly(dt)
+		return
+	}
 	p.advance(dt)
-	slack := p.slack(dt)
+	p.runTimed(p.slack(dt), true)
+}
+
+// updateExactly stops at each moment at which a timed rule falls due, and then at the end of the frame.
+func (p *Player) updateExactly(dt float64) {
+	left := dt
+	for moments := 0; ; moments++ {
+		wait, isDue := p.soonest(func(r *plan.Rule) bool {
+			_, isKnown := p.WaitOf(r, p.slots)
+			return !isKnown
+		})
+		if !isDue || wait > left+p.slack(dt) {
+			break
+		}
+		if moments == support.MaxPeriods {
+			p.advance(left)
+			return
+		}
+		left -= wait
+		p.advance(wait)
+		p.runTimed(0, false)
+		p.settle()
+	}
+	p.advance(left)
+	p.runTimed(0, true)
+}
+
+// runTimed runs the periods and then the walk. Unless the frame has ended, the walk tries only after rules.
+func (p *Player) runTimed(slack float64, atEnd bool) {
 	if !p.runPeriods(slack) {
 		return
 	}
@@ -57,10 +89,18 @@ func (p *Player) update(dt float64) {
 	p.probe.Walk(p)
 	for _, s := range p.ByIndex {
 		if p.isUntouched(s) && p.Applies(s) {
-			p.poll(p.Of(s), slack)
+			p.poll(p.Of(s), p.slackFor(s, slack), atEnd)
 		}
 	}
 	p.reoffer = true
+}
+
+// slackFor returns how early the rules of a state are due, given the slack of the frame.
+func (p *Player) slackFor(s *machine.State, slack float64) float64 {
+	if p.Exact && p.Clock.Kind == machine.Float {
+		return support.Margin(p.Elapsed(s))
+	}
+	return slack
 }
 
 // draw returns a timed rule's time, and whether it had to be evaluated.
@@ -75,11 +115,13 @@ func (p *Player) draw(r *plan.Rule) (wait float64, fresh bool) {
 }
 
 // poll runs a state's update hook, and then tries its when and after rules in order.
-func (p *Player) poll(n *plan.Node, slack float64) {
-	p.run(n.Update)
+func (p *Player) poll(n *plan.Node, slack float64, atEnd bool) {
+	if atEnd {
+		p.run(n.Update)
+	}
 	rested := false
 	for _, r := range n.Polls {
-		if rested && r.YieldsToRest() || !p.isArmed(r) {
+		if rested && r.YieldsToRest() || r.Kind == machine.When && !atEnd || !p.isArmed(r) {
 			continue
 		}
 		if r.Kind == machine.After {
@@ -118,11 +160,19 @@ func (p *Player) until(r *plan.Rule) float64 {
 	return p.SlotValue(r.Start, p.slots) + wait - p.timers[p.TimerOf(r.Owner)]
 }
 
-// Due returns how long it is until any is, or false if none will be.
-func (p *Player) Due() (soonest float64, found bool) {
+// Due returns how long it is until any timed rule is due, or false if none will be.
+func (p *Player) Due() (float64, bool) {
+	return p.soonest(func(*plan.Rule) bool { return false })
+}
+
+// soonest is Due, except that a rule counts as due at once if atOnce says so.
+func (p *Player) soonest(atOnce func(*plan.Rule) bool) (soonest float64, found bool) {
 	for _, r := range p.Rules {
 		if !r.IsTimed() || !p.Applies(r.Owner) || !p.isArmed(r) {
 			continue
+		}
+		if atOnce(r) {
+			return 0, true
 		}
 		left := p.until(r)
 		if (left > 0 || r.Cond == nil || r.Kind == machine.Every) && (!found || left < soonest) {
