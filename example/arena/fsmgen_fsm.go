@@ -1957,7 +1957,9 @@ func fsmParseSave(data []byte, clock string, names []string) (fsmSave, error) {
 	if err != nil {
 		return saved, err
 	}
-	if sum != strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(body))), 16) {
+	var room [8]byte // With this, the digits need no allocation.
+	digits := strconv.AppendUint(room[:0], uint64(crc32.ChecksumIEEE([]byte(body))), 16)
+	if sum != string(digits) {
 		return saved, errors.New("the save is damaged or cut short: its checksum does not match")
 	}
 	for len(names) > 0 && names[0] != name {

@@ -83,20 +83,25 @@ func (g *generator) frameSlack() *jen.Statement {
 
 // due returns the condition that an after rule's time has come, or that the period of an every rule has ended.
 func (g *generator) due(r *plan.Rule) *jen.Statement {
+	return g.dueWithin(r, g.slack(g.timer(r.Owner)))
+}
+
+// dueWithin is due with a given slack.
+func (g *generator) dueWithin(r *plan.Rule, slack jen.Code) *jen.Statement {
 	timer := g.timer(r.Owner)
 	wait := g.wait(r)
 	hasSlack := g.FloatClock || g.HasSlack() && !g.Exact
 	switch {
 	case r.Kind == machine.Every:
-		return g.generic("Ended").Call(g.slot(r.Start), wait, timer, g.slack(timer))
+		return g.generic("Ended").Call(g.slot(r.Start), wait, timer, slack)
 	case !hasSlack && g.OneTimer && r.Cond.Reads(machine.Elapsed):
 		return binary(wait, "<=", timer) // The condition may have the usual form too, and go vet would report the repeat.
 	case !hasSlack:
 		return binary(timer, ">=", wait)
 	case g.Clock.Duration && r.Wait == nil && isModest(r.Time.Value):
-		return binary(timer, ">=", binary(wait, "-", g.slack(timer)))
+		return binary(timer, ">=", binary(wait, "-", slack))
 	}
-	return binary(g.sum(timer, g.slack(timer)), ">=", wait)
+	return binary(g.sum(timer, slack), ">=", wait)
 }
 
 // isModest reports whether a duration is so far from both ends of its range that taking the slack off cannot overflow.

@@ -7,11 +7,13 @@ package emit
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/fsmgen/fsmgen/gen/internal/header"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/parallel"
 	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
@@ -32,16 +34,21 @@ type File struct {
 
 // Package returns the files for all the machines of one package.
 func Package(machines []Machine) ([]File, error) {
-	var rendered []File
+	var files []*file
 	helpers := map[string]bool{} // the top-level names that have been chosen
 	for _, set := range groupByBuilds(machines) {
-		for _, f := range newGroup(set, helpers).files() {
-			content, err := f.render()
-			if err != nil {
-				return nil, err
-			}
-			rendered = append(rendered, File{f.name, f.owner, content})
-		}
+		files = append(files, newGroup(set, helpers).files()...)
+	}
+
+	// Formatting takes most of the time, and each file can be formatted by itself.
+	rendered := make([]File, len(files))
+	errs := make([]error, len(files))
+	parallel.For(len(files), func(i int) {
+		rendered[i] = File{Name: files[i].name, For: files[i].owner}
+		rendered[i].Content, errs[i] = files[i].render()
+	})
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
 	}
 	return rendered, nil
 }

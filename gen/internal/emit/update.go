@@ -7,6 +7,7 @@ import (
 
 	"github.com/fsmgen/fsmgen/gen/internal/layout"
 	"github.com/fsmgen/fsmgen/gen/internal/machine"
+	"github.com/fsmgen/fsmgen/gen/internal/plan"
 	"github.com/fsmgen/fsmgen/gen/internal/words"
 )
 
@@ -17,13 +18,28 @@ type updater struct {
 	ends   map[*machine.State]*label // of the machine and of each region
 	labels labels
 	flags  flags
+
+	usesSlack bool // whether the walk reads the variable slack
 }
 
 // walkStates returns the walk, with the label at its end. taken holds the function's other labels.
 func (g *generator) walkStates(only *machine.State, end *label, taken labels) (declarations, walk block) {
 	u := &updater{generator: g, only: only, ends: map[*machine.State]*label{g.Root: end}, labels: taken}
 	walk = u.state(g.Root)
-	return u.flags.declaration(), walk
+	declarations = u.flags.declaration()
+	if u.usesSlack {
+		declarations = append(declarations, define(g.variable("slack"), g.frameSlack()))
+	}
+	return declarations, walk
+}
+
+// due is the generator's, except that a large walk works out the slack only once.
+func (u *updater) due(r *plan.Rule) *jen.Statement {
+	if !u.SharesSlack || u.only != nil {
+		return u.generator.due(r)
+	}
+	u.usesSlack = true
+	return u.dueWithin(r, u.variable("slack"))
 }
 
 // update returns the method that runs the step of an Update. Unless the machine sleeps or glances, it is Update itself.

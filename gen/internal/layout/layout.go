@@ -35,6 +35,8 @@ type Layout struct {
 	OneTimer   bool // The machine is flat, and needs only the time in its active state.
 	Sleeps     bool // Update returns at once until a rule is due.
 	Watches    bool // While only when rules keep the machine awake, Update returns after a glance at them.
+
+	SharesSlack bool // The walk works out the slack once, and not in each rule.
 }
 
 // New lays out a plan.
@@ -61,7 +63,22 @@ func New(p *plan.Plan) *Layout {
 	l.OneTimer = p.Timers == 1 && !l.Nested
 	l.Sleeps = !l.FloatClock && !p.Exact && !l.Always(p.Root, func(n *plan.Node) bool { return n.Update != nil })
 	l.Watches = l.Sleeps && len(p.Crowds) == 0 && l.gainsByGlance() // A crowd has no defer that a glance could spare.
+	l.SharesSlack = l.HasSlack() && !p.Exact && l.countAfterRules() > manyAfterRules
 	return l
+}
+
+// manyAfterRules is how many rules can each work out the slack without slowing the compiler down much.
+// That is quicker for a small machine, since a state without timed rules then pays nothing.
+const manyAfterRules = 40
+
+func (l *Layout) countAfterRules() int {
+	count := 0
+	for _, r := range l.Rules {
+		if r.Kind == machine.After {
+			count++
+		}
+	}
+	return count
 }
 
 // HasOffsets reports whether the timers are kept as offsets from one running time, so that an Update adds to one field.

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/fsmgen/fsmgen/gen/internal/parallel"
 )
 
 // A Folder is all the hand-written Go files in a package's folder, whichever builds they are in. We need them
@@ -34,7 +36,7 @@ func (pkg *Package) Folder() *Folder {
 		}
 	}
 	outside := make([]bool, len(names))
-	inParallel(len(names), func(i int) {
+	parallel.For(len(names), func(i int) {
 		path := filepath.Join(pkg.Dir, names[i])
 		if files[i] != nil || slices.Contains(pkg.Outputs, path) {
 			return

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fsmgen/fsmgen/gen/internal/builds"
+	"github.com/fsmgen/fsmgen/gen/internal/parallel"
 )
 
 // A Config says which build to read, and how much of it.
@@ -178,7 +179,7 @@ func (prog *Program) add(l *packages.Package) *Package {
 // findRoots reads the matched packages. Listing test files is slow, so it is done only where they matter.
 func (prog *Program) findRoots() error {
 	inTests := make([]bool, len(prog.matched))
-	inParallel(len(prog.matched), func(i int) {
+	parallel.For(len(prog.matched), func(i int) {
 		pkg := prog.matched[i]
 		pkg.read()
 		inTests[i] = prog.testsMatter(pkg.Dir)

@@ -4,15 +4,13 @@ import (
 	"go/token"
 	"go/version"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fsmgen/fsmgen/gen/diag"
+	"github.com/fsmgen/fsmgen/gen/internal/parallel"
 	"github.com/fsmgen/fsmgen/gen/internal/parse"
 )
 
@@ -108,35 +106,11 @@ func (pkg *Package) parse() {
 	pkg.parsed = true
 	pkg.read()
 	annotated := pkg.mayBeRoot()
-	inParallel(len(pkg.Files), func(i int) { pkg.Files[i].parse(annotated) })
+	parallel.For(len(pkg.Files), func(i int) { pkg.Files[i].parse(annotated) })
 	for _, f := range pkg.Files {
 		if f.HasPackageClause() && (pkg.Name == "" || len(pkg.Outputs) > 0) {
 			pkg.Name = f.AST.Name.Name // old output may have misled the go command
 		}
-	}
-}
-
-// inParallel calls do for each number from 0 to n-1, in parallel. If one of the calls panics, so does
-// inParallel.
-func inParallel(n int, do func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	var failure atomic.Pointer[any]
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			defer func() {
-				if r := recover(); r != nil {
-					failure.Store(&r)
-				}
-			}()
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
-	if failure.Load() != nil {
-		panic(*failure.Load())
 	}
 }
 
