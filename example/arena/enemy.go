@@ -10,33 +10,29 @@ package arena
 //fsm:queue 1
 //fsm:save
 //fsm:diagram enemy.md
+//fsm:states Living, Dying, Gone
 type EnemyState uint8
 
 const (
-	//fsm:initial
+	//fsm:states Wandering, Hunting, Rearing, Panting
 	//fsm:on Struck -> Dying do w.Score++; e.Splitting = e.Big
 	//fsm:ignore Alarm
 	Living EnemyState = iota
 
-	//fsm:in Living
-	//fsm:initial
 	//fsm:update e.walk(4)
 	//fsm:on Alarm -> Hunting
 	//fsm:when e.near(&w.Hero, 700) -> Hunting do w.alarm(e)
 	//fsm:after w.random(40, 160) -> Wandering do e.Facing = -e.Facing
 	Wandering
 
-	//fsm:in Living
 	//fsm:update e.Facing = toward(e.X, w.Hero.X); e.walk(11)
 	//fsm:when e.near(&w.Hero, 150) -> Rearing
 	//fsm:after 180 -> Wandering
 	Hunting
 
-	//fsm:in Living
 	//fsm:after 25 -> Panting do e.bite(w)
 	Rearing
 
-	//fsm:in Living
 	//fsm:after 40 -> Hunting
 	Panting
 

@@ -853,7 +853,7 @@ func (fsm *HeroBody) force(h *Hero, w *World, s HeroState) {
 	case Grounded, Airborne, Reeling:
 		fsm.moveInLegs(heroBodyFirstLeaf(s))
 		fsm.enterInAirborne(h, w)
-	case Coyote, Rising, Falling:
+	case Falling, Coyote, Rising:
 		fsm.moveInAirborne(heroBodyFirstLeaf(s))
 		fsm.enterInAirborne(h, w)
 	case Sword:
@@ -1006,7 +1006,7 @@ func heroBodyParent(s HeroState) (HeroState, bool) {
 		return Alive, true
 	case Grounded, Airborne, Reeling:
 		return Legs, true
-	case Coyote, Rising, Falling:
+	case Falling, Coyote, Rising:
 		return Airborne, true
 	case Sheathed, Slashing:
 		return Sword, true
@@ -1034,7 +1034,7 @@ func heroBodyFirstLeaf(s HeroState) HeroState {
 // inLegs reports whether Legs is active, once the machine has started.
 func (fsm *HeroBody) inLegs() bool {
 	switch fsm.state {
-	case Grounded, Coyote, Rising, Falling, Reeling:
+	case Grounded, Falling, Coyote, Rising, Reeling:
 		return true
 	}
 	return false
@@ -1042,7 +1042,7 @@ func (fsm *HeroBody) inLegs() bool {
 
 // inAirborne reports whether Airborne is active, once the machine has started.
 func (fsm *HeroBody) inAirborne() bool {
-	return fsm.state == Coyote || fsm.state == Rising || fsm.state == Falling
+	return fsm.state == Falling || fsm.state == Coyote || fsm.state == Rising
 }
 
 // lane returns the field that holds the first active leaf in s.
@@ -1566,6 +1566,7 @@ func _(x [1]struct{}) {
 	_ = []HeroState{}  // HeroState
 	_ = []HeroEvent{}  // HeroEvent
 	_ = []*Hero{}      // Hero
+	_ = []Artist{}     // Artist
 	_ = x[Playing-0]   // Playing
 	_ = x[Paused-1]    // Paused
 	_ = x[Won-2]       // Won

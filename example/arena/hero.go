@@ -9,21 +9,21 @@ package arena
 //fsm:save
 //fsm:home Grounded
 //fsm:diagram hero.md
+//fsm:hook Draw art Artist
+//fsm:during Draw if fsm.ElapsedIn(Blinking)/4%2 == 0 { art.Body(h) }
+//fsm:states Alive, Fallen
 type HeroState uint8
 
 const (
-	//fsm:initial
-	//fsm:parallel
+	//fsm:regions Legs, Sword, Skin
 	//fsm:when h.Health <= 0 -> Fallen
 	Alive HeroState = iota
 
-	//fsm:in Alive
+	//fsm:states Grounded, Airborne, Reeling
 	//fsm:update h.move()
 	//fsm:on Hurt if fsm.In(Exposed) -> Reeling do h.suffer(from)
 	Legs
 
-	//fsm:in Legs
-	//fsm:initial
 	//fsm:update h.steer(w.Pad)
 	//fsm:on Jump -> Rising
 	//fsm:when !h.supported() -> Coyote
@@ -31,7 +31,7 @@ const (
 
 	// A jump pressed just before landing is kept.
 	//
-	//fsm:in Legs
+	//fsm:states Falling, Coyote, Rising
 	//fsm:update h.steer(w.Pad)
 	//fsm:when h.supported() -> Grounded
 	//fsm:buffer Jump for 7
@@ -39,48 +39,38 @@ const (
 
 	// A jump pressed just after the edge still works.
 	//
-	//fsm:in Airborne
 	//fsm:on Jump -> Rising
 	//fsm:after 6 -> Falling
 	Coyote
 
-	//fsm:in Airborne
 	//fsm:enter h.VY = jumpSpeed
 	//fsm:when h.VY <= 0 -> Falling
 	Rising
 
-	//fsm:in Airborne
-	//fsm:initial
 	Falling
 
-	//fsm:in Legs
 	//fsm:after 15 -> Airborne
 	//fsm:ignore Jump
 	Reeling
 
-	//fsm:in Alive
+	//fsm:states Sheathed, Slashing
 	//fsm:buffer Slash for 8
 	Sword
 
-	//fsm:in Sword
-	//fsm:initial
 	//fsm:on Slash if !fsm.In(Reeling) -> Slashing
 	Sheathed
 
-	//fsm:in Sword
+	//fsm:during Draw art.Sword(h)
 	//fsm:after 3 do w.slash()
 	//fsm:after 14 -> Sheathed
 	Slashing
 
-	//fsm:in Alive
+	//fsm:states Exposed, Blinking
 	Skin
 
-	//fsm:in Skin
-	//fsm:initial
 	//fsm:on Hurt -> Blinking
 	Exposed
 
-	//fsm:in Skin
 	//fsm:after 60 -> Exposed
 	//fsm:ignore Hurt
 	Blinking
@@ -88,6 +78,12 @@ const (
 	//fsm:final
 	Fallen
 )
+
+// An Artist draws the parts of the hero. It is an interface so that the game's logic imports no engine.
+type Artist interface {
+	Body(h *Hero)
+	Sword(h *Hero)
+}
 
 // A HeroEvent happens to the hero.
 type HeroEvent uint8

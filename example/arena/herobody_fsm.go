@@ -10,9 +10,9 @@ package arena
 //	  Legs
 //	    Grounded (initial)
 //	    Airborne
+//	      Falling (initial)
 //	      Coyote
 //	      Rising
-//	      Falling (initial)
 //	    Reeling
 //	  Sword
 //	    Sheathed (initial)
@@ -59,7 +59,7 @@ func (fsm *HeroBody) offer(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArg
 				fsm.enterRising(h, w)
 				return true
 			}
-		case Coyote, Rising, Falling: // in Airborne
+		case Falling, Coyote, Rising: // in Airborne
 			if fsm.state == Coyote && e == Jump { // on Jump -> Rising
 				fsm.moveInAirborne(Rising)
 				fsm.enterRising(h, w)
@@ -140,7 +140,7 @@ func (fsm *HeroBody) update(h *Hero, w *World, dt Frames) {
 			if !h.supported() { // when !h.supported() -> Coyote
 				fsm.moveInLegs(Coyote)
 			}
-		case Coyote, Rising, Falling: // in Airborne
+		case Falling, Coyote, Rising: // in Airborne
 			h.steer(w.Pad)     // update h.steer(w.Pad)
 			if h.supported() { // when h.supported() -> Grounded
 				fsm.moveInLegs(Grounded)
@@ -186,6 +186,31 @@ done:
 	}
 }
 
+// Draw runs its during lines for the active states, from the outside in.
+func (fsm *HeroBody) Draw(h *Hero, w *World, art Artist) {
+	// hook Draw
+	fsmMust(!fsm.busy, "HeroBody: Draw"+fsmDuringStep)
+	if !fsm.started {
+		fsm.Start(h, w)
+	}
+	fsm.busy = true
+	defer fsm.finish()
+
+	// during Draw if fsm.ElapsedIn(Blinking)/4%2 == 0 { art.Body(h) }
+	if fsm.ElapsedIn(Blinking)/4%2 == 0 {
+		art.Body(h)
+	}
+	if fsm.inLegs() { // in Alive
+		if fsm.sword == Slashing {
+			art.Sword(h) // during Draw art.Sword(h)
+		}
+	}
+
+	if fsm.reoffer || fsm.queued > 0 {
+		fsm.settle(h, w)
+	}
+}
+
 func (fsm *HeroBody) enterRising(h *Hero, w *World) { h.VY = jumpSpeed } // enter h.VY = jumpSpeed
 
 // ---- Bookkeeping ----
@@ -208,7 +233,7 @@ func (fsm *HeroBody) can(h *Hero, w *World, e HeroEvent, args *fsmHeroEventArgs)
 			if e == Jump {
 				return true
 			}
-		case Coyote, Rising, Falling: // in Airborne
+		case Falling, Coyote, Rising: // in Airborne
 			if fsm.State() == Coyote && e == Jump {
 				return true
 			}
@@ -236,7 +261,7 @@ func (fsm *HeroBody) alarm() (next fsmAlarm[Frames]) {
 	if fsm.inLegs() { // in Alive
 		next.Polls = true
 		switch fsm.state {
-		case Coyote, Rising, Falling: // in Airborne
+		case Falling, Coyote, Rising: // in Airborne
 			if fsm.state == Coyote {
 				next = next.At(6, fsm.timeInCoyote())
 			}
@@ -373,7 +398,7 @@ type heroBodyTimers struct {
 	topState        Frames // for Alive and Fallen
 	regionLegs      Frames // for Legs
 	childOfLegs     Frames // for Grounded, Airborne and Reeling
-	childOfAirborne Frames // for Coyote, Rising and Falling
+	childOfAirborne Frames // for Falling, Coyote and Rising
 	regionSword     Frames // for Sword
 	childOfSword    Frames // for Sheathed and Slashing
 	regionSkin      Frames // for Skin

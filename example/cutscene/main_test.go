@@ -52,3 +52,20 @@ func TestEveryStepCanBeSkipped(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkFrame times the two calls of a frame in which the scene waits for the player.
+func BenchmarkFrame(b *testing.B) {
+	var s Stage
+	s.Scene.StartIn(&s, Challenge)
+	b.Run("Update", func(b *testing.B) {
+		for b.Loop() {
+			s.Scene.Update(&s, time.Second/60)
+		}
+	})
+	b.Run("Draw", func(b *testing.B) {
+		var frame Frame
+		for b.Loop() {
+			s.Scene.Draw(&s, &frame)
+		}
+	})
+}

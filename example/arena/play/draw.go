@@ -58,19 +58,25 @@ func (a *app) Draw(screen *ebiten.Image) {
 			caption(screen, e.Brain.String(), x, y+4+i%8*lineHeight)
 		}
 	}
-	drawHero(screen, &w.Hero)
+	drawHero(screen, w)
 	ebitenutil.DebugPrint(screen, fmt.Sprintf("%v   health %d   score %d/%d   %s\n"+
 		"arrows move, space jumps, X slashes, P pauses, hold R to rewind, S saves, L loads, N starts again",
 		w.Match, w.Hero.Health, w.Score, len(w.Crowd()), a.notice))
 }
 
-func drawHero(screen *ebiten.Image, h *arena.Hero) {
-	if h.Body.ElapsedIn(arena.Blinking)/4%2 == 0 {
-		box(screen, h.X, h.Y, 140, 260, tunic)
-	}
-	if h.Body.In(arena.Slashing) {
-		box(screen, h.X+h.Facing*arena.SwordReach/2, h.Y+100, arena.SwordReach, 30, steel)
-	}
+// drawHero lets the hero's machine say which parts to draw.
+func drawHero(screen *ebiten.Image, w *arena.World) {
+	h := &w.Hero
+	h.Body.Draw(h, w, artist{screen})
 	x, y := pixel(h.X, h.Y+260)
 	caption(screen, h.Body.String(), x, y-lineHeight-4)
+}
+
+// An artist draws the parts of the hero on a screen.
+type artist struct{ screen *ebiten.Image }
+
+func (a artist) Body(h *arena.Hero) { box(a.screen, h.X, h.Y, 140, 260, tunic) }
+
+func (a artist) Sword(h *arena.Hero) {
+	box(a.screen, h.X+h.Facing*arena.SwordReach/2, h.Y+100, arena.SwordReach, 30, steel)
 }

@@ -20,6 +20,7 @@ func Samples(t testing.TB) []string {
 		"example/turret/turret.go",
 		"example/guard/guard.go",
 		"example/fighter/fighter.go",
+		"example/cutscene/cutscene.go",
 	}
 	for _, path := range paths {
 		source := ReadFile(t, filepath.Join(filepath.Dir(here), "../../..", path))
