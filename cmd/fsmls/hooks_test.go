@@ -23,18 +23,12 @@ type Canvas struct{ pixels int }
 
 func TestCompletionInHooks(t *testing.T) {
 	c := openBoss(t, hooked)
-	for _, test := range []struct{ old, fresh, want string }{
+	checkCompletions(c, []completionTest{
 		{"during Draw canvas.pixels++", "during ‸", "Draw Tick"},
 		{"during Draw canvas.pixels++", "during Draw canvas.‸", "pixels"},
 		{"during Draw canvas.pixels++", "during Tick canvas.‸", ""},
 		{"hook Tick", "hook ‸", ""},
-	} {
-		got := strings.Join(c.labels(c.change("boss.go", test.old, test.fresh)), " ")
-		if got != test.want {
-			t.Errorf("%s\n got: %s\nwant: %s", test.fresh, got, test.want)
-		}
-		c.change("boss.go", c.texts["boss.go"], hooked)
-	}
+	})
 }
 
 func TestDuringLeadsToItsHook(t *testing.T) {

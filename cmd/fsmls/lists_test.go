@@ -95,18 +95,12 @@ func TestAForgottenStateIsPutInAList(t *testing.T) {
 
 func TestCompletionInLists(t *testing.T) {
 	c := openBoss(t, listed)
-	for _, test := range []struct{ old, fresh, want string }{
+	checkCompletions(c, []completionTest{
 		{"Windup, Strike", "Windup, ‸", "Strike"},
 		{"states Attack, Resting", "states Attack, ‸", "Resting"},
 		{"1s -> Strike", "1s -> push ‸", "Resting Attack Strike Windup next history deep history"},
 		{"1s -> Attack", "1s -> push ‸", "Resting Attack Strike Windup history deep history"},
-	} {
-		got := strings.Join(c.labels(c.change("boss.go", test.old, test.fresh)), " ")
-		if got != test.want {
-			t.Errorf("%s\n got: %s\nwant: %s", test.fresh, got, test.want)
-		}
-		c.change("boss.go", c.texts["boss.go"], listed)
-	}
+	})
 }
 
 func TestNextLeadsToItsState(t *testing.T) {
@@ -115,5 +109,20 @@ func TestNextLeadsToItsState(t *testing.T) {
 	c.call("textDocument/hover", c.at("boss.go", "-> ne‸xt"), &hover)
 	if !strings.Contains(string(hover), "Strike") || !strings.Contains(string(hover), "is a state of") {
 		t.Error(string(hover))
+	}
+}
+
+// A completionTest is an edit that leaves the cursor somewhere, and the labels that must be offered there.
+type completionTest struct{ old, fresh, want string }
+
+func checkCompletions(c *client, tests []completionTest) {
+	c.Helper()
+	sound := c.texts["boss.go"]
+	for _, test := range tests {
+		got := strings.Join(c.labels(c.change("boss.go", test.old, test.fresh)), " ")
+		if got != test.want {
+			c.Errorf("%s\n got: %s\nwant: %s", test.fresh, got, test.want)
+		}
+		c.change("boss.go", c.texts["boss.go"], sound)
 	}
 }

@@ -181,10 +181,12 @@ func (g *generator) recall(key recall) jen.Code {
 	method := g.recalls.name(key, func() (string, jen.Code) {
 		name := g.newMember("recall", key.state.Name)
 		what := "leaves that were"
-		body := g.recallLanes(key.state, g.LanesOf(key.state))
+		var body block
 		if key.history == machine.Shallow {
 			what = "child that was"
 			body = g.recallChild(key.state)
+		} else {
+			body = g.recallLanes(key.state, g.LanesOf(key.state))
 		}
 		doc := docOf(name, "goes back to the %s active when %s was last left.", what, key.state.Name)
 		return name, g.method(doc, name).Block(append(body, g.callRefresh()...)...)
