@@ -15,7 +15,8 @@ func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 		got := NewWorld(c, run)
 		want := NewWorld(c, run)
 		got.Subject = subject(got)
-		want.Subject = NewInterpreter(c, want, stackSize)
+		interpreter := NewInterpreter(c, want, stackSize)
+		want.Subject = interpreter
 		saver := got.Subject.(Saver)
 		var saves []string
 		for range 120 {
@@ -26,6 +27,9 @@ func Compare(c *Chart, stackSize int, subject func(*World) Subject) error {
 				return err
 			}
 			saves = append(saves, saver.Save())
+			if interpreter.runaways > 1 { // Its done rules go round without end, which is slow and shows nothing new.
+				break
+			}
 		}
 		if err := loadForgeries(got, saves, run); err != nil {
 			return err

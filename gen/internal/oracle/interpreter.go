@@ -28,6 +28,8 @@ type Interpreter struct {
 	Stepwise  bool                // done rules wait for Join
 	NoBuffer  bool                // buffer acts as ignore
 
+	runaways int // how many calls have run to the limit of steps
+
 	memory
 	busy, moved, joins bool
 	queue              []func()
@@ -142,6 +144,7 @@ func (in *Interpreter) settle(first func()) {
 	step := func(do func()) {
 		steps++
 		if steps > 10_000 {
+			in.runaways++
 			panic("too many steps")
 		}
 		do()
