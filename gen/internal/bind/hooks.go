@@ -83,7 +83,8 @@ func (m *machineBinder) addDuring(s *machine.State, decl annotated) {
 		if len(lines[h]) == 0 {
 			continue
 		}
-		if code := m.queue(decl.file, statements, nil, m.scope("during", h.params), lines[h]...); code != nil {
+		code := m.queue(decl.file, statements, nil, m.scope("during", h.params), lines[h]...)
+		if code != nil {
 			s.During = append(s.During, machine.During{Hook: h.Hook, Code: code})
 		}
 	}
