@@ -89,13 +89,13 @@ func (p *Player) runTimed(slack float64, atEnd bool) {
 	p.probe.Walk(p)
 	for _, s := range p.ByIndex {
 		if p.isUntouched(s) && p.Applies(s) {
-			p.poll(p.Of(s), p.slackFor(s, slack), atEnd)
+			p.poll(p.Of(s), slack, atEnd)
 		}
 	}
 	p.reoffer = true
 }
 
-// slackFor returns how early the rules of a state are due, given the slack of the frame.
+// slackFor returns how early the timed rules of a state are due, given the slack of the frame.
 func (p *Player) slackFor(s *machine.State, slack float64) float64 {
 	if p.Exact && p.Clock.Kind == machine.Float {
 		return support.Margin(p.Elapsed(s))
@@ -126,7 +126,7 @@ func (p *Player) poll(n *plan.Node, slack float64, atEnd bool) {
 		}
 		if r.Kind == machine.After {
 			wait, _ := p.draw(r)
-			if p.Elapsed(n.State)+slack < wait {
+			if p.Elapsed(n.State)+p.slackFor(n.State, slack) < wait {
 				continue
 			}
 		}
