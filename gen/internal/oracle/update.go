@@ -111,7 +111,7 @@ func (in *Interpreter) reached(r *Rule, st *stay, time, dt int) bool {
 }
 
 func (in *Interpreter) time(r *Rule) int {
-	if r.Time < 0 && in.Exact {
+	if r.Time < 0 && in.Exact && in.Timer == nil { // Where timers can be anything, so can a drawn time.
 		return in.Env.Draw(r.ID) + 1
 	}
 	if r.Time < 0 {
